@@ -18,9 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symbolic.learning.by_types import ByTypes
-from symbolic.learning.by_types.floats import Floats
-from symbolic.learning.reading import problem_from
+from symbolic.learning.engines.by_types import ByTypes
+from symbolic.learning.engines.by_types.floats import Floats
+from symbolic.learning.problems.reading import problem_from
 
 BETA = 4
 SIZES = {2: {"dit": 5, "numpy": 10, "types": 5000}, 3: {"dit": 3, "numpy": 7, "types": 60}}

@@ -17,12 +17,12 @@ from run_cases import grade
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import Term, conjunction, make
-from symbolic.provers import z3_bridge
-from symbolic.provers.sympy_bridge import to_sympy
-from symbolic.proving.answer import DEFAULT_TIMEOUT
-from symbolic.proving.questions import Question, read_file
-from symbolic.proving.runner import PROVERS, answer
-from symbolic.syntax import read_claim
+from symbolic.language.syntax import read_claim
+from symbolic.numerics import z3_bridge
+from symbolic.numerics.sympy_bridge import to_sympy
+from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.settling.questions import Question, read_file
+from symbolic.settling.runner import PROVERS, answer
 from symbolic.system import children, libraries
 from symbolic.system.owning import own
 

@@ -45,7 +45,7 @@ def _claims(size: int, line: str) -> Path:
 
 
 def _read_claims(size: int, line: str) -> Job:
-    from symbolic.proving.questions import file_names, read_file
+    from symbolic.settling.questions import file_names, read_file
 
     path = _claims(size, line)
     return lambda: file_names(read_file(path))
@@ -58,7 +58,7 @@ def _balanced(size: int, term: str, first: int = 1) -> str:
 
 
 def _claim(size: int) -> Job:
-    from symbolic.syntax import read_claim
+    from symbolic.language.syntax import read_claim
 
     return lambda: read_claim(f"{_balanced(size, 'exp(#*x)')} > 0")
 
@@ -100,7 +100,7 @@ def _runs(size: int) -> Job:
 
 
 def _cut_problem(size: int) -> Job:
-    from symbolic.learning.problem_files import load_problem
+    from symbolic.learning.problems.problem_files import load_problem
 
     path = _saved("problem.json", '{"n": "' + '\\"' * size)
 

@@ -18,12 +18,12 @@ import resource
 import numpy as np
 
 from symbolic.learning.expressions.tree import Node
-from symbolic.searching import driver, typed, witness
-from symbolic.searching.batch import Batch
-from symbolic.searching.candidates import Candidate
-from symbolic.searching.floats import Compiled
-from symbolic.searching.restrictions import Restrictions
-from symbolic.searching.table_sizes import sizes
+from symbolic.refuters.problems import driver, typed, witness
+from symbolic.refuters.problems.batch import Batch
+from symbolic.refuters.problems.candidates import Candidate
+from symbolic.refuters.problems.floats import Compiled
+from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.refuters.problems.table_sizes import sizes
 from symbolic.system import clock
 from symbolic.system.owning import own
 from symbolic.system.pool import Workers

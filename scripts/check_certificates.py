@@ -16,10 +16,10 @@ from typing import Any
 
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.replay import SHIPPED, Verifier
-from symbolic.papers import ledger
-from symbolic.papers.generate import generate
-from symbolic.papers.registry import all_entries
 from symbolic.provers.entries import Entry
+from symbolic.theorems import ledger
+from symbolic.theorems.generate import generate
+from symbolic.theorems.registry import all_entries
 
 
 def _portable(path: Path) -> Any:

@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 
 from symbolic.kernel.replay import SHIPPED
-from symbolic.report.results import find, replay
+from symbolic.settling.replaying import find, replay
 
 
 def main() -> int:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from symbolic.learning.catalogue.selection import listing
 from symbolic.learning.results import DEFAULT_DELTA
-from symbolic.learning.selection import listing
 from symbolic.learning.table import read_delta
 
 PAGE = Path(__file__).parents[1] / "docs" / "bounds.md"

@@ -46,8 +46,10 @@ class Target:
 
 
 def _typed_claims() -> list[str]:
-    """In the form of the tables of tests/syntax: ` ;; ` comes before a given, and ` ;; int ` before integers."""
-    lines = [line for path in sorted(ROOT.glob("tests/syntax/*.txt")) for line in path.read_text("utf-8").splitlines()]
+    """In the form of the tables of tests/language: ` ;; ` comes before a given, and ` ;; int ` before integers."""
+    lines = [
+        line for path in sorted(ROOT.glob("tests/language/*.txt")) for line in path.read_text("utf-8").splitlines()
+    ]
     return [line.split(" ~~> ")[0] for line in lines if not line.startswith("#")]
 
 
@@ -60,7 +62,7 @@ def _through(path: Path, read: Callable[[Path], object]) -> Callable[[bytes], ob
 
 
 def claim(_: Path) -> Target:
-    from symbolic.syntax import Unreadable, read_claim
+    from symbolic.language.syntax import Unreadable, read_claim
 
     def read(data: bytes) -> object:
         text, *rest = data.decode(errors="surrogateescape").split(" ;; ")
@@ -98,7 +100,7 @@ def certificate(scratch: Path) -> Target:
 
 
 def claims_file(scratch: Path) -> Target:
-    from symbolic.proving.questions import file_names, read_file
+    from symbolic.settling.questions import file_names, read_file
 
     lines = (ROOT / "tests/cases/typed.jsonl").read_text("utf-8").splitlines()
     seeds = ["\n".join(lines[k : k + 2]) for k in range(len(lines))] + [f"[{', '.join(lines[:2])}]"]
@@ -134,10 +136,10 @@ class _Refused(Exception):
 
 
 TARGETS = {
-    "claim": (claim, ["symbolic.syntax"]),
-    "expression": (expression, ["symbolic.syntax", "symbolic.learning.expressions"]),
+    "claim": (claim, ["symbolic.language.syntax"]),
+    "expression": (expression, ["symbolic.language.syntax", "symbolic.learning.expressions"]),
     "certificate": (certificate, ["symbolic.kernel"]),
-    "claims-file": (claims_file, ["symbolic.proving.questions"]),
+    "claims-file": (claims_file, ["symbolic.settling.questions"]),
     "manuscript": (manuscript, ["symbolic.checking"]),
 }
 """Each with the modules whose coverage guides the search."""

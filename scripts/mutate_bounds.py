@@ -15,13 +15,13 @@ from itertools import combinations
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from symbolic import search
-from symbolic.learning import catalogue
+from symbolic.learning.catalogue import entries as catalogue
+from symbolic.learning.catalogue.later import entries as later
 from symbolic.learning.expressions.binding import number
 from symbolic.learning.expressions.printing import text
 from symbolic.learning.expressions.reading import read_quantity
 from symbolic.learning.expressions.tree import Node
-from symbolic.learning.later import entries as later
-from symbolic.searching import typed
+from symbolic.refuters.problems import typed
 
 Mutation = Callable[[Node], Iterator[Node]]
 LEFT = {"gap": "[gap]", "abs(gap)": "abs([gap])", "gap_squared": "[gap_squared]"}

@@ -6,9 +6,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from symbolic.proving.answer import DEFAULT_TIMEOUT
-from symbolic.proving.questions import read_file
-from symbolic.proving.runner import answers
+from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.settling.questions import read_file
+from symbolic.settling.runner import answers
 from symbolic.system.owning import own
 
 RIGHT = {

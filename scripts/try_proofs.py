@@ -11,12 +11,12 @@ import time
 import traceback
 from importlib import import_module
 
-from symbolic.calculus.argument import Unproved
 from symbolic.kernel.documents import parse
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Checked
+from symbolic.language.writer import dumps, in_order
 from symbolic.provers.entries import Entry
-from symbolic.provers.writer import dumps, in_order
+from symbolic.provers.steps.argument import Unproved
 
 
 class _Trusting(Verifier):
@@ -42,7 +42,7 @@ def _try(entry: Entry, show: bool) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("module", help="such as symbolic/calculus/library/means.py")
+    parser.add_argument("module", help="such as symbolic/theorems/library/means.py")
     parser.add_argument("ids", nargs="*")
     parser.add_argument("--show", action="store_true", help="print each statement")
     arguments, failures = parser.parse_args(), 0

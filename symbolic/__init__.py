@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.learning.results import DEFAULT_BUDGET, DEFAULT_DELTA, Bounds, Quantity
-from symbolic.proving.answer import DEFAULT_TIMEOUT, Answer, Formula
-from symbolic.searching.result import DEFAULT_SEARCH_TIMEOUT, Search
+from symbolic.settling.answer import DEFAULT_TIMEOUT, Answer, Formula
+from symbolic.settling.searches.result import DEFAULT_SEARCH_TIMEOUT, Search
+from symbolic.system.release import __version__
 from symbolic.training.results import DEFAULT_CONFIDENCE, Estimates
 from symbolic.training.sgld.result import SgldEstimates
 from symbolic.training.sgld.tracker import Tracker
@@ -29,7 +30,6 @@ __all__ = [
     "sgld",
     "verify",
 ]
-__version__ = "0.2.0"
 
 
 def prove(
@@ -42,8 +42,8 @@ def prove(
 
     It takes text or SymPy relations. Raises `ValueError`, with the place and the cause, if the claim cannot be read.
     """
-    from symbolic.proving.questions import Question
-    from symbolic.proving.runner import answer
+    from symbolic.settling.questions import Question
+    from symbolic.settling.runner import answer
 
     found = answer(Question.from_python(claim, given, integers), timeout)
     if found.verdict == "error":
@@ -64,8 +64,8 @@ def bounds(
 
     In a dict, `learner` may be a function from a training set to a row. Raises `ValueError` for bad input.
     """
-    from symbolic.learning.problem_files import load_problem
-    from symbolic.learning.reading import problem_from
+    from symbolic.learning.problems.problem_files import load_problem
+    from symbolic.learning.problems.reading import problem_from
     from symbolic.learning.table import tabulate
 
     data = load_problem(Path(problem)) if isinstance(problem, str | os.PathLike) else problem
@@ -97,8 +97,8 @@ def search(
 
     Raises `ValueError` for bad input. Ctrl-C ends the search, and gives its result so far with `interrupted` set.
     """
-    from symbolic.searching.restrictions import Restrictions
-    from symbolic.searching.running import run, sizes
+    from symbolic.refuters.problems.restrictions import Restrictions
+    from symbolic.settling.searches.running import run, sizes
 
     allowed = sizes(n, "n"), sizes(symbols, "symbols"), sizes(hypotheses, "hypotheses")
     return run(claim, Restrictions(*allowed, deterministic, order_free, zero_one, interpolating), timeout, seed, jobs)
@@ -140,7 +140,7 @@ def record(
     `loss(true, predicted)` gives one value an example; a classifier's default is 0-1.
     Ctrl-C or an error gives the runs that finished, with a warning.
     """
-    from symbolic.report.progress import progress
+    from symbolic.system.progress import progress
     from symbolic.training.recorded.recording import record_runs
 
     with progress() as show:
@@ -174,8 +174,8 @@ def verify(*paths: str | os.PathLike[str]) -> list[dict[str, Any]]:
     Raises `FileNotFoundError` if a path is missing or holds no certificate.
     """
     from symbolic.kernel.replay import SHIPPED
-    from symbolic.report.notebook.records import Records
-    from symbolic.report.results import find, replay
+    from symbolic.report.records import Records
+    from symbolic.settling.replaying import find, replay
 
     files, problems = find([*map(Path, paths)] or [SHIPPED])
     if problems:

@@ -10,18 +10,14 @@ from pathlib import Path
 
 from flint import fmpq
 
-from symbolic.calculus.argument import Argument, Unproved
-from symbolic.calculus.lemmas import Lemma, law
-from symbolic.calculus.notation import E
-from symbolic.calculus.statements import Statement, claim_of
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import SHIPPED, Verifier, shipped_path
 from symbolic.kernel.terms import Term, eq, fn, forall, implies, num, var
 from symbolic.kernel.text import read_name
 from symbolic.kernel.verdicts import Checked, cite
-from symbolic.provers.functions import absolute, between, differs, exp, fst, indicator, log, pair, snd, sqrt, total
-from symbolic.provers.probability import (
+from symbolic.language.functions import absolute, between, differs, exp, fst, indicator, log, pair, snd, sqrt, total
+from symbolic.language.probability import (
     LAWS,
     STANDARD,
     SUPERSAMPLE,
@@ -38,10 +34,14 @@ from symbolic.provers.probability import (
     w,
     z,
 )
-from symbolic.provers.writer import certificate, dumps
-from symbolic.report.text import suggestion
+from symbolic.language.writer import certificate, dumps
+from symbolic.provers.steps.argument import Argument, Unproved
+from symbolic.provers.steps.lemmas import Lemma, law
+from symbolic.provers.steps.notation import E
+from symbolic.provers.steps.statements import Statement, claim_of
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
+from symbolic.system.text import suggestion
 
 __all__ = [
     "LAWS",
@@ -112,8 +112,8 @@ class Proved(Lemma):
         self._checked = checked
 
     def _repr_html_(self) -> str:
-        from symbolic.report.identity import shown_id
-        from symbolic.report.notebook.records import theorem_html
+        from symbolic.report.records import theorem_html
+        from symbolic.settling.explaining.identity import shown_id
 
         return theorem_html(shown_id(self._checked), self.verdict, self.statement)
 

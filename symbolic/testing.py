@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pytest_boundcert import folders
-from symbolic.proving.answer import DEFAULT_TIMEOUT, Answer, Formula
-from symbolic.proving.display import in_full
-from symbolic.proving.questions import Question
+from symbolic.settling.answer import DEFAULT_TIMEOUT, Answer, Formula
+from symbolic.settling.display import in_full
+from symbolic.settling.questions import Question
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
 
@@ -47,7 +47,7 @@ def _id(question: Question) -> str:
 
 
 def _expect(verdict: str, question: Question, timeout: float) -> Answer:
-    from symbolic.proving.runner import answer
+    from symbolic.settling.runner import answer
 
     __tracebackhide__ = True
     found = answer(replace(question, id=_id(question)), timeout)

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import symbolic
-from symbolic.proving import runner
+from symbolic.settling import runner
 from symbolic.testing import assert_proved, assert_refuted
 
 SUITE = """

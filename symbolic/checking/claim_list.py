@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.checking.entries import Entry
-from symbolic.learning.problem import Problem
-from symbolic.learning.problem_files import load_problem
-from symbolic.learning.reading import problem_from
-from symbolic.proving.keys import meant_key
-from symbolic.proving.questions import Question
-from symbolic.proving.runner import check_timeout
-from symbolic.searching.restrictions import Restrictions
-from symbolic.searching.running import sizes
+from symbolic.learning.problems.problem import Problem
+from symbolic.learning.problems.problem_files import load_problem
+from symbolic.learning.problems.reading import problem_from
+from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.settling.keys import meant_key
+from symbolic.settling.questions import Question
+from symbolic.settling.runner import check_timeout
+from symbolic.settling.searches.running import sizes
 from symbolic.system.fields import check_keys, nearest, refuse, shown
 from symbolic.system.files import read_text
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from textwrap import indent
 
 from symbolic.checking.running import Row, Run, passes
-from symbolic.proving.display import point_lines
-from symbolic.report.text import MEANINGS, SIDES, assignments, counted, plain, shortened, side_text
+from symbolic.settling.display import point_lines
+from symbolic.system.text import MEANINGS, SIDES, assignments, counted, plain, shortened, side_text
 
 _SURVIVED = "survived a search (not proved)"
 _LONGEST = 2000

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from symbolic.learning.problem import Problem
-from symbolic.searching.restrictions import Restrictions
+from symbolic.learning.problems.problem import Problem
+from symbolic.refuters.problems.restrictions import Restrictions
 
 FAILED = ("refuted", "undefined", "vacuous", "invalid")
 

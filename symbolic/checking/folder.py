@@ -14,8 +14,8 @@ from symbolic.checking.record import RECORD, Record, Row
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
-from symbolic.provers.writer import Document, dumps
-from symbolic.report.results import find
+from symbolic.language.writer import Document, dumps
+from symbolic.settling.replaying import find
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs, folded
 

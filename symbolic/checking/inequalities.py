@@ -8,12 +8,12 @@ from functools import partial
 from symbolic.checking.entries import Entry, Finding
 from symbolic.checking.folder import Stored
 from symbolic.kernel.limits import Rejected
-from symbolic.provers.writer import dumps
-from symbolic.proving import runner
-from symbolic.proving.answer import DEFAULT_TIMEOUT, Answer
-from symbolic.proving.questions import Question
-from symbolic.proving.saving import hash_of
-from symbolic.syntax import read_claim
+from symbolic.language.syntax import read_claim
+from symbolic.language.writer import dumps
+from symbolic.settling import runner
+from symbolic.settling.answer import DEFAULT_TIMEOUT, Answer
+from symbolic.settling.questions import Question
+from symbolic.settling.saving import hash_of
 from symbolic.system import children, libraries
 
 REPLAY_SECONDS = 120.0

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from symbolic.checking.tex.chains import Step, read_steps
-from symbolic.checking.tex.document import Display, Document
-from symbolic.checking.tex.marks import Mark, read_marks
-from symbolic.checking.tex.rows import read_rows
-from symbolic.checking.tex.symbols import Symbols, is_defined, outlines, substituted, with_definitions
-from symbolic.checking.tex.tokens import Refused, Token, quoted, spell
+from symbolic.language.syntax import Unreadable, check_layout, read_claim
+from symbolic.language.syntax.source import MAX_LENGTH
+from symbolic.language.syntax.tokens import power_or_product
+from symbolic.language.tex.chains import Step, read_steps
+from symbolic.language.tex.document import Display, Document
+from symbolic.language.tex.marks import Mark, read_marks
+from symbolic.language.tex.rows import read_rows
+from symbolic.language.tex.symbols import Symbols, is_defined, outlines, substituted, with_definitions
+from symbolic.language.tex.tokens import Refused, Token, quoted, spell
 from symbolic.learning.expressions.reading import read_relation
-from symbolic.syntax import Unreadable, check_layout, read_claim
-from symbolic.syntax.source import MAX_LENGTH
-from symbolic.syntax.tokens import power_or_product
 
 MAX_LINKS = 5_000
 _EXPONENT = re.compile(r"(?<![0-9.^_])([0-9.]++)[eE]([-+−])([0-9]+)")

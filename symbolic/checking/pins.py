@@ -13,9 +13,9 @@ from symbolic.kernel.replay import Verifier
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, conjuncts, make, var
 from symbolic.kernel.verdicts import Checked, met_without_end
-from symbolic.provers.budget import Stuck, counted
-from symbolic.provers.writer import certificate
-from symbolic.syntax import Unreadable, read_claim
+from symbolic.language.syntax import Unreadable, read_claim
+from symbolic.language.writer import certificate
+from symbolic.system.budget import Stuck, counted
 
 MAX_CUTS = 300
 """At how many spaces the start of the conclusion is looked for, in a pin whose lines were joined."""
@@ -97,7 +97,7 @@ def _endless(checked: Checked, verifier: Verifier) -> bool:
     claim, proof = checked.claim, checked.proof
     if met_without_end(claim, proof):
         return True
-    from symbolic.provers.growth import with_growth
+    from symbolic.provers.scalar.growth import with_growth
 
     with suppress(Stuck, Rejected), counted(_GROWTH_SECONDS):
         grown = verifier.document(certificate(checked.id, claim, with_growth(claim, proof)))

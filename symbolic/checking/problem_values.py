@@ -17,23 +17,23 @@ from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import Rejected, TooLarge
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Proof
+from symbolic.language.writer import certificate, dumps
+from symbolic.learning.catalogue.later.entries import ON_UNIT_RANGE
+from symbolic.learning.catalogue.quantity import Quantity
+from symbolic.learning.catalogue.selection import Selection
 from symbolic.learning.certificates import MAX_EXAMPLES
+from symbolic.learning.engines.planner import Planner
 from symbolic.learning.expressions import printing
 from symbolic.learning.expressions.reading import Unreadable, read_relation
 from symbolic.learning.expressions.tree import Node, kind
 from symbolic.learning.kernel_claims import high, instance_of, low, setting
 from symbolic.learning.kernel_terms import inlined, translate
-from symbolic.learning.later.entries import ON_UNIT_RANGE
-from symbolic.learning.planner import Planner
-from symbolic.learning.problem import Problem
-from symbolic.learning.quantity import Quantity
+from symbolic.learning.problems.problem import Problem
 from symbolic.learning.results import DEFAULT_DELTA
-from symbolic.learning.selection import Selection
 from symbolic.learning.values import Skipped
-from symbolic.provers.writer import certificate, dumps
-from symbolic.proving.answer import DEFAULT_TIMEOUT
-from symbolic.proving.saving import hash_of
-from symbolic.searching.typed import links
+from symbolic.refuters.problems.typed import links
+from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.settling.saving import hash_of
 from symbolic.system import children, libraries
 
 _UNDECIDED = "the kernel could not decide it: the sides may be equal and irrational, or a part may have no finite value"

@@ -13,8 +13,8 @@ from symbolic.checking.entries import Contents, Entry
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
-from symbolic.proving.questions import Question
-from symbolic.proving.saving import question_hash
+from symbolic.settling.questions import Question
+from symbolic.settling.saving import question_hash
 from symbolic.system.files import read_text
 
 RECORD = "check.jsonl"

@@ -13,10 +13,10 @@ from symbolic.checking.entries import FAILED, Contents, Entry, Finding
 from symbolic.checking.folder import Folder
 from symbolic.checking.record import Record, Row, way_to
 from symbolic.kernel.certificate import claim_hash
-from symbolic.report.text import plain, shortened
-from symbolic.syntax.remarks import cites_a_fact
+from symbolic.language.syntax.remarks import cites_a_fact
 from symbolic.system.children import cores
 from symbolic.system.stops import stops_deferred
+from symbolic.system.text import plain, shortened
 
 __all__ = ["Contents", "Row", "Run", "passes", "read", "run", "status"]
 

@@ -11,16 +11,17 @@ from symbolic.checking.entries import Entry, Finding
 from symbolic.checking.folder import Stored
 from symbolic.checking.inequalities import REPLAY_SECONDS
 from symbolic.kernel.limits import Rejected
+from symbolic.language.writer import dumps
 from symbolic.learning.expressions import printing
 from symbolic.learning.expressions.tree import Node
 from symbolic.learning.kernel_claims import claim_of
-from symbolic.learning.problem import Problem
-from symbolic.learning.reading import problem_from
+from symbolic.learning.problems.problem import Problem
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped
-from symbolic.provers.writer import dumps
-from symbolic.proving.answer import DEFAULT_TIMEOUT
-from symbolic.proving.saving import hash_of
-from symbolic.searching import display, exactly, running, typed, witness
+from symbolic.refuters.problems import exactly, witness
+from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.settling.saving import hash_of
+from symbolic.settling.searches import display, running, typed
 from symbolic.system import children, libraries
 
 _NO_PROOF = "no counterexample was confirmed, which does not prove the bound"

@@ -10,8 +10,8 @@ from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.kernel.verdicts import Checked
-from symbolic.provers.writer import dumps
-from symbolic.report import values
+from symbolic.language.writer import dumps
+from symbolic.settling.explaining import values
 
 
 class _Tracing(Verifier):

@@ -105,7 +105,7 @@ def _definitions(arguments: Namespace) -> list[Quantity]:
 @contextmanager
 def _progress() -> Iterator[Callable[[str, int, int], None]]:
     """A terminal gets a bar. A log gets a line before long work, and otherwise one every few seconds."""
-    from symbolic.report.progress import progress
+    from symbolic.system.progress import progress
 
     last = time.monotonic()
     with progress(log=True) as advance:
@@ -139,8 +139,8 @@ def _status(tables: Mapping[str, Bounds], named: bool) -> Status:
 
 def _single(arguments: Namespace, outputs: Outputs) -> Status:
     from symbolic.kernel.limits import Rejected
-    from symbolic.learning.problem_files import load_problem
-    from symbolic.learning.reading import problem_from
+    from symbolic.learning.problems.problem_files import load_problem
+    from symbolic.learning.problems.reading import problem_from
     from symbolic.learning.table import tabulate
 
     only, define = _only(arguments), _definitions(arguments)
@@ -158,8 +158,8 @@ def _single(arguments: Namespace, outputs: Outputs) -> Status:
         if arguments.json:
             print_json(table.record() | ({"certificate": str(arguments.out[0])} if table.certificate else {}))
         else:
-            from symbolic.report.bounds import print_bounds
-            from symbolic.report.terminal import console
+            from symbolic.learning.display import print_bounds
+            from symbolic.system.terminal import console
 
             print_bounds(console(), table, arguments.all or only is not None)
     status = _status({"": table}, only is not None)
@@ -170,11 +170,11 @@ def _single(arguments: Namespace, outputs: Outputs) -> Status:
 
 
 def _sweep(arguments: Namespace, outputs: Outputs) -> Status:
-    from symbolic.learning.problem_files import load_problem
-    from symbolic.learning.sweeps import problem_at, read_sweep
+    from symbolic.learning.problems.problem_files import load_problem
+    from symbolic.learning.problems.sweeps import problem_at, read_sweep
     from symbolic.learning.table import tabulate
     from symbolic.report.sweeps import Sweep, print_sweep
-    from symbolic.report.terminal import console
+    from symbolic.system.terminal import console
 
     only, define = _only(arguments), _definitions(arguments)
     with _bad_input():
@@ -242,10 +242,10 @@ def _for_a_part(out: Path, outputs: Outputs) -> Path | None:
 
 
 def _list(arguments: Namespace) -> Status:
-    from symbolic.learning.selection import listing
+    from symbolic.learning.catalogue.selection import listing
+    from symbolic.learning.display import print_catalogue
     from symbolic.learning.table import read_delta
-    from symbolic.report.bounds import print_catalogue
-    from symbolic.report.terminal import console
+    from symbolic.system.terminal import console
 
     with _bad_input():
         entries = listing(read_delta(arguments.delta))

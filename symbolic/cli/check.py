@@ -6,8 +6,8 @@ from pathlib import Path
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import add_force, print_json, warn
-from symbolic.proving.answer import DEFAULT_TIMEOUT
-from symbolic.report.text import counted, listed
+from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.system.text import counted, listed
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,8 +28,8 @@ def run(arguments: Namespace) -> Status:
 
     from symbolic.checking import display, running
     from symbolic.checking.record import RECORD, default_folder
-    from symbolic.proving.runner import check_timeout
-    from symbolic.report.progress import progress
+    from symbolic.settling.runner import check_timeout
+    from symbolic.system.progress import progress
 
     path = arguments.manuscript
     if arguments.jobs is not None and arguments.jobs < 1:

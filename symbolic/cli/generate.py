@@ -5,7 +5,7 @@ from pathlib import Path
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import add_force, print_json
-from symbolic.report.text import counted, plain
+from symbolic.system.text import counted, plain
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,8 +15,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Status:
-    from symbolic.papers.generate import GenerationFailed, UnknownId, generate
-    from symbolic.report.progress import progress
+    from symbolic.system.progress import progress
+    from symbolic.theorems.generate import GenerationFailed, UnknownId, generate
 
     out = arguments.out
     try:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import print_json, warn
-from symbolic.report.text import suggestion
+from symbolic.system.text import suggestion
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Status:
     from symbolic.report import ledger
     from symbolic.report.tables import print_ledger
-    from symbolic.report.terminal import console
+    from symbolic.system.terminal import console
 
     try:
         items = ledger.read()

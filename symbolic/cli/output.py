@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from symbolic.report.text import plain
 from symbolic.system.outputs import Outputs
+from symbolic.system.text import plain
 
 
 def print_json(value: object) -> None:

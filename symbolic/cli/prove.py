@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import add_force, print_json, saved_first, warn
-from symbolic.proving.answer import DEFAULT_TIMEOUT
+from symbolic.settling.answer import DEFAULT_TIMEOUT
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
 
@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Status:
-    from symbolic.proving.runner import check_timeout
+    from symbolic.settling.runner import check_timeout
     from symbolic.system.cluster import WorkersError
 
     if (arguments.claim is None) == (arguments.file is None):
@@ -59,9 +59,9 @@ def run(arguments: Namespace) -> Status:
 
 
 def _claim(arguments: Namespace) -> Status:
-    from symbolic.proving.display import in_full
-    from symbolic.proving.questions import Question
-    from symbolic.proving.runner import answer
+    from symbolic.settling.display import in_full
+    from symbolic.settling.questions import Question
+    from symbolic.settling.runner import answer
 
     out, outputs = arguments.out, Outputs(force=arguments.force)
     if out is not None:
@@ -84,10 +84,10 @@ def _claim(arguments: Namespace) -> Status:
 
 
 def _file(arguments: Namespace) -> Status:
-    from symbolic.proving import remote, runner
-    from symbolic.proving.display import in_brief
-    from symbolic.proving.questions import read_file
-    from symbolic.proving.saving import Certificates
+    from symbolic.settling import remote, runner
+    from symbolic.settling.display import in_brief
+    from symbolic.settling.questions import read_file
+    from symbolic.settling.saving import Certificates
 
     try:
         questions = read_file(arguments.file)

@@ -31,9 +31,9 @@ def run(arguments: Namespace) -> Status:
     from symbolic.report.page.document import PAGE, report
     from symbolic.report.page.entries import entries
     from symbolic.report.page.manuscripts import RECORD, read_record
-    from symbolic.report.progress import progress
-    from symbolic.report.results import find
-    from symbolic.report.text import counted, plain
+    from symbolic.settling.replaying import find
+    from symbolic.system.progress import progress
+    from symbolic.system.text import counted, plain
 
     paths = list(dict.fromkeys(arguments.paths)) or [SHIPPED]
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import add_force, print_json, saved_first, warn
-from symbolic.searching.result import DEFAULT_SEARCH_TIMEOUT
+from symbolic.settling.searches.result import DEFAULT_SEARCH_TIMEOUT
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
 
@@ -51,10 +51,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Status:
 
-    from symbolic.report.progress import progress
-    from symbolic.searching import display, running
-    from symbolic.searching.account import Account
-    from symbolic.searching.restrictions import Restrictions
+    from symbolic.refuters.problems.account import Account
+    from symbolic.refuters.problems.restrictions import Restrictions
+    from symbolic.settling.searches import display, running
+    from symbolic.system.progress import progress
 
     outputs = Outputs(force=arguments.force)
     paths = {flag: path for flag in _OUTPUTS if (path := getattr(arguments, flag)) is not None}

@@ -43,8 +43,8 @@ def run(arguments: Namespace) -> Status:
 
     from contextlib import redirect_stdout
 
-    from symbolic.report.progress import progress
     from symbolic.system.fields import BadProblem
+    from symbolic.system.progress import progress
     from symbolic.training.sgld import running
     from symbolic.training.sgld.config import load_config
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import print_json
-from symbolic.report.text import suggestion
+from symbolic.system.text import suggestion
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Status:
     from symbolic.kernel.replay import shipped_path
     from symbolic.report import claim
-    from symbolic.report.results import replay
-    from symbolic.report.terminal import console
+    from symbolic.settling.replaying import replay
+    from symbolic.system.terminal import console
 
     path, beside = shipped_path(arguments.id), []
     if path is None and os.path.isfile(arguments.id):
@@ -37,8 +37,8 @@ def run(arguments: Namespace) -> Status:
 
 def _show_item(arguments: Namespace) -> Status:
     from symbolic.report import claim, ledger
-    from symbolic.report.results import shipped_ids
-    from symbolic.report.terminal import console
+    from symbolic.settling.replaying import shipped_ids
+    from symbolic.system.terminal import console
 
     try:
         items = {item.id: item for item in ledger.read()}

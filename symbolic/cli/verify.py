@@ -8,7 +8,7 @@ from symbolic.cli.outcome import Status
 from symbolic.cli.output import print_json, warn
 
 if TYPE_CHECKING:
-    from symbolic.report.results import Result
+    from symbolic.settling.replaying import Result
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,8 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Status:
     from symbolic.kernel.replay import SHIPPED
-    from symbolic.report.progress import progress
-    from symbolic.report.results import find, verdicts
+    from symbolic.settling.replaying import find, verdicts
+    from symbolic.system.progress import progress
 
     files, problems = find(arguments.paths or [SHIPPED])
     results = []
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> Status:
 
 def _print(results: "list[Result]", lemmas: bool) -> None:
     from symbolic.report.tables import print_findings, print_results
-    from symbolic.report.terminal import console
+    from symbolic.system.terminal import console
 
     out = console()
     print_results(out, results, lemmas)

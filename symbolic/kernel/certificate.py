@@ -68,7 +68,7 @@ def _instance(reader: Reader, data: Any) -> Instance:
 
 
 def read_claim(data: Any) -> tuple[Claim, Reader]:
-    record(data, "conclusion", "variables integers definitions given assumes large instance defined")
+    record(data, "conclusion", "variables integers definitions given assumes large instance defined functions")
     with at("variables"):
         variables = _terms(Reader([], {}), data.get("variables", []))
     reader = Reader([v for v in variables if v.op == "var"], DEFINITIONS)
@@ -78,6 +78,7 @@ def read_claim(data: Any) -> tuple[Claim, Reader]:
         "conclusion": lambda text: reader.term(expect(str, text)),
         "given": lambda texts: _terms(reader, texts),
         "integers": lambda texts: _terms(reader, texts),
+        "functions": lambda texts: _terms(reader, texts),
         "assumes": lambda named: {_assumption(k): reader.term(expect(str, v)) for k, v in expect(dict, named).items()},
         "large": lambda text: reader.term(expect(str, text)),
         "instance": lambda instance: _instance(reader, instance),

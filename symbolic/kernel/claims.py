@@ -67,6 +67,8 @@ class Claim:
     False: the claim holds whatever a term without a value stands for. None is False in a claim with type variables.
     In any other it is True, with one more hypothesis for each part of a given: that it has a value.
     """
+    functions: tuple[Term, ...] = ()
+    """The variables whose last argument is printed in round brackets. This bears on nothing else."""
 
     def __post_init__(self) -> None:
         if max(len(self.variables), len(self.integers), len(self.formulas)) > MAX_CLAIM_PARTS:

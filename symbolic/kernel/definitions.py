@@ -3,13 +3,14 @@
 A weight `mu` is a function on a finite type `O` of outcomes. A random variable is any function of the outcome.
 """
 
+from collections.abc import Mapping
+
 from symbolic.kernel.terms import Definition, var
 from symbolic.kernel.text import Reader, read_tree, read_type
 
 _TYPES = {
     "mu": "(-> O Real)",
     "f": "(-> O Real)",
-    "s": "Real",
     "X": "(-> O 'X)",
     "Y": "(-> O 'Y)",
     "x": "'X",
@@ -44,15 +45,18 @@ _TEXT = {
 }
 
 
-def _read() -> dict[str, Definition]:
-    reader = Reader([], {})
-    for head, body in _TEXT.items():
+def read_definitions(
+    texts: Mapping[str, str], types: Mapping[str, str], known: Mapping[str, Definition]
+) -> dict[str, Definition]:
+    """From `name parameters: body`. A parameter is real unless `types` has its name."""
+    reader = Reader([], known)
+    for head, body in texts.items():
         name, *parameters = head.split()
-        reader.define(name, [var(p, read_type(read_tree(_TYPES[p]))) for p in parameters], body)
+        reader.define(name, [var(p, read_type(read_tree(types.get(p, "Real")))) for p in parameters], body)
     return reader.definitions
 
 
-DEFINITIONS = _read()
+DEFINITIONS = read_definitions(_TEXT, _TYPES, {})
 
 OUTCOMES = {"standard": ("S", "W"), "supersample": (("T", "J"), "W")}
 """The weights that a statement may leave implicit, with the names that it gives to the parts of their outcomes."""

@@ -24,6 +24,11 @@ _TABLE: tuple[tuple[str, tuple[Type, ...], Type], ...] = (
     ("+ - * / ^ min max binomial kl", (REAL, REAL), REAL),
     ("series product", (arrow(REAL, REAL), REAL, REAL), REAL),  # over the integers from the first to the last
     ("sum prod", (arrow(_FINITE, REAL),), REAL),
+    ("mean", (arrow(_A, REAL),), REAL),  # every type is a probability space, and this is its integral
+    ("integrable", (arrow(_A, REAL),), BOOL),
+    ("measurable", (arrow(_A, _B),), BOOL),
+    ("sup", (arrow(_A, REAL), arrow(_A, BOOL)), REAL),  # over the values that meet the condition
+    ("list", (arrow(REAL, _A), REAL, REAL), product(REAL, arrow(REAL, _A))),  # its length, and its entries from 1 on
     ("true false", (), BOOL),
     ("not", (BOOL,), BOOL),
     ("and or =>", (BOOL, BOOL), BOOL),
@@ -38,7 +43,7 @@ _TABLE: tuple[tuple[str, tuple[Type, ...], Type], ...] = (
     ("snd", (product(_A, _B),), _B),
 )
 SIGNATURES = {op: (takes, gives) for ops, takes, gives in _TABLE for op in ops.split()}
-BINDERS = ("forall", "sum", "prod", "series", "product")
+BINDERS = ("forall", "sum", "prod", "series", "product", "mean", "integrable", "measurable", "sup")
 """Operators whose first argument is a function."""
 RELATIONS = ("<", "<=", "=", ">=", ">", "!=")
 SHANNON = {"entropy": (REAL, 1, 2), "information": (REAL, 2, 3), "indep": (BOOL, 2, 64), "markov": (BOOL, 3, 64)}

@@ -13,6 +13,8 @@ from symbolic.kernel.types import Type, arrow, product
 Tree: TypeAlias = "str | list[Tree]"
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_']{0,63}")
 _RESERVED = {*SIGNATURES, *SHANNON, "fn", "H", "ln", "size", "large"}
+_RESERVED -= {"mean", "integrable", "measurable", "sup", "list"}
+"""No definition may have these names. One with the name of another operator hides that operator."""
 _NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 
 
@@ -96,7 +98,7 @@ class Reader:
             return var(read_name(rest[0]), read_type(rest[1]))
         if op in SHANNON and all(isinstance(group, list) for group in rest):
             return shannon(op, *([read_name(name) for name in group] for group in rest))
-        if (op in BINDERS and len(rest) >= 3) or (op == "fn" and len(rest) == 3):
+        if (op in BINDERS and op not in self.definitions and len(rest) >= 3) or (op == "fn" and len(rest) == 3):
             spend(len(scope) >> 4)
             bound = var(read_name(rest[0]), read_type(rest[1]))
             function = fn(bound, self._term(rest[2], {**scope, bound.data: bound}))

@@ -14,16 +14,16 @@ from symbolic.kernel.limits import Rejected, TooLarge, metered, work_left
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import TRUE, Term, conjunction, eq, num, var
 from symbolic.kernel.verdicts import Proof, evaluator_at
+from symbolic.language.functions import between
+from symbolic.language.writer import Document, certificate, dumps
+from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.expressions.reading import read_quantity
 from symbolic.learning.expressions.tree import Node
 from symbolic.learning.kernel_claims import high, instance_of, low, setting
 from symbolic.learning.kernel_terms import Lookup, Translation, inlined, translate, uses_supersample
-from symbolic.learning.learners import Gibbs
-from symbolic.learning.problem import Problem
-from symbolic.learning.quantity import Quantity
+from symbolic.learning.problems.learners import Gibbs
+from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import Skipped, Value
-from symbolic.provers.functions import between
-from symbolic.provers.writer import Document, certificate, dumps
 
 ID = "bounds/problem"
 BUDGET = 15_000_000

@@ -9,15 +9,8 @@ from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.domains import over_range
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import ONE, Definition, Term, eq, fn, forall, num, var
-from symbolic.learning.expressions.tree import Node
-from symbolic.learning.kernel_learners import entries, values_of
-from symbolic.learning.kernel_terms import Lookup, inlined, literal, number, position, prior, translate
-from symbolic.learning.learners import Erm, Gibbs
-from symbolic.learning.problem import Problem
-from symbolic.learning.structured import Memoriser, Mixture, Structured
-from symbolic.learning.values import Skipped
-from symbolic.provers.functions import choose, differs, exp, indicator, total
-from symbolic.provers.probability import (
+from symbolic.language.functions import choose, differs, exp, indicator, total
+from symbolic.language.probability import (
     LAWS,
     PROBLEM,
     H,
@@ -34,6 +27,13 @@ from symbolic.provers.probability import (
     s,
     w,
 )
+from symbolic.learning.expressions.tree import Node
+from symbolic.learning.kernel_learners import entries, values_of
+from symbolic.learning.kernel_terms import Lookup, inlined, literal, number, position, prior, translate
+from symbolic.learning.problems.learners import Erm, Gibbs
+from symbolic.learning.problems.problem import Problem
+from symbolic.learning.problems.structured import Memoriser, Mixture, Structured
+from symbolic.learning.values import Skipped
 
 MAX_ENTRIES = 40_000
 """The most numbers in the tables of one instance."""

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import Definition, Term, eq, fn, forall, implies, negation, num, var
 from symbolic.kernel.types import REAL, arrow
+from symbolic.language.functions import absolute, both, choose, either, indicator, total
+from symbolic.language.probability import SAMPLE, H, Q, Z, count, i, loss, p, s, size, w, z
 from symbolic.learning.kernel_terms import prior
-from symbolic.learning.learners import Partition
-from symbolic.learning.problem import Problem
-from symbolic.learning.structured import Memoriser, Mixture, Structured, Subset
-from symbolic.provers.functions import absolute, both, choose, either, indicator, total
-from symbolic.provers.probability import SAMPLE, H, Q, Z, count, i, loss, p, s, size, w, z
+from symbolic.learning.problems.learners import Partition
+from symbolic.learning.problems.problem import Problem
+from symbolic.learning.problems.structured import Memoriser, Mixture, Structured, Subset
 
 _v, _y, _fallback, _kept = var("v", H), var("y", Z), var("fallback", H), var("kept", H)
 _counts, _block = var("counts", arrow(Z, REAL)), var("block", arrow(H, Z, Z))

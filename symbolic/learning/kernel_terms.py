@@ -30,12 +30,12 @@ from symbolic.kernel.terms import (
     var,
 )
 from symbolic.kernel.types import BOOL, REAL, arrow
+from symbolic.language import functions as f
+from symbolic.language.probability import STANDARD, SUBSET, SUPERSAMPLE, H, N, average, count, i, loss, n, restricted, w
+from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.expressions.reading import read_quantity
 from symbolic.learning.expressions.tree import Node
-from symbolic.learning.quantity import Quantity
 from symbolic.learning.values import Skipped
-from symbolic.provers import functions as f
-from symbolic.provers.probability import STANDARD, SUBSET, SUPERSAMPLE, H, N, average, count, i, loss, n, restricted, w
 
 Lookup = Callable[[str], Quantity]
 

@@ -119,7 +119,7 @@ class Bounds(Mapping[str, Row]):
         return f"<Bounds: {len(self)} quantities for {self.about}>"
 
     def _repr_html_(self) -> str:
-        from symbolic.report.notebook.bounds import bounds_html
+        from symbolic.learning.notebook import bounds_html
 
         return bounds_html(self)
 

@@ -9,15 +9,16 @@ from itertools import count
 
 from flint import fmpq
 
-from symbolic.learning import results, tails
-from symbolic.learning.learners import Gibbs, Partition
-from symbolic.learning.planner import Planner
-from symbolic.learning.problem import Problem
-from symbolic.learning.quantity import Quantity
+from symbolic.learning import results
+from symbolic.learning.catalogue import tails
+from symbolic.learning.catalogue.quantity import Quantity
+from symbolic.learning.catalogue.selection import Selection
+from symbolic.learning.catalogue.user_functions import fraction
+from symbolic.learning.engines.planner import Planner
+from symbolic.learning.engines.schedule import MEMBER_SHARE, SHARE, Budget
+from symbolic.learning.problems.learners import Gibbs, Partition
+from symbolic.learning.problems.problem import Problem
 from symbolic.learning.results import TRUTHS, Bounds, Enclosure, Law, Row
-from symbolic.learning.schedule import MEMBER_SHARE, SHARE, Budget
-from symbolic.learning.selection import Selection
-from symbolic.learning.user_functions import fraction
 from symbolic.learning.values import Skipped, Value, working_precision
 from symbolic.system.fields import number, refuse, shown
 
@@ -155,8 +156,8 @@ def _about(problem: Problem) -> str:
 
 
 def _certified(table: Bounds, selection: Selection, values: dict[str, Value], progress: Progress) -> Bounds:
+    from symbolic.language.writer import dumps
     from symbolic.learning.certificates import certify
-    from symbolic.provers.writer import dumps
 
     started = count()
 

@@ -10,13 +10,13 @@ from symbolic.kernel.meaning import expand
 from symbolic.kernel.terms import Operand, Term, as_term, conjunction
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Proof, at_witness, obligations
-from symbolic.provers.auto import solve
-from symbolic.provers.budget import Stuck
+from symbolic.language.writer import Document
 from symbolic.provers.context import Context
 from symbolic.provers.entries import Built
+from symbolic.provers.scalar.auto import solve
 from symbolic.provers.tactics import Prover
 from symbolic.provers.trimming import trimmed
-from symbolic.provers.writer import Document
+from symbolic.system.budget import Stuck
 
 
 def supported(claim: Claim, proof: Proof) -> Proof:

@@ -22,4 +22,5 @@ def library(name: str) -> Theorem:
     path = shipped_path(f"library/{name}")
     if path:
         return cite(_VERIFIER.file(path))
-    return lemma(next(entry for entry in entries_of("symbolic.provers.library") if entry.id == f"library/{name}"))
+    entries = entries_of("symbolic.theorems.library.scalar")
+    return lemma(next(entry for entry in entries if entry.id == f"library/{name}"))

@@ -13,9 +13,9 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.logic import assume, logic
 from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, make, negation, num
 from symbolic.kernel.theorem import Theorem
-from symbolic.provers import samples
-from symbolic.provers.numeric import Point
-from symbolic.provers.polynomials import Algebra, plus, solved, variables
+from symbolic.numerics.numeric import Point
+from symbolic.numerics.polynomials import Algebra, plus, solved, variables
+from symbolic.provers.scalar import samples
 
 SAMPLES = 40
 

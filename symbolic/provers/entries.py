@@ -7,7 +7,7 @@ from importlib import import_module
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.verdicts import Proof
-from symbolic.provers.writer import Document, certificate
+from symbolic.language.writer import Document, certificate
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from symbolic.kernel.terms import Operand, Term, as_term, fn, fresh, make, negat
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.provers.context import Context
-from symbolic.provers.signs import require
+from symbolic.provers.scalar.signs import require
 
 Prover = Callable[[Context, Term], Theorem]
 

@@ -6,8 +6,8 @@ from typing import Any
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.terms import Term
 from symbolic.kernel.theorem import RULES, Theorem
-from symbolic.provers.budget import remaining
-from symbolic.provers.writer import in_order
+from symbolic.language.writer import in_order
+from symbolic.system.budget import remaining
 
 _OPTIONAL = {
     "sign": ("facts", "equations"),

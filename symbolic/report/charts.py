@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-from symbolic.report.text import plain
+from symbolic.system.text import plain
 
 BLUE, ORANGE, RED, GREEN, GREY = "#2b7bba", "#c97a00", "#d1453b", "#1b9670", "#858c94"
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM, _LEGEND_ROW = 480, 290, 46, 468, 26, 244, 19

@@ -8,12 +8,12 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from symbolic.report import values
-from symbolic.report.outline import outline
-from symbolic.report.results import Result
-from symbolic.report.summary import summary
-from symbolic.report.terminal import text, verdict
-from symbolic.report.text import MEANINGS, assignments, counted, plain, shortened, side_text
+from symbolic.settling.explaining import values
+from symbolic.settling.explaining.outline import outline
+from symbolic.settling.explaining.summary import summary
+from symbolic.settling.replaying import Result
+from symbolic.system.terminal import text, verdict
+from symbolic.system.text import MEANINGS, assignments, counted, plain, shortened, side_text
 
 _EVIDENCE = {"derivation": "Derived by SymPy", "values": "Values", "z3": "Z3", "monte_carlo": "Monte Carlo"}
 _MOST_LINES, _LONGEST_LINE, _LONGEST_VALUE = 40, 1000, 240

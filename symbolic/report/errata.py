@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from symbolic.papers.corrections import ASSUMPTIONS, FALSE, QUESTION, Correction, Passage
-from symbolic.report.identity import PAPERS
 from symbolic.report.ledger import supported, supports
 from symbolic.report.markup import Prose, Text, latex_text, markdown_text
 from symbolic.report.quoting import PLACE, quoted
-from symbolic.report.results import Result
-from symbolic.report.text import SIDES, assignments, listed, shortened, side_text
+from symbolic.settling.explaining.identity import PAPERS
+from symbolic.settling.replaying import Result
+from symbolic.system.text import SIDES, assignments, listed, shortened, side_text
+from symbolic.theorems.corrections import ASSUMPTIONS, FALSE, QUESTION, Correction, Passage
 
 Details = Mapping[str, Any]
 """What `show --json` prints of a certificate. Empty if that is past the limits."""

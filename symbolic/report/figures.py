@@ -11,8 +11,8 @@ from symbolic.kernel.enclosure import Enclosure
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.terms import Term, as_term, replace
 from symbolic.report.charts import BLUE, GREEN, GREY, ORANGE, RED, Chart
-from symbolic.report.results import Result
-from symbolic.report.text import counted, listed, natural
+from symbolic.settling.replaying import Result
+from symbolic.system.text import counted, listed, natural
 
 Shipped = Mapping[str, Result]
 _LARGEST_X, _POINTS_A_UNIT = 6, 12

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from symbolic.kernel.verdicts import Checked
 from symbolic.report.charts import BLUE, GREY, ORANGE, RED, element, label, picture
-from symbolic.report.results import Result
-from symbolic.report.text import counted, natural, plain, shortened
+from symbolic.settling.replaying import Result
+from symbolic.system.text import counted, natural, plain, shortened
 
 CAPTION = (
     "Computed from the citations in the replayed proofs, which can differ from the printed ones. Follow a row to the"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from symbolic.papers.corrections import SEVERITIES, Correction
 from symbolic.report.ledger import Standing
+from symbolic.theorems.corrections import SEVERITIES, Correction
 
 FAILED = ("refuted", "undefined", "vacuous")
 _NUMBERED = re.compile(r"(Theorem|Lemma|Proposition|Corollary|Remark) [A-Z0-9.]+")

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.kernel.replay import SHIPPED
-from symbolic.papers.corrections import AGAINST, CORRECTIONS, Correction
-from symbolic.report.results import Result, verdicts
-from symbolic.report.text import counted
+from symbolic.settling.replaying import Result, verdicts
+from symbolic.system.text import counted
+from symbolic.theorems.corrections import AGAINST, CORRECTIONS, Correction
 
 LEDGER = SHIPPED / "ledger.toml"
 DEFINITION, NOT_CHECKED = "a definition", "not checked"

@@ -17,7 +17,7 @@ from symbolic.kernel.claims import Instance
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import Term
 from symbolic.kernel.verdicts import Checked
-from symbolic.report.numbers import tidy
+from symbolic.settling.explaining.numbers import tidy
 
 PLACE = re.compile(r"<<(~?)([A-Za-z]+)(\d?)(?:\[(\d+)\])?(\^2)?>>")
 

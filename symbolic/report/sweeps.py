@@ -12,8 +12,8 @@ from rich import box
 from rich.console import Console
 
 from symbolic.learning.results import TRUTHS, Bounds, Enclosure
-from symbolic.report.quantities import decimal, families, tightness
-from symbolic.report.terminal import WholeTable, lines, text
+from symbolic.learning.wording import decimal, families, tightness
+from symbolic.system.terminal import WholeTable, lines, text
 
 Series = dict[Fraction, Enclosure]
 TRUTH = "truth"

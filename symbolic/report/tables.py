@@ -7,12 +7,12 @@ from rich.console import Console
 from rich.text import Text
 
 from symbolic.report.headlines import headlines
-from symbolic.report.identity import TITLES
 from symbolic.report.ledger import NOT_CHECKED, Standing
-from symbolic.report.results import Result
-from symbolic.report.scope import scope
-from symbolic.report.terminal import lines, table, text, verdict
-from symbolic.report.text import counted, natural
+from symbolic.settling.explaining.identity import TITLES
+from symbolic.settling.explaining.scope import scope
+from symbolic.settling.replaying import Result
+from symbolic.system.terminal import lines, table, text, verdict
+from symbolic.system.text import counted, natural
 
 _ROOM_FOR_IDS = 110
 

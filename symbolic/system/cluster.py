@@ -9,12 +9,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from typing import Any
 from uuid import uuid4
 
-from symbolic import __version__
 from symbolic.system.children import EngineStopped
 from symbolic.system.packing import pack
+from symbolic.system.release import __version__
 from symbolic.system.starting import pipe
 
 TRIES = 3
@@ -40,7 +41,7 @@ def _entry(wanted: str) -> Callable[..., bytes | str]:
 
     def boundcert(*payload: Any) -> bytes | str:
         try:
-            from symbolic import __version__ as found
+            found = version("boundcert")
         except ImportError:
             return "no boundcert"
         if found != wanted:

@@ -83,7 +83,7 @@ class Estimates(Mapping[str, Estimate]):
         return blocks_text(["\n".join(map(fill, b.split("\n"))) if isinstance(b, str) else b for b in self._blocks()])
 
     def _repr_html_(self) -> str:
-        from symbolic.report.notebook.parts import blocks_html
+        from symbolic.language.typeset.cells import blocks_html
 
         return blocks_html(self._blocks())
 

@@ -6,9 +6,10 @@ import pytest
 
 from symbolic.checking.pins import matches
 from symbolic.kernel.replay import SHIPPED, Verifier
-from symbolic.provers import eventually, information
-from symbolic.provers.writer import certificate
-from symbolic.syntax import read_claim
+from symbolic.language.syntax import read_claim
+from symbolic.language.writer import certificate
+from symbolic.provers import entropy as information
+from symbolic.provers.scalar import eventually
 from tests.kernel.test_replay import CONDITIONAL, about_x
 
 CASES = Path(__file__).parents[1] / "cases"

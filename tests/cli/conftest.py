@@ -8,7 +8,7 @@ from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.scalar import sign
 from symbolic.kernel.terms import make, num, var
 from symbolic.kernel.verdicts import Proof
-from symbolic.provers.writer import certificate
+from symbolic.language.writer import certificate
 
 x, y = var("x"), var("y")
 

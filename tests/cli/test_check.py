@@ -6,8 +6,8 @@ import pytest
 
 from symbolic import tactics
 from symbolic.checking import searches
-from symbolic.proving import runner
-from symbolic.searching.result import Search
+from symbolic.settling import runner
+from symbolic.settling.searches.result import Search
 
 TRUE, FALSE = {"id": "true", "claim": "x^2 + 1 > 0"}, {"id": "false", "claim": "x^2 >= x", "given": ["x > 0"]}
 ERM = {"n": 2, "p": ["1/2", "1/2"], "loss": [[0, 1], [1, 0]], "learner": "erm"}

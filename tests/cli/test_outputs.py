@@ -16,8 +16,8 @@ from symbolic import tactics
 from symbolic.cli.program import COMMANDS
 from symbolic.kernel.replay import SHIPPED
 from symbolic.learning import table
-from symbolic.proving import runner
-from symbolic.proving.answer import Answer
+from symbolic.settling import runner
+from symbolic.settling.answer import Answer
 
 SGLD = {"N": 2, "K": 2, "T": 1, "eta": 1, "sigma": 1, "data": {"values": [-1, 1]}, "loss": "1/(1 + (z - theta)^2)"}
 INPUTS = {

@@ -123,7 +123,7 @@ def test_no_child_outlives_the_command(tmp_path, number):
     path = save([{"claim": "x > 0"}] * 2, tmp_path / "claims.jsonl")
     alive, held = os.pipe()
     program = (
-        "import os, sys, time; from symbolic.cli import main; from symbolic.provers.settle import Search;"
+        "import os, sys, time; from symbolic.cli import main; from symbolic.settling.attempts import Search;"
         f"Search.attempts = lambda _: os.write({held}, b'.') and time.sleep(600); sys.exit(main())"
     )
     command = [sys.executable, "-c", program, "prove", "--file", path, "--timeout", "600"]

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import symbolic
-from symbolic.searching import running
-from symbolic.searching.restrictions import Restrictions
+from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.settling.searches import running
 
 FALSE = "[gap] <= 0.5*[xu-raginsky]"
 BRIEF = "--n", "..2", "--symbols", "2", "--hypotheses", "2", "--timeout", "0.001"

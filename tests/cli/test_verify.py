@@ -10,7 +10,7 @@ import symbolic
 from symbolic.kernel.logic import use
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.kernel.verdicts import Proof, cite
-from symbolic.provers.writer import certificate
+from symbolic.language.writer import certificate
 
 WITHOUT_SOLVERS = """
 import sys

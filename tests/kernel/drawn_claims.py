@@ -16,11 +16,11 @@ from symbolic.kernel.replay import Verifier
 from symbolic.kernel.scalar import compute
 from symbolic.kernel.terms import FALSE, conjuncts, negation
 from symbolic.kernel.verdicts import Proof, at_witness, obligations
-from symbolic.provers.budget import Stuck, counted
+from symbolic.language.writer import certificate
 from symbolic.provers.context import Context
-from symbolic.provers.growth import shown, with_growth
-from symbolic.provers.signs import require
-from symbolic.provers.writer import certificate
+from symbolic.provers.scalar.growth import shown, with_growth
+from symbolic.provers.scalar.signs import require
+from symbolic.system.budget import Stuck, counted
 from tests.kernel.printed import Table
 
 NUMBERS = [Fraction(k) for k in (0, 1, -1, 2)]

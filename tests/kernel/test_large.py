@@ -14,10 +14,10 @@ from symbolic.kernel.replay import Verifier
 from symbolic.kernel.statements import statement
 from symbolic.kernel.terms import num
 from symbolic.kernel.verdicts import Proof, along_growth, at_witness, met_without_end
-from symbolic.provers.budget import Stuck, counted
+from symbolic.language.writer import certificate
 from symbolic.provers.context import Context
-from symbolic.provers.growth import shown
-from symbolic.provers.writer import certificate
+from symbolic.provers.scalar.growth import shown
+from symbolic.system.budget import Stuck, counted
 from tests.kernel.test_replay import assume as assume_step
 from tests.kernel.test_replay import document, sign
 

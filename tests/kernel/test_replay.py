@@ -14,7 +14,7 @@ from symbolic.kernel.printer import show
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import fn, make, var
 from symbolic.kernel.text import Reader
-from symbolic.provers.writer import Writer, certificate, dumps
+from symbolic.language.writer import Writer, certificate, dumps
 from tests.kernel.oracle import random_term, read
 
 

@@ -16,7 +16,7 @@ from symbolic.kernel.terms import Definition, forall, implies, make, var
 from symbolic.kernel.text import Reader
 from symbolic.kernel.theorem import RULES
 from symbolic.kernel.types import BOOL, REAL, Type
-from symbolic.provers.writer import in_order
+from symbolic.language.writer import in_order
 from tests.kernel.oracle import evaluate
 from tests.kernel.oracle import read as t
 

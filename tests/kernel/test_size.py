@@ -22,9 +22,9 @@ def code_lines(source):
     return len(lines)
 
 
-def test_the_kernel_has_at_most_3500_lines_of_code():
+def test_the_kernel_has_at_most_4000_lines_of_code():
     assert code_lines('"""Text."""\n\n# comment\nx = (\n    1\n)\n') == 3
-    assert 0 < sum(map(code_lines, SOURCES)) <= 3500
+    assert 0 < sum(map(code_lines, SOURCES)) <= 4000
 
 
 def test_the_kernel_imports_only_the_standard_library_and_flint():

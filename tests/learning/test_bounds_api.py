@@ -8,10 +8,10 @@ from fractions import Fraction
 import pytest
 
 import symbolic
+from symbolic.learning.engines.schedule import Budget
 from symbolic.learning.results import Enclosure
-from symbolic.learning.schedule import Budget
 from symbolic.learning.values import Skipped
-from symbolic.report.quantities import decimal
+from symbolic.learning.wording import decimal
 
 MAJORITY = {"n": 3, "p": ["2/3", "1/3"], "loss": [[0, 1], [1, 0]], "learner": lambda s: [int(sum(s) < 2), sum(s) // 2]}
 

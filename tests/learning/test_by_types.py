@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning import catalogue
-from symbolic.learning.by_types import ByTypes, floats, supersample
-from symbolic.learning.by_types.counts import Types, likely
-from symbolic.learning.laws import relative_entropy
-from symbolic.learning.plain import Plain
-from symbolic.learning.planner import Planner
-from symbolic.learning.reading import problem_from
+from symbolic.learning.catalogue import entries as catalogue
+from symbolic.learning.engines.by_types import ByTypes, floats, supersample
+from symbolic.learning.engines.by_types.counts import Types, likely
+from symbolic.learning.engines.laws import relative_entropy
+from symbolic.learning.engines.plain import Plain
+from symbolic.learning.engines.planner import Planner
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Value, working_precision
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/problems.jsonl").read_text().splitlines()]

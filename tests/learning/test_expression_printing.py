@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from symbolic.language.syntax import read_claim
 from symbolic.learning.expressions.printing import text
 from symbolic.learning.expressions.reading import Unreadable, least_n, read_quantity, read_relation
 from symbolic.learning.expressions.tree import Node
-from symbolic.syntax import read_claim
 
 ARITHMETIC = ["(X + X)", "(X - X)", "(X*X)", "(X/X)", "(X)^(X)", "(-X)", "sqrt(X)", "min(X, X)", "kl(X, X)", "h(X)"]
 NUMBERS = ["n", "L", "0", "3", "0.25", "(-2)", "(-2/3)", "1e-40", "7e30", "pi", "e"]

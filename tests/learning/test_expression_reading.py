@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from flint import fmpq
 
-from symbolic.learning import catalogue
+from symbolic.learning.catalogue import entries as catalogue
+from symbolic.learning.catalogue.later.entries import ENTRIES
 from symbolic.learning.expressions.printing import text
 from symbolic.learning.expressions.reading import Unreadable, least_n, read_quantity, read_relation
 from symbolic.learning.expressions.tree import Node
-from symbolic.learning.later.entries import ENTRIES
 
 QUANTITIES = [
     *catalogue.FIXED,

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from flint import fmpq
 
-from symbolic.learning.later import Marginals
-from symbolic.learning.later.entries import ENTRIES
-from symbolic.learning.learners import Function
-from symbolic.learning.planner import Planner
-from symbolic.learning.reading import problem_from
+from symbolic.learning.catalogue.later import Marginals
+from symbolic.learning.catalogue.later.entries import ENTRIES
+from symbolic.learning.engines.planner import Planner
+from symbolic.learning.problems.learners import Function
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped
 from tests.learning.random_problems import random_problem
 

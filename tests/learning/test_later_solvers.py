@@ -5,8 +5,8 @@ import mpmath
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning.later.scalar_maps import binary_kl_gap, linear_gap
-from symbolic.learning.later.transport import distance
+from symbolic.learning.catalogue.later.scalar_maps import binary_kl_gap, linear_gap
+from symbolic.learning.catalogue.later.transport import distance
 from symbolic.learning.values import Value, working_precision
 
 MAPS = [binary_kl_gap, linear_gap]

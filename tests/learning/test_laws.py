@@ -3,7 +3,7 @@ from math import log
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning import laws
+from symbolic.learning.engines import laws
 
 HALF, THIRD = fmpq(1, 2), fmpq(1, 3)
 

@@ -10,14 +10,14 @@ from flint import arb, fmpq
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Proof
-from symbolic.learning.catalogue import find
+from symbolic.language.writer import certificate, dumps
+from symbolic.learning.catalogue.entries import find
+from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.certificates import certify
 from symbolic.learning.expressions.reading import read_relation
 from symbolic.learning.kernel_claims import claim_of, instance_of
-from symbolic.learning.quantity import Quantity
-from symbolic.learning.reading import problem_from
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import INFINITY, Skipped, Value, working_precision
-from symbolic.provers.writer import certificate, dumps
 
 LINES = (Path(__file__).parent.parent / "cases" / "problems.jsonl").read_text().splitlines()
 CASES = {case["id"]: case for case in map(json.loads, LINES)}

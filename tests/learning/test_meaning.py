@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from symbolic.learning.planner import Planner
-from symbolic.learning.reading import problem_from
+from symbolic.learning.engines.planner import Planner
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped
 
 XOR = {"n": 2, "p": ["1/2", "1/2"], "loss": [[0, 1], [0, 0]], "learner": [[1, 0], [0, 1], [0, 1], [1, 0]]}

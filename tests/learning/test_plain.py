@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning import catalogue
-from symbolic.learning.learners import Partition
-from symbolic.learning.plain import PartitionForms, Plain, partition_law, partition_law_given_sample, parts
-from symbolic.learning.reading import problem_from
+from symbolic.learning.catalogue import entries as catalogue
+from symbolic.learning.engines.plain import PartitionForms, Plain, partition_law, partition_law_given_sample, parts
+from symbolic.learning.problems.learners import Partition
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped, Value, working_precision
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning import catalogue, planner
-from symbolic.learning.engine import Engine, Plan
-from symbolic.learning.planner import BadDefinition, Planner
-from symbolic.learning.quantity import Quantity
-from symbolic.learning.reading import problem_from
+from symbolic.learning.catalogue import entries as catalogue
+from symbolic.learning.catalogue.quantity import Quantity
+from symbolic.learning.engines import planner
+from symbolic.learning.engines.engine import Engine, Plan
+from symbolic.learning.engines.planner import BadDefinition, Planner
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped, Value, working_precision
 
 LINES = (Path(__file__).parents[1] / "cases" / "problems.jsonl").read_text().splitlines()

@@ -3,8 +3,8 @@ import json
 import pytest
 from flint import fmpq
 
-from symbolic.learning.problem_files import load_problem
-from symbolic.learning.reading import problem_from
+from symbolic.learning.problems.problem_files import load_problem
+from symbolic.learning.problems.reading import problem_from
 from symbolic.system.fields import BadProblem
 
 JSON = '{\n"n": 2,\n"p": [0.1, "9/10"],\n"loss": [[0, 1], [0.25, 0]],\n"learner": {"kind": "gibbs", "beta": 2}\n}\n'

@@ -4,8 +4,8 @@ from math import inf
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning import samples
-from symbolic.learning.reading import problem_from
+from symbolic.learning.engines import samples
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import total
 
 

@@ -8,13 +8,13 @@ import pytest
 import symbolic
 from symbolic.kernel.limits import metered
 from symbolic.kernel.verdicts import Proof, evaluator_at, judge
-from symbolic.learning.catalogue import find
+from symbolic.language.probability import Q, loss
+from symbolic.learning.catalogue.entries import find
+from symbolic.learning.engines.plain import MemoriserForms, Plain
 from symbolic.learning.expressions.reading import read_relation
 from symbolic.learning.kernel_claims import claim_of, instance_of
-from symbolic.learning.plain import MemoriserForms, Plain
-from symbolic.learning.reading import problem_from
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped, working_precision
-from symbolic.provers.probability import Q, loss
 from symbolic.system.fields import BadProblem
 
 MEMORISER = {"kind": "memoriser", "points": 3}

@@ -4,9 +4,9 @@ from math import comb
 import pytest
 from flint import arb, fmpq
 
-from symbolic.learning import tails
-from symbolic.learning.planner import Planner
-from symbolic.learning.reading import problem_from
+from symbolic.learning.catalogue import tails
+from symbolic.learning.engines.planner import Planner
+from symbolic.learning.problems.reading import problem_from
 from tests.learning.random_problems import random_problem
 
 XOR = {"n": 2, "p": ["1/2", "1/2"], "loss": [[0, 1], [0, 0]], "learner": [[1, 0], [0, 1], [0, 1], [1, 0]]}

@@ -4,14 +4,14 @@ import pytest
 
 from symbolic.kernel.logic import assume
 from symbolic.kernel.terms import FALSE
-from symbolic.provers.auto import DEPTH, solve
-from symbolic.provers.budget import Stuck
+from symbolic.language.syntax import read_claim
 from symbolic.provers.context import Context, gap
-from symbolic.provers.goals import Goal
-from symbolic.provers.methods import circles, corners, ends, orderings, products, roots
-from symbolic.provers.polynomial_facts import knowing
-from symbolic.provers.simplify import simplified
-from symbolic.syntax import read_claim
+from symbolic.provers.scalar.auto import DEPTH, solve
+from symbolic.provers.scalar.goals import Goal
+from symbolic.provers.scalar.methods import circles, corners, ends, orderings, products, roots
+from symbolic.provers.scalar.polynomial_facts import knowing
+from symbolic.provers.scalar.simplify import simplified
+from symbolic.system.budget import Stuck
 
 POSITIVE = ["a >= 0", "b >= 0", "c >= 0"]
 UNIT = ["0 <= p <= 1", "0 < q < 1"]

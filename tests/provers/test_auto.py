@@ -5,10 +5,10 @@ import pytest
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import eq, num
-from symbolic.provers.budget import Stuck
+from symbolic.language.functions import absolute, between, binomial, erfc, exp, factorial, log, reals, series, sqrt
+from symbolic.language.writer import certificate
 from symbolic.provers.building import derived
-from symbolic.provers.functions import absolute, between, binomial, erfc, exp, factorial, log, reals, series, sqrt
-from symbolic.provers.writer import certificate
+from symbolic.system.budget import Stuck
 
 x, y, n, k = reals("x y n k")
 TRUE = {

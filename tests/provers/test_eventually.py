@@ -3,10 +3,10 @@
 import pytest
 
 from symbolic.kernel.replay import Verifier
-from symbolic.provers import eventually
-from symbolic.provers.budget import Stuck
-from symbolic.provers.writer import certificate
-from symbolic.syntax import read_claim
+from symbolic.language.syntax import read_claim
+from symbolic.language.writer import certificate
+from symbolic.provers.scalar import eventually
+from symbolic.system.budget import Stuck
 
 CASES = {
     "a late crossing": ("log(n)^3 <= sqrt(n)", [], "proved"),

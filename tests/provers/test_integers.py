@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from symbolic.kernel.replay import Verifier
-from symbolic.provers.budget import Stuck
+from symbolic.language.syntax import read_claim
+from symbolic.language.writer import certificate
 from symbolic.provers.building import derived
-from symbolic.provers.writer import certificate
-from symbolic.syntax import read_claim
+from symbolic.system.budget import Stuck
 
 LINES = (Path(__file__).parents[1] / "cases" / "more-integers.jsonl").read_text().splitlines()
 CASES = {case["id"].removeprefix("integer-"): case for case in map(json.loads, LINES)}

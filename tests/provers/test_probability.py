@@ -8,9 +8,8 @@ from flint import fmpq
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import eq, var
 from symbolic.kernel.verdicts import evaluator_at
-from symbolic.papers.samplewise.supersample_bounds import BOUNDS
-from symbolic.provers.functions import absolute, indicator, pair, sqrt, total
-from symbolic.provers.probability import (
+from symbolic.language.functions import absolute, indicator, pair, sqrt, total
+from symbolic.language.probability import (
     LAWS,
     PROBLEM,
     SAMPLE,
@@ -30,6 +29,7 @@ from symbolic.provers.probability import (
     p,
     u,
 )
+from symbolic.theorems.samplewise.supersample_bounds import BOUNDS
 
 LINES = (Path(__file__).parents[1] / "cases/problems.jsonl").read_text().splitlines()
 CASES = {case["id"]: case for case in map(json.loads, LINES)}

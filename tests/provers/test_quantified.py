@@ -4,10 +4,10 @@ import pytest
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import conjunction, eq, forall, implies
-from symbolic.provers import quantified
-from symbolic.provers.budget import Stuck
+from symbolic.language.functions import absolute, exp, log, reals, sqrt
 from symbolic.provers.context import Context
-from symbolic.provers.functions import absolute, exp, log, reals, sqrt
+from symbolic.provers.scalar import quantified
+from symbolic.system.budget import Stuck
 
 m, s, d, c, t, u = reals("m s d c t u")
 GAUSSIAN = forall(t, t * m - t**2 * s**2 / 2 <= d)

@@ -3,9 +3,9 @@ import pytest
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.terms import eq, forall, num, shannon
 from symbolic.kernel.verdicts import Proof
-from symbolic.provers.functions import binomial, log, reals
-from symbolic.provers.spot_checks import INSTANCES, Contradicted, spot_checks
-from symbolic.provers.z3_bridge import Answer
+from symbolic.language.functions import binomial, log, reals
+from symbolic.numerics.z3_bridge import Answer
+from symbolic.theorems.crosschecks.spot_checks import INSTANCES, Contradicted, spot_checks
 
 x, y, n, k, N = reals("x y n k N")
 DERIVED = Proof("derivation")

@@ -4,9 +4,9 @@ import sympy as sp
 from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.printer import show
 from symbolic.kernel.terms import Definition, forall, make, var
-from symbolic.papers.derivations import construction, parity, partition
-from symbolic.papers.precision import exact
-from symbolic.provers.sympy_bridge import Untranslatable, to_sympy, to_term
+from symbolic.numerics.sympy_bridge import Untranslatable, to_sympy, to_term
+from symbolic.theorems.derivations import construction, parity, partition
+from symbolic.theorems.precision import exact
 
 x, y = sp.symbols("x y", real=True)
 i, k = sp.symbols("i k", integer=True)

@@ -5,12 +5,13 @@ import time
 import pytest
 
 from symbolic.kernel.terms import ZERO, make, num, var
-from symbolic.provers import auto, budget, linear, memory
-from symbolic.provers.budget import Stuck, limited, remaining, share, tick
+from symbolic.numerics import linear
 from symbolic.provers.context import Context
-from symbolic.provers.doubts import fails_nearby
-from symbolic.provers.goals import Goal
-from symbolic.system import clock
+from symbolic.provers.scalar import auto, memory
+from symbolic.provers.scalar.doubts import fails_nearby
+from symbolic.provers.scalar.goals import Goal
+from symbolic.system import budget, clock
+from symbolic.system.budget import Stuck, limited, remaining, share, tick
 
 x, y = var("x"), var("y")
 

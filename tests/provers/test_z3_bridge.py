@@ -3,8 +3,8 @@ import z3
 from flint import fmpq
 
 from symbolic.kernel.terms import eq, forall, make, num
-from symbolic.provers.functions import between, differs, exp, floor, integer, log, product, reals, series, sqrt
-from symbolic.provers.z3_bridge import Answer, NotPolynomial, ask, satisfiable
+from symbolic.language.functions import between, differs, exp, floor, integer, log, product, reals, series, sqrt
+from symbolic.numerics.z3_bridge import Answer, NotPolynomial, ask, satisfiable
 
 x, y, k = reals("x y k")
 HOLDS, FAILS, TIE = Answer.HOLDS, Answer.FAILS, Answer.TIE
@@ -48,7 +48,7 @@ def test_a_given_without_a_value_is_not_met():
 
 
 def test_the_resource_limit_gives_unknown(monkeypatch):
-    monkeypatch.setattr("symbolic.provers.z3_bridge.RLIMIT", 10)
+    monkeypatch.setattr("symbolic.numerics.z3_bridge.RLIMIT", 10)
     assert ask([], 2 * x * y <= x**2 + y**2, z3.Context()) == Answer.UNKNOWN
 
 

@@ -7,7 +7,7 @@ from symbolic.kernel.certificate import claim_hash, read_claim, read_proof
 from symbolic.kernel.replay import SHIPPED
 from symbolic.kernel.statements import statement
 from symbolic.kernel.verdicts import VERDICTS, Checked
-from symbolic.report.results import Result, shipped_ids
+from symbolic.settling.replaying import Result, shipped_ids
 
 
 @cache

@@ -10,12 +10,13 @@ from statistics import NormalDist
 import pytest
 
 from symbolic.kernel.replay import SHIPPED
-from symbolic.papers.corrections import ASSUMPTIONS, CORRECTIONS, QUESTION, SEVERITIES
-from symbolic.report import ledger, values
+from symbolic.report import ledger
 from symbolic.report.errata import latex, markdown, of_papers
 from symbolic.report.markup import Prose, Text, latex_text, markdown_text
 from symbolic.report.quoting import PLACE
-from symbolic.report.results import replay
+from symbolic.settling.explaining import values
+from symbolic.settling.replaying import replay
+from symbolic.theorems.corrections import ASSUMPTIONS, CORRECTIONS, QUESTION, SEVERITIES
 from tests.report.shipped import stored, unreplayed
 
 PASSAGES = [(one, passage) for one in CORRECTIONS for passage in one.problem + one.repair]

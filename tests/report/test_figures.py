@@ -8,7 +8,7 @@ import pytest
 
 from symbolic.kernel.replay import SHIPPED
 from symbolic.report.figures import curve, figures, mixture_divergence, step_terms
-from symbolic.report.results import Result, replay
+from symbolic.settling.replaying import Result, replay
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,10 @@ import pytest
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import eq, forall, make, negation, num, var
-from symbolic.provers.functions import total
-from symbolic.provers.probability import LAWS, PROBLEM, N, Z, loss, loss_in, n, p
-from symbolic.report.scope import scope
-from symbolic.syntax import read_claim
+from symbolic.language.functions import total
+from symbolic.language.probability import LAWS, PROBLEM, N, Z, loss, loss_in, n, p
+from symbolic.language.syntax import read_claim
+from symbolic.settling.explaining.scope import scope
 from tests.report.shipped import unreplayed
 
 i, j, k, x = (var(name, N) for name in "ijkx")

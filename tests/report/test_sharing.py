@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from symbolic.report.sharing import from_both_ends
 from symbolic.system import children
+from symbolic.system.sharing import from_both_ends
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pytest
 
 from symbolic.report.headlines import headlines
 from symbolic.report.ledger import BadLedger, Item, Standing, coverage, read
-from symbolic.report.results import Result
+from symbolic.settling.replaying import Result
 from tests.report.shipped import unreplayed
 
 

@@ -12,9 +12,9 @@ from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.kernel.scalar import sign
 from symbolic.kernel.terms import ZERO, make, num, replace, var
 from symbolic.kernel.verdicts import Proof
-from symbolic.provers.writer import certificate
-from symbolic.report.formulas import plain_form
-from symbolic.report.summary import summary
+from symbolic.language.writer import certificate
+from symbolic.settling.explaining.formulas import plain_form
+from symbolic.settling.explaining.summary import summary
 
 x, y = var("x"), var("y")
 

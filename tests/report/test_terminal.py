@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 from rich.padding import Padding
 
-from symbolic.learning.reading import problem_from
+from symbolic.learning.display import print_bounds
+from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.table import tabulate
-from symbolic.report.bounds import print_bounds
 from symbolic.report.sweeps import Sweep, print_sweep
-from symbolic.report.terminal import console, table, text
+from symbolic.system.terminal import console, table, text
 
 WIDTHS = [*range(1, 60, 3), 64, 72, 80]
 

@@ -17,8 +17,8 @@ from symbolic.kernel.printer import show
 from symbolic.kernel.replay import shipped_path
 from symbolic.kernel.statements import statement
 from symbolic.kernel.terms import fn, make, num, var
-from symbolic.report.results import shipped_ids
-from symbolic.report.typeset import printed_mathml, term_mathml, text_mathml
+from symbolic.language.typeset import printed_mathml, term_mathml, text_mathml
+from symbolic.settling.replaying import shipped_ids
 from symbolic.tactics import lemma
 from symbolic.training.results import Estimate, Estimates
 

@@ -10,10 +10,10 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.printer import show
 from symbolic.kernel.terms import forall, make, num, var
 from symbolic.kernel.verdicts import Checked, Proof, judge
-from symbolic.provers.functions import exp, log, sqrt
-from symbolic.provers.probability import LAWS, PROBLEM, STANDARD, N, Q, Z, loss, p
-from symbolic.report.numbers import tidy
-from symbolic.report.values import evaluated
+from symbolic.language.functions import exp, log, sqrt
+from symbolic.language.probability import LAWS, PROBLEM, STANDARD, N, Q, Z, loss, p
+from symbolic.settling.explaining.numbers import tidy
+from symbolic.settling.explaining.values import evaluated
 
 HALF, THIRD = num(1) / 2, num(1) / 3
 

@@ -15,15 +15,15 @@ import pytest
 from distributed import LocalCluster
 
 from symbolic.cli import main
-from symbolic.proving import remote, runner
-from symbolic.proving.answer import Answer
-from symbolic.proving.questions import Question
-from symbolic.searching import driver, typed
-from symbolic.searching.account import Account
-from symbolic.searching.candidates import Candidate
-from symbolic.searching.restrictions import Restrictions
-from symbolic.searching.tasks import Result
-from symbolic.searching.witness import confirmed
+from symbolic.refuters.problems import driver, typed
+from symbolic.refuters.problems.account import Account
+from symbolic.refuters.problems.candidates import Candidate
+from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.refuters.problems.tasks import Result
+from symbolic.refuters.problems.witness import confirmed
+from symbolic.settling import remote, runner
+from symbolic.settling.answer import Answer
+from symbolic.settling.questions import Question
 from symbolic.system import cluster
 from symbolic.system.cluster import WorkersError
 from symbolic.system.pool import Workers

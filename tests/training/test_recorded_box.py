@@ -3,7 +3,7 @@ import pytest
 from flint import arb
 from scipy.special import entr
 
-from symbolic.learning.later import scalar_maps
+from symbolic.learning.catalogue.later import scalar_maps
 from symbolic.learning.values import Value
 from symbolic.training.recorded import formulas
 from symbolic.training.recorded.box import RANGES, Box, enclose, value

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from difflib import get_close_matches
 
-from symbolic.syntax.vocabulary import ARITY
+from symbolic.language.syntax.vocabulary import ARITY
 
 FORMS = {
     "E": "`E(x)`, or `E(x | A, B)` for the mean given A and B",
@@ -42,8 +42,8 @@ def _nearest(word: str, known: Iterable[str]) -> str | None:
 
 def _quantities(name: str, names: Container[str]) -> list[str]:
     """The names to choose from. A container need not list its own, so it is asked about the catalogue's."""
-    from symbolic.learning import catalogue
-    from symbolic.learning.later.entries import ENTRIES
+    from symbolic.learning.catalogue import entries as catalogue
+    from symbolic.learning.catalogue.later.entries import ENTRIES
 
     size = re.search(r"/m=[1-9][0-9]*$", name)
     listed = [entry.name for entry in (*catalogue.FIXED, *ENTRIES)]

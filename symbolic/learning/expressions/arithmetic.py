@@ -7,11 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 from symbolic.kernel.terms import Term, var
+from symbolic.language.syntax.expressions import Expressions
+from symbolic.language.syntax.grammar import Node as Syntax
+from symbolic.language.syntax.source import Source
+from symbolic.language.syntax.usage import Usage
 from symbolic.learning.expressions.tree import Node
-from symbolic.syntax.expressions import Expressions
-from symbolic.syntax.grammar import Node as Syntax
-from symbolic.syntax.source import Source
-from symbolic.syntax.usage import Usage
 
 MAX_DEPTH = 100
 """Operations within operations. Each term of a sum is one deeper than the next."""

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 from flint import fmpq
 
+from symbolic.learning.engines.laws import Law
 from symbolic.learning.expressions import conditional
 from symbolic.learning.expressions.binding import BINDERS, PLACED, Terms, brief, instance, is_closed, terms
 from symbolic.learning.expressions.columns import Codes, Column, Groups, combine, from_codes
@@ -16,8 +17,7 @@ from symbolic.learning.expressions.operators import ONE, Arithmetic
 from symbolic.learning.expressions.outcomes import Atom, Outcomes, Scope, Space, positions
 from symbolic.learning.expressions.tree import Node
 from symbolic.learning.expressions.work import Work, repeated
-from symbolic.learning.laws import Law
-from symbolic.learning.problem import Problem
+from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import ZERO, Skipped, Value
 
 METHOD = "by enumeration"

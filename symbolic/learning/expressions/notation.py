@@ -4,14 +4,14 @@ from collections.abc import Container
 from typing import NoReturn
 
 from symbolic.kernel.terms import Term, make
+from symbolic.language.syntax.grammar import Node as Syntax
+from symbolic.language.syntax.shapes import bracket, items, unbraced
+from symbolic.language.syntax.source import Source
+from symbolic.language.syntax.vocabulary import CONSTANTS
 from symbolic.learning.expressions import advice
 from symbolic.learning.expressions.arithmetic import Arithmetic
 from symbolic.learning.expressions.tokens import AGAINST, CALLED, INDEXED, MARK
 from symbolic.learning.expressions.tree import Node, kind
-from symbolic.syntax.grammar import Node as Syntax
-from symbolic.syntax.shapes import bracket, items, unbraced
-from symbolic.syntax.source import Source
-from symbolic.syntax.vocabulary import CONSTANTS
 
 _LEAVES = ("n", "L", "W", "R", "r_S")
 _WHOLE = {"S": "Z", "T": "T", "J": "J"}

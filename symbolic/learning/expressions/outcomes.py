@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
+from symbolic.learning.engines.laws import is_zero
 from symbolic.learning.expressions.columns import Codes, Masses, objects
-from symbolic.learning.laws import is_zero
-from symbolic.learning.learners import Gibbs, Partition, Row
-from symbolic.learning.problem import Problem
+from symbolic.learning.problems.learners import Gibbs, Partition, Row
+from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import Number, Skipped
 
 MAX_OUTCOMES = 4 * 10**6

@@ -6,8 +6,8 @@ from itertools import product
 
 from flint import fmpq
 
+from symbolic.language.syntax.source import Source
 from symbolic.learning.expressions.tree import Node, kind
-from symbolic.syntax.source import Source
 
 MAX_N = 2**64
 """An expression that has no meaning with this many examples has none with any."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Container
 
+from symbolic.language.syntax.applications import check_needless
+from symbolic.language.syntax.grammar import Node as Syntax
+from symbolic.language.syntax.grammar import parse
+from symbolic.language.syntax.source import Source, Unreadable
 from symbolic.learning.expressions.arithmetic import TOO_DEEP
 from symbolic.learning.expressions.notation import Notation
 from symbolic.learning.expressions.positions import check_positions, least_n
 from symbolic.learning.expressions.tokens import scan
 from symbolic.learning.expressions.tree import Node
-from symbolic.syntax.applications import check_needless
-from symbolic.syntax.grammar import Node as Syntax
-from symbolic.syntax.grammar import parse
-from symbolic.syntax.source import Source, Unreadable
 
 __all__ = ["Unreadable", "least_n", "read_quantity", "read_relation"]
 

@@ -2,9 +2,9 @@
 
 import re
 
-from symbolic.syntax.source import Source, Token
-from symbolic.syntax.tokens import ENDS_OPERAND, STARTS_OPERAND, Scanner
-from symbolic.syntax.vocabulary import SUBSCRIPTS
+from symbolic.language.syntax.source import Source, Token
+from symbolic.language.syntax.tokens import ENDS_OPERAND, STARTS_OPERAND, Scanner
+from symbolic.language.syntax.vocabulary import SUBSCRIPTS
 
 INDEXED = ("Z", "T", "J", "Lambda")
 CALLED = ("E", "Pr", "I", "H", "KL", "loss", "avg", "pairs", "subsets")

@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from symbolic.papers.corrections import FALSE
+from symbolic.language.typeset import STYLE, text_mathml
 from symbolic.report import errata, graph
 from symbolic.report.figures import figures
-from symbolic.report.identity import TITLES
 from symbolic.report.page import free_text
 from symbolic.report.page.entries import Anchors, Entry
 from symbolic.report.page.manuscripts import Manuscript, Record, manuscripts
 from symbolic.report.page.papers import papers
 from symbolic.report.page.tones import tone
-from symbolic.report.results import Result
-from symbolic.report.scope import scope
-from symbolic.report.text import MEANINGS, SIDES, assignments, counted, natural, plain, shortened, side_values
-from symbolic.report.typeset import STYLE, text_mathml
+from symbolic.settling.explaining.identity import TITLES
+from symbolic.settling.explaining.scope import scope
+from symbolic.settling.replaying import Result
 from symbolic.system.kinds import MARK
+from symbolic.system.text import MEANINGS, SIDES, assignments, counted, natural, plain, shortened, side_values
+from symbolic.theorems.corrections import FALSE
 
 PAGE = "index.html"
 _LONGEST_LINE = 5000

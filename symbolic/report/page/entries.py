@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.kernel.limits import Rejected
+from symbolic.language.typeset import statement_mathml
 from symbolic.report.claim import record
-from symbolic.report.identity import shown_id
 from symbolic.report.places import short_names, without_folders
-from symbolic.report.results import Result, digests, without_steps
-from symbolic.report.typeset import statement_mathml
+from symbolic.settling.explaining.identity import shown_id
+from symbolic.settling.replaying import Result, digests, without_steps
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from symbolic.report.text import plain, shortened
+from symbolic.system.text import plain, shortened
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 60, 10, 1500
 _EVIDENCE = {"derivation": "SymPy", "values": "mpmath", "z3": "Z3", "monte_carlo": "Monte Carlo"}

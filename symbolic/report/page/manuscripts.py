@@ -12,9 +12,9 @@ from typing import Any
 from symbolic.report.page.entries import Entry
 from symbolic.report.page.tones import tone
 from symbolic.report.places import short_names, without_folders
-from symbolic.report.results import Result
-from symbolic.report.text import counted, plain
+from symbolic.settling.replaying import Result
 from symbolic.system.files import read_text
+from symbolic.system.text import counted, plain
 
 RECORD = "check.jsonl"
 _KEPT = "kept_by_check_as"

@@ -7,9 +7,9 @@ from functools import cached_property
 from symbolic.kernel.replay import SHIPPED
 from symbolic.report import ledger
 from symbolic.report.headlines import Headline, headlines
-from symbolic.report.identity import TITLES
 from symbolic.report.ledger import Standing
-from symbolic.report.results import Result
+from symbolic.settling.explaining.identity import TITLES
+from symbolic.settling.replaying import Result
 
 _VARIANTS = {"repaired": "repaired", "sharper": "sharpened"}
 

@@ -1,7 +1,7 @@
 """The colour of each verdict and severity, as a class of the style sheet."""
 
-from symbolic.papers.corrections import ASSUMED, CLOSED, EDGE, FALSE, GAP, SLIP
 from symbolic.report.errata import NO_VALUE
+from symbolic.theorems.corrections import ASSUMED, CLOSED, EDGE, FALSE, GAP, SLIP
 
 _TONES = {
     "good": ("proved", "holds"),

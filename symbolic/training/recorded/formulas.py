@@ -7,7 +7,7 @@ import math
 
 from flint import arb
 
-from symbolic.learning.later import scalar_maps
+from symbolic.learning.catalogue.later import scalar_maps
 from symbolic.learning.values import Value
 
 _HALVINGS = 56

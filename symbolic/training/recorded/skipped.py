@@ -2,9 +2,9 @@
 
 import re
 
-from symbolic.learning import catalogue
-from symbolic.learning.later.entries import ENTRIES, INTERPOLATING
-from symbolic.learning.quantity import Quantity
+from symbolic.learning.catalogue import entries as catalogue
+from symbolic.learning.catalogue.later.entries import ENTRIES, INTERPOLATING
+from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.training.recorded.box import RANGES
 
 _EACH_RUN = "needs the population risk of each run"

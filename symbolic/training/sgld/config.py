@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from symbolic.learning.problem_files import load_problem
+from symbolic.learning.problems.problem_files import load_problem
 from symbolic.system.fields import BadProblem, check_keys, items, refuse, shown, whole
 from symbolic.training.sgld.model import Floats, Model
 from symbolic.training.sgld.models.reading import read_model

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import erf, erfc
 
 from symbolic.kernel.terms import ZERO, Term
-from symbolic.syntax import Unreadable, read_claim
+from symbolic.language.syntax import Unreadable, read_claim
 from symbolic.system.fields import BadProblem, refuse, shown
 
 Values = Any

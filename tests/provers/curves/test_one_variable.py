@@ -4,18 +4,18 @@ import pytest
 
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import ONE, num
-from symbolic.provers import auto
-from symbolic.provers.budget import Stuck
+from symbolic.language.functions import exp, log, reals, sqrt
+from symbolic.language.syntax import read_claim
+from symbolic.language.writer import certificate
 from symbolic.provers.building import derived
 from symbolic.provers.context import Context
-from symbolic.provers.curves.infinity import determinate, limit_of
-from symbolic.provers.curves.pieces import Piece, value
-from symbolic.provers.curves.zeros import crossings, touches
-from symbolic.provers.functions import exp, log, reals, sqrt
-from symbolic.provers.methods import in_order
-from symbolic.provers.methods.one_variable import by_pieces
-from symbolic.provers.writer import certificate
-from symbolic.syntax import read_claim
+from symbolic.provers.scalar import auto
+from symbolic.provers.scalar.curves.infinity import determinate, limit_of
+from symbolic.provers.scalar.curves.pieces import Piece, value
+from symbolic.provers.scalar.curves.zeros import crossings, touches
+from symbolic.provers.scalar.methods import in_order
+from symbolic.provers.scalar.methods.one_variable import by_pieces
+from symbolic.system.budget import Stuck
 
 (x,) = reals("x")
 TRUE = {

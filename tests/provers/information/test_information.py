@@ -11,14 +11,14 @@ from flint import fmpq
 from symbolic.kernel.entropy import entropies
 from symbolic.kernel.meaning import joint_entropy
 from symbolic.kernel.verdicts import judge
-from symbolic.provers.budget import Stuck, limited
-from symbolic.provers.information import copying, families, rays, settle, shannon
-from symbolic.provers.information.basic import Basic, elemental, shortened
-from symbolic.provers.information.forms import Space, blocks_of
-from symbolic.provers.information.networks import networks
-from symbolic.provers.information.target import Target
-from symbolic.provers.numeric import Point
-from symbolic.syntax import read_claim
+from symbolic.language.syntax import read_claim
+from symbolic.numerics.numeric import Point
+from symbolic.provers.entropy import copying, families, rays, settle, shannon
+from symbolic.provers.entropy.basic import Basic, elemental, shortened
+from symbolic.provers.entropy.forms import Space, blocks_of
+from symbolic.provers.entropy.networks import networks
+from symbolic.provers.entropy.target import Target
+from symbolic.system.budget import Stuck, limited
 
 CASES = Path(__file__).parents[2] / "cases"
 VERDICTS = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacuous": "vacuous"}

@@ -9,14 +9,14 @@ from symbolic.kernel.claims import Instance
 from symbolic.kernel.limits import metered
 from symbolic.kernel.terms import random_variables
 from symbolic.kernel.verdicts import Proof, judge
-from symbolic.provers import witnesses
-from symbolic.provers.auto import solve
-from symbolic.provers.budget import Stuck, limited
+from symbolic.language.syntax import read_claim
 from symbolic.provers.building import supported
 from symbolic.provers.context import Context
-from symbolic.provers.witnesses import models
-from symbolic.provers.witnesses.search import Search
-from symbolic.syntax import read_claim
+from symbolic.provers.scalar.auto import solve
+from symbolic.refuters import points as witnesses
+from symbolic.refuters.points import models
+from symbolic.refuters.points.search import Search
+from symbolic.system.budget import Stuck, limited
 
 CASES = Path(__file__).parents[2] / "cases"
 

@@ -1,0 +1,328 @@
+"""Turns one string into tokens. Everything that differs between plain text, LaTeX and Unicode is settled here."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from symbolic.language.syntax import vocabulary as known
+from symbolic.language.syntax.names import Names
+from symbolic.language.syntax.remarks import is_tag
+from symbolic.language.syntax.source import MAX_EXPONENT, MAX_LENGTH, MAX_NESTING, Source, Token, two_ways
+
+_SYMBOLS = sorted((s for s in (*known.TOKENS, *known.ADVICE) if len(s) > 1 and not s[-1].isalpha()), key=len)
+_SYMBOL = re.compile("|".join([*map(re.escape, _SYMBOLS[::-1]), r"\\[A-Za-z]+|\\?."]), re.DOTALL)
+_NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE]([-+]?)([0-9]+))?")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:(?:\\,|[\u2009\u202f])[0-9]{3})+(?![0-9^.])")
+_X_AS_TIMES = re.compile(r" ?[xX]10(?=\^|\*\*|[⁻⁰¹²³⁴-⁹])")
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
+_RUN = re.compile(r"log2(?=\s*\()|[A-Za-z]+")
+_NUMBERED = re.compile(r"[A-Za-z][0-9]+")
+_PARENTHESIS = re.compile(rf"(?:\s|\\[,;:! ]|[{known.INVISIBLE}]|\{{|{known.SIZE.pattern})*\(")
+_SET = re.compile(r"\\mathbb\s*(?:\{([RZN])\}|([RZN]))")
+_ANNOTATED = re.compile(
+    r"\\(?:overset|stackrel)\s*\{(?:\\[a-z]+\s*\{)?(?P<words>\(\w+\))\}?\}\s*\{\s*(?P<sign>\\[a-z]+|[<=>])\s*\}"
+)
+_TAG = re.compile(r"\\tag\*?\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}")
+_FOR_ALL = re.compile(r"for\s+(?:all|every|any)\b")
+_SCRIPTS = [
+    (re.compile(f"[{''.join(table)}]+"), table, type_)
+    for table, type_ in ((known.SUPERSCRIPTS, "POWER"), (known.SUBSCRIPTS, "SUB"))
+]
+ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "BANG", "INFINITY")
+STARTS_OPERAND = ("NUMBER", "NAME", "OPEN", "FENCE", "FUNCTION", "STACK", "ROOT", "NTH_ROOT", "BIG", "INFINITY")
+
+
+class Scanner:
+    """After one of the claim's `integers`, `!=` may be a factorial sign and an equals sign."""
+
+    def __init__(self, source: Source, integers: Collection[str] = (), whole_words: bool = False) -> None:
+        if len(source.text) > MAX_LENGTH:
+            source.refuse(MAX_LENGTH, MAX_LENGTH, f"the limit is {MAX_LENGTH} characters; type something shorter")
+        self.source, self.integers, self.latex = source, integers, source.latex
+        self.text = source.text.translate(known.SAME_CHARACTER)
+        unicode = any(not (c.isascii() or c.isspace() or c in known.INVISIBLE) for c in source.text)
+        self.splits = self.latex or (unicode and not whole_words)
+        """Whether `xy` is a product."""
+        self.names = Names(source, self.text, self.splits)
+        self.tokens: list[Token] = []
+        self.runs: list[Token] = []
+        """The runs of letters that were split."""
+        self.at = self._run_end = 0
+        self._wanted = 0
+        """How many arguments the last TeX command still takes."""
+        self._open: list[tuple[int, bool]] = []
+        """For each open bracket: the arguments wanted after it, and whether it holds random variables."""
+        self._scan()
+
+    def _scan(self) -> None:
+        gaps: dict[int, Token] = {}
+        while self.at < len(self.text):
+            if self.at in self.names.taken:
+                self.at = self.names.taken[self.at]
+            elif found := _TAG.match(self.text, self.at):
+                self._check_remark(found)
+                self.at = found.end()
+            elif not self.text.startswith("~=", self.at) and (found := known.SPACE.match(self.text, self.at)):
+                self._invisible(found)
+            elif found := known.GAP.match(self.text, self.at):
+                if not (self.latex and found[0] == "\n"):
+                    gaps[len(self.tokens)] = Token("GAP", found[0], self.at, found.end())
+                self.at = found.end()
+            else:
+                self._token()
+        self._check_gaps(gaps)
+        if self.tokens and self.tokens[-1].value in (".", ",", ";"):
+            self.tokens.pop()
+        after = [token.type for token in self.tokens[1:]]
+        commas = {k for k, type_ in enumerate(after) if type_ in ("FORALL", "AND") and self.tokens[k].type == "COMMA"}
+        self.tokens = [token for k, token in enumerate(self.tokens) if k not in commas]
+
+    def _check_remark(self, found: re.Match[str]) -> None:
+        if not is_tag(found["words"]):
+            cause = "these words may change the meaning; leave them out, and type each condition as a given"
+            self.source.refuse(found.start(), found.end(), cause)
+
+    def _invisible(self, space: re.Match[str]) -> None:
+        around = self.text[max(self.at - 1, 0) : self.at] + self.text[space.end() : space.end() + 1]
+        if not space[0].strip(known.INVISIBLE) and len(around) == 2 and around.isascii() and around.isalnum():
+            self.source.refuse(self.at - 1, space.end() + 1, "an invisible character parts this; type it afresh")
+        if "~" in space[0] and not self.latex:
+            self.source.refuse(self.at, space.end(), known.ADVICE["∼"])
+        self.at = space.end()
+
+    def _check_gaps(self, gaps: dict[int, Token]) -> None:
+        """Two formulas side by side must not run together into one chain."""
+        places = [k for k in gaps if 0 < k < len(self.tokens)]
+        for k, stop in zip(places, [*places[1:], len(self.tokens)], strict=False):
+            before, after = self.tokens[k - 1], self.tokens[k]
+            new_row = after.type == "SIGN" and all(
+                any(token.type == "RELATION" for token in part) for part in (self.tokens[:k], self.tokens[k:stop])
+            )
+            if before.type in (*ENDS_OPERAND, "BAR") and (after.type in (*STARTS_OPERAND, "BAR") or new_row):
+                cause = "a wide space parts two formulas here; type one relation a string, or an operator between them"
+                self.source.refuse(before.start, after.end, cause)
+
+    def _emit(self, type_: str, value: str, end: int) -> None:
+        self._add(Token(type_, value, self.at, end))
+
+    def _add(self, token: Token) -> None:
+        if token.type in ("OPEN", "FENCE"):
+            called = bool(self.tokens) and self.tokens[-1].type == "FUNCTION" and self.tokens[-1].value in known.RANDOM
+            self._open.append((self._wanted, called or self._random))
+            self._wanted = 0
+            if len(self._open) > MAX_NESTING:
+                self.source.refuse(token.start, token.end, f"the limit is {MAX_NESTING} nested brackets; type fewer")
+        elif token.type == "CLOSE" and self._open:
+            self._wanted = self._open.pop()[0]
+        elif token.type in ("STACK", "NTH_ROOT"):
+            self._wanted = 2
+        elif self.latex and token.type in ("ROOT", "POWER", "SUB"):
+            self._wanted = int(self.text[token.start : token.end] != "**")
+        self.tokens.append(token)
+        self.at = token.end
+
+    @property
+    def _random(self) -> bool:
+        return bool(self._open) and self._open[-1][1]
+
+    def _token(self) -> None:
+        argument, self._wanted = self._wanted > 0, max(self._wanted - 1, 0)
+        text, at = self.text, self.at
+        if found := _NUMBER.match(text, at):
+            self._digit(found) if argument else self._number(found)
+        elif found := _FOR_ALL.match(text, at):
+            self._emit("FORALL", "forall", found.end())
+        elif text[at].isascii() and text[at].isalpha():
+            self._letters() if self.splits else self._plain_word()
+        elif found := known.UPRIGHT.match(text, at):
+            self._upright(found)
+        elif not self._script() and not self._fraction():
+            name = self.names.letter(at)
+            self._add(name) if name else self._symbol()
+        last = self.tokens[-1]
+        if argument and (last.type == "SIGN" or (last.type == "NAME" and "_" in text[at : last.end])):
+            self.source.refuse(at, last.end, "TeX takes only one character here; put braces around all that is meant")
+
+    def _digit(self, number: re.Match[str]) -> None:
+        """TeX gives a command one digit: `\\frac12` is a half, and `2^10` is not 1024."""
+        digits, command = number[1], self.tokens[-1]
+        if len(digits) > 1 + self._wanted or "." in digits:
+            base = self.tokens[-2] if command.type == "POWER" and self.tokens[1:] else command
+            typed = self.source.excerpt(base.start, self.at) if command.type != "CLOSE" else ""
+            readings = f"{typed}{{{digits}}}", f"{typed}{{{digits[0]}}} \\cdot {digits[1:]}"
+            cause = "TeX takes only one digit here; put braces around each argument"
+            self.source.refuse(self.at, number.end(1), cause if "." in digits or self._wanted else two_ways(*readings))
+        self._emit("NUMBER", digits[0], self.at + 1)
+
+    def _number(self, found: re.Match[str]) -> None:
+        if grouped := _THOUSANDS.match(self.text, self.at):
+            self._emit("NUMBER", re.sub("[^0-9]", "", grouped[0]), grouped.end())
+            return
+        digits, sign, exponent = found.groups()
+        if re.match("0[0-9]", digits) or re.match(r"(\{,\}|[._'])[0-9]", self.text[found.end() : found.end() + 4]):
+            self.source.refuse(self.at, found.end() + 4, SEPARATORS)
+        if exponent and (len(exponent) > 9 or int(exponent) > MAX_EXPONENT):
+            self.source.refuse(
+                self.at, found.end(), f"the limit on this exponent is {MAX_EXPONENT}; type a power of 10"
+            )
+        if times := _X_AS_TIMES.match(self.text, found.end()):
+            cause = "this x can be read in two ways, as a sign for times or as part of a name; type `*` for it"
+            self.source.refuse(self.at, times.end(), cause)
+        typeset = self.latex or not self.source.text[self.at : found.end()].isascii()
+        if typeset and sign and digits != "1" and "." not in digits:
+            self.source.refuse(self.at, found.end(), power_or_product(digits, sign, exponent))
+        self._emit("NUMBER", found[0].lower(), found.end())
+
+    def _script(self) -> bool:
+        """Raised or lowered characters become an operator and a group in braces."""
+        for pattern, table, type_ in _SCRIPTS:
+            if found := pattern.match(self.text, self.at):
+                in_exponent = len(self.tokens) > 1 and self.tokens[-2].type == "POWER"
+                if type_ == "POWER" and (in_exponent or self.text[found.end() :].lstrip().startswith(("^", "**"))):
+                    self.source.refuse(self.at, found.end(), "put brackets around the inner power")
+                self.tokens += [Token(type_, "^", self.at, self.at), Token("OPEN", "{", self.at, self.at)]
+                for part in re.finditer("[0-9]+|.", "".join(table[c] for c in found[0])):
+                    kind, value = known.TOKENS.get(part[0], ("NUMBER" if part[0].isdigit() else "NAME", part[0]))
+                    self.tokens.append(Token(kind, value, self.at + part.start(), self.at + part.end()))
+                self.at = found.end()
+                self.tokens.append(Token("CLOSE", "{", self.at, self.at))
+                return True
+        return False
+
+    def _fraction(self) -> bool:
+        if parts := known.FRACTIONS.get(self.text[self.at]):
+            pieces = ("STACK", "/"), ("NUMBER", parts[0]), ("NUMBER", parts[1])
+            self.tokens += [Token(type_, value, self.at, self.at + 1) for type_, value in pieces]
+            self.at += 1
+        return bool(parts)
+
+    def _is_function(self, word: str, end: int) -> bool:
+        return word in known.FUNCTIONS and (word not in known.ONLY_CALLED or bool(_PARENTHESIS.match(self.text, end)))
+
+    def _keyword(self, word: str, end: int) -> bool:
+        if word in known.PROSE:
+            self.source.refuse(self.at, end, "words are not read; type one relation, and each condition as a given")
+        if word in known.TOKENS:
+            self._emit(*known.TOKENS[word], end)
+        return word in known.TOKENS
+
+    def _word(self, word: str, end: int) -> None:
+        if self._is_function(word, end):
+            self._emit("FUNCTION", word, end)
+        elif not self._keyword(word, end):
+            self._add(self.names.word(word, self.at, end))
+
+    def _plain_word(self) -> None:
+        word = self.text[self.at : _end(_WORD, self.text, self.at)]
+        if word == "log10" and _PARENTHESIS.match(self.text, self.at + len(word)):
+            self._emit("FUNCTION", "log", self.at + 3)
+            self._emit("SUB", "_", self.at)
+            self._emit("NUMBER", "10", self.at + 2)
+            return
+        if word.startswith("log_") and (word[4:].isdigit() or _PARENTHESIS.match(self.text, self.at + len(word))):
+            word = "log"
+        self._word(word, self.at + len(word))
+
+    def _upright(self, found: re.Match[str]) -> None:
+        inside = found[1] if found[1] is not None else found[2]
+        word = inside.strip()
+        if _FOR_ALL.fullmatch(word):
+            self._emit("FORALL", "forall", found.end())
+        elif word == "and" or (inside == word and word.isascii() and word.isalnum() and word[0].isalpha()):
+            self._word(word, found.end())
+        else:
+            self.source.refuse(
+                self.at, found.end(), "text is not read; type one relation, and each condition as a given"
+            )
+
+    def _letters(self) -> None:
+        """In LaTeX and Unicode each letter is a factor, unless the run is a function or a keyword."""
+        start = self.at
+        if start >= self._run_end:
+            end = _end(_RUN, self.text, start)
+            run = self.text[start:end]
+            if self._is_function(run, end) and (not self.latex or _PARENTHESIS.match(self.text, end)):
+                self._emit("FUNCTION", run, end)
+                return
+            if (not self.latex or run in known.PROSE or run in ("and", "forall")) and self._keyword(run, end):
+                return
+            if self._random and (numbered := _NUMBERED.match(self.text, start)):
+                self._word(numbered[0], numbered.end())
+                return
+            self._check_run(run, end)
+        if self._is_function(self.text[start], start + 1):
+            self._emit("FUNCTION", self.text[start], start + 1)
+        elif name := self.names.letter(start):
+            self._add(name)
+
+    def _check_run(self, run: str, end: int) -> None:
+        spelled = [word for word in known.WORDS if word in run] if len(run) > 1 else []
+        if spelled or (len(run) > 2 and len(set(run)) < len(run)):
+            word = max(sorted(spelled), key=len, default=run)
+            is_command = word in known.LETTER_NAMES or word in known.FUNCTIONS
+            typed = f"\\{word}" if is_command else f"\\mathrm{{{word}}}"
+            cause = f"in LaTeX and Unicode each letter is a factor, but this spells {word}; "
+            self.source.refuse(self.at, end, f"{cause}type `{typed}`, or `{'*'.join(word[:12])}` for the product")
+        digits = re.match("[0-9]+", self.text[end : end + 20])
+        if (
+            digits
+            and not self._wanted
+            and not (self.latex and re.match(r"[2-9]\^\{?-?[A-Za-z\\]", self.text[end : end + 5]))
+        ):
+            name, number = run[-1], digits[0]
+            cause = f"type `{name}_{{{number}}}` for a name, `{name}^{{{number}}}` for a power, or `{name}*{number}`"
+            self.source.refuse(end - 1, end + len(number), f"this can be read in several ways; {cause}")
+        self._run_end = end
+        self.runs.append(Token("NAME", run + (digits[0] if digits else ""), self.at, end))
+
+    def _symbol(self) -> None:
+        text, start = self.text, self.at
+        if found := _SET.match(text, start):
+            self._emit("SET", found[1] or found[2], found.end())
+            return
+        size, annotated = known.SIZE.match(text, start), _ANNOTATED.match(text, start)
+        at = size.end() if size else start
+        end = annotated.end() if annotated else _end(_SYMBOL, text, at)
+        if annotated:
+            self._check_remark(annotated)
+        symbol = annotated["sign"] if annotated else text[at:end]
+        type_, value = known.TOKENS.get(symbol, ("", ""))
+        if type_ == "BAR" and size and (side := size[1] or size[2]):
+            type_, value = "FENCE" if side[0] == "l" else "CLOSE", "abs"
+        elif type_ == "ROOT" and text[end:].lstrip().startswith("["):
+            type_ = "NTH_ROOT"
+        elif symbol == "!=":
+            self._check_unequal()
+        elif symbol == "." and not size:
+            type_, value = "PERIOD", "."
+        elif symbol[:1] == "\\" and self._is_function(symbol[1:], end):
+            type_, value = type_ or "FUNCTION", value or symbol[1:]
+        if not type_:
+            self.source.refuse(start, end, known.ADVICE.get(symbol) or _unknown(symbol))
+        self._emit(type_, value, end)
+
+    def _check_unequal(self) -> None:
+        if self.tokens and self.tokens[-1].end == self.at:
+            last = self.tokens[-1]
+            whole = last.type == "NUMBER" or last.value in self.integers or (last.type == "CLOSE" and self.integers)
+            if self.splits or whole or re.search("!(?!=)|!= ", self.text):
+                self.source.refuse(self.at, self.at + 2, two_ways("a != b", "a! = b"))
+
+
+SEPARATORS = "type a number with a decimal point and with no separators or leading zeros, as in `1000` or `0.5`"
+
+
+def power_or_product(digits: str, sign: str, exponent: str) -> str:
+    return two_ways(rf"{digits} \cdot 10^{{{sign}{exponent}}}", f"{digits}e {sign} {exponent}")
+
+
+def _end(pattern: re.Pattern[str], text: str, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def _unknown(symbol: str) -> str:
+    if len(symbol) == 1:
+        name = unicodedata.name(symbol, f"U+{ord(symbol):04X}").lower()
+        return f"this character ({name}) is not read here; type names in Latin or Greek letters, and + - * / ^"
+    return f"this command is not read; type out what it stands for (the functions are {known.KNOWN})"

@@ -1,5 +1,0 @@
-"""Quantities of a learner that ignores order, from the counts of symbols and of pairs."""
-
-from symbolic.learning.by_types.engine import ByTypes
-
-__all__ = ["ByTypes"]

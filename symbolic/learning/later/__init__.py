@@ -1,5 +1,0 @@
-"""Bounds from the wider literature."""
-
-from symbolic.learning.later.marginals import Marginals
-
-__all__ = ["Marginals"]

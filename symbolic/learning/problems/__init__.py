@@ -1,0 +1,1 @@
+"""Finite learning problems: their learners, and their files."""

@@ -1,0 +1,1 @@
+"""Terms as balls and as arrays; SymPy, Z3, and linear and semidefinite programs. Nothing here is trusted."""

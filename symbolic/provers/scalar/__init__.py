@@ -1,0 +1,1 @@
+"""The automatic prover for claims about numbers."""

@@ -1,0 +1,1 @@
+"""Looks for counterexamples: points, tables and learning problems. Only the kernel says that one is."""

@@ -1,0 +1,129 @@
+"""Evaluates a relation in floats on many problems at once. This guides the search, and decides nothing.
+
+A problem counts as undefined if any part of the relation is undefined or infinite at an outcome of positive
+probability.
+"""
+
+from dataclasses import fields
+from functools import cache, cached_property
+from math import inf, log2
+
+import numpy as np
+
+from symbolic.learning.expressions.binding import number
+from symbolic.learning.expressions.reading import least_n
+from symbolic.learning.expressions.tree import Node
+from symbolic.learning.kernel_terms import uses_supersample
+from symbolic.learning.values import Skipped
+from symbolic.refuters.problems.batch import Batch, Sides, Sparse
+from symbolic.refuters.problems.program import Needs, Program, Shared
+from symbolic.refuters.problems.steps import Overflow
+
+MAX_BYTES = 700 * 2**20
+"""The most that one evaluation may need."""
+_KEPT_BYTES = 64 * 2**20
+"""How much is remembered about the shapes other than the latest."""
+_CHUNK_ENTRIES, _CHUNK_BYTES = 2**16, 64 * 2**20
+"""Problems are taken together until the largest array or the memory reaches this."""
+_STEP_WORK = 1500
+_INFORMATIONS = ("I", "KL")
+
+
+def _without_information(node: Node) -> Node:
+    if node.op in _INFORMATIONS:
+        return number(0)
+    return Node(node.op, tuple(map(_without_information, node.args)), node.data)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once it has freed a block this large, glibc reuses smaller ones instead of asking the system for fresh pages."""
+    np.empty(31 * 2**20, dtype=np.uint8)
+
+
+class Compiled:
+    """`relation` names no quantity: see `kernel_terms.inlined`."""
+
+    def __init__(self, relation: Node) -> None:
+        _keep_freed_memory()
+        self.relation = relation
+        used = {node.op for node in relation.walk()}
+        self.uses_prior = "prior" in used
+        self.uses_information = not used.isdisjoint(_INFORMATIONS)
+        self.uses_supersample = uses_supersample(relation)
+        self.least_n = least_n(relation)
+        self.overflows: set[int] = set()
+        """Each n that was asked for, and at which floats cannot hold a constant."""
+        self._programs: dict[int, Program | str] = {}
+        self._known_needs: dict[tuple[int, int, int, int | None], Needs] = {}
+        self._shared: dict[tuple[int, int, int], Shared] = {}
+
+    @cached_property
+    def without_information(self) -> "Compiled":
+        """With every information and divergence set to 0."""
+        return Compiled(_without_information(self.relation))
+
+    def cost(self, n: int, symbols: int, hypotheses: int, outcomes: int | None = None) -> float:
+        """The work for one problem, in units of roughly 10 ns. It is infinite if `sides` would refuse.
+
+        For a sparse problem, `outcomes` is the length of its lists.
+        """
+        try:
+            return self._needs(n, symbols, hypotheses, outcomes).effort
+        except Skipped:
+            return inf
+
+    def overhead(self, n: int) -> float:
+        """The work of a call of `sides` that does not grow with the problems. Raises `Skipped` as `memory` does."""
+        return _STEP_WORK * len(self._program(n))
+
+    def memory(self, n: int, symbols: int, hypotheses: int, outcomes: int | None = None) -> int:
+        """Bytes at the peak of `sides`, beside the problems themselves. Raises `Skipped` if the cost is infinite."""
+        needed = self._needs(n, symbols, hypotheses, outcomes).memory
+        return max(needed, _CHUNK_BYTES) if outcomes is None else needed
+
+    def sides(self, problems: Batch | Sparse) -> Sides:
+        """Raises `Skipped` if the problems are too large, or the relation has no meaning at their n."""
+        if isinstance(problems, Sparse):
+            self._needs(*problems.shape, len(problems.sample))
+            return self._program(problems.n).sides(problems, None)
+        needs, program = self._needs(*problems.shape, None), self._program(problems.n)
+        if not len(problems):
+            none, no = np.zeros(0), np.zeros(0, dtype=np.bool_)
+            return Sides(none, none, none, none, no, no, none)
+        shared = self._shared_by(problems)
+        size = max(1, min(max(16, _CHUNK_ENTRIES // needs.largest), _CHUNK_BYTES // needs.memory))
+        parts = [program.sides(problems[start : start + size], shared) for start in range(0, len(problems), size)]
+        if len(parts) == 1:
+            return parts[0]
+        return Sides(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Sides)))
+
+    def _program(self, n: int) -> Program:
+        if n not in self._programs:
+            try:
+                self._programs[n] = Program(self.relation, n)
+            except Skipped as reason:
+                self._programs[n] = str(reason)
+                self.overflows |= {n} if isinstance(reason, Overflow) else set()
+        if isinstance(program := self._programs[n], str):
+            raise Skipped(program)
+        return program
+
+    def _needs(self, n: int, symbols: int, hypotheses: int, outcomes: int | None) -> Needs:
+        key = n, symbols, hypotheses, outcomes
+        if n * log2(max(symbols, 2)) > 62:
+            raise Skipped("too large: there are too many samples to number")
+        if key not in self._known_needs:
+            self._known_needs[key] = self._program(n).needs(symbols, hypotheses, outcomes)
+        if self._known_needs[key].memory > MAX_BYTES:
+            raise Skipped(f"too large: one such problem needs more than {MAX_BYTES >> 20} MB")
+        return self._known_needs[key]
+
+    def _shared_by(self, batch: Batch) -> Shared:
+        found = self._shared.pop(batch.shape, None)
+        if found is None:
+            while sum(self._needs(*shape, None).memory for shape in self._shared) > _KEPT_BYTES:
+                del self._shared[next(iter(self._shared))]
+            found = self._program(batch.n).shared(batch)
+        self._shared[batch.shape] = found
+        return found

@@ -1,0 +1,1 @@
+"""What a replayed certificate shows, in words and values."""

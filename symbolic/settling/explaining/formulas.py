@@ -1,0 +1,116 @@
+"""The terms of a proof as a person would write them: with the claim's own abbreviations, and no `1*x` or `x - 0`."""
+
+from collections.abc import Container, Sequence
+from functools import reduce
+from operator import add, mul, sub
+
+from flint import fmpq
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.meaning import expand
+from symbolic.kernel.printer import Printer
+from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, subterms
+from symbolic.kernel.verdicts import Checked
+from symbolic.system.text import shortened
+
+_LONGEST, _MOST_SYMBOLS = 400, 200
+_EXACT = {"+": add, "-": sub, "*": mul}
+_SHORT = (*SHANNON, "e", "log2", "sinh", "cosh", "tanh", "erf", "ceil", "h", "kl")
+
+
+def parts(term: Term, op: str, whole: Container[Term] = ()) -> list[Term]:
+    """The terms of a sum, or the factors of a product. Those in `whole` are not taken apart."""
+    found: list[Term] = []
+    todo = [term]
+    while todo and len(found) < _MOST_SYMBOLS:
+        part = todo.pop()
+        if part.op == op and part not in whole:
+            todo += reversed(part.args)
+        else:
+            found.append(part)
+    return [*found, *reversed(todo)]
+
+
+def _fraction(term: Term) -> Term:
+    """A product with its numbers first, and its negative powers under one bar."""
+    scale = fmpq(1)
+    top: list[Term] = []
+    bottom: list[Term] = []
+    todo = [(term, True)]
+    while todo:
+        part, upper = todo.pop()
+        if (part.op == "*" or (part.op == "/" and upper)) and len(todo) + len(top) + len(bottom) < _MOST_SYMBOLS:
+            todo += [(part.args[1], upper and part.op == "*"), (part.args[0], upper)]
+        elif part.op == "neg":
+            scale = -scale
+            todo.append((part.args[0], upper))
+        elif part.op == "num" and (upper or part is not ZERO):
+            scale *= part.data if upper else 1 / part.data
+        else:
+            (top if upper else bottom).append(part)
+    top = [num(abs(scale.p))] * (abs(scale.p) != 1 or not top) + top
+    bottom = [num(scale.q)] * (scale.q != 1) + bottom
+    result = reduce(mul, top) / reduce(mul, bottom) if bottom else reduce(mul, top)
+    return ZERO if scale == 0 else -result if scale < 0 else result
+
+
+def _plain(term: Term) -> Term:
+    """The same value, in a shorter form if the outermost operation has one."""
+    op, (a, b) = term.op, (*term.args, ZERO, ZERO)[:2]
+    if op in _EXACT and a.op == b.op == "num":
+        return num(_EXACT[op](a.data, b.data))
+    if op == "^" and is_whole(b) and b.data < 0:
+        return 1 / _plain(a ** num(-b.data))
+    if (op in ("+", "-") and b is ZERO) or (
+        op == "^" and is_whole(b) and (b is ONE or a is ONE or (a is ZERO and b.data > 0))
+    ):
+        return a
+    if op in ("+", "-") and a.op in ("+", "-") and b.op == a.args[1].op == "num":
+        return _plain(a.args[0] + _EXACT[op](_EXACT[a.op](0, a.args[1].data), b.data))
+    if op in ("*", "/"):
+        return _fraction(term)
+    if op in ("+", "-") and a is ZERO:
+        return b if op == "+" else _plain(-b)
+    if op == "neg" and a.op in ("neg", "-", "num"):
+        return num(-a.data) if a.op == "num" else a.args[0] if a.op == "neg" else a.args[1] - a.args[0]
+    if op in ("+", "-") and (b.op == "neg" or (b.op == "num" and b.data < 0)):
+        return make("-" if op == "+" else "+", a, _plain(-b))
+    if op == "+" and b.op in ("+", "-"):
+        return make(b.op, _plain(a + b.args[0]), b.args[1])
+    if (op == "log" and a is ONE) or (op == "exp" and a is ZERO):
+        return ZERO if op == "log" else ONE
+    if op == "not" and a.op in ("<", "<=", "="):
+        return make("!=", *a.args) if a.op == "=" else make("<=" if a.op == "<" else "<", a.args[1], a.args[0])
+    if op in ("<", "<=") and a is ZERO and b.op == "-":
+        return make(op, b.args[1], b.args[0])
+    return term
+
+
+def plain_form(term: Term, done: dict[Term, Term] | None = None) -> Term:
+    done = {} if done is None else done
+    if term not in done:
+        is_leaf = term.op == "fn" or not term.args
+        done[term] = term if is_leaf else _plain(rebuild(term, [plain_form(arg, done) for arg in term.args]))
+    return done[term]
+
+
+class Formulas:
+    def __init__(self, checked: Checked) -> None:
+        quoted = [step.arguments["term"] for step in checked.proof.steps if step.rule == "shannon"]
+        written = [t for t in subterms([*checked.claim.formulas, *quoted]) if t.op in _SHORT and not t.loose]
+        self._done = {expand(term): term for term in [*written, checked.claim.conclusion]}
+        if is_comparison(goal := expand(checked.claim.conclusion)) and goal.args[0] is not ZERO:
+            self._done[make(goal.op, ZERO, goal.args[1] - goal.args[0])] = checked.claim.conclusion
+
+    def text(self, term: Term) -> str:
+        term = plain_form(term, self._done)
+        return shortened(Printer([term], budget=_MOST_SYMBOLS).text(term), _LONGEST)
+
+    def sum(self, terms: Sequence[Term]) -> str:
+        """Each term keeps its brackets, so that its sign can be seen."""
+        if len(terms) < 2:
+            return self.text(terms[0] if terms else ZERO)
+        loose = [plain_form(term, self._done).op in ("+", "-", "neg") for term in terms]
+        return " + ".join(
+            f"({text})" if wrap else text for text, wrap in zip(map(self.text, terms), loose, strict=True)
+        )

@@ -1,0 +1,99 @@
+"""The witness or the instance of a checked certificate, and what the kernel's evaluator finds there."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from symbolic.kernel.claims import Instance, leaves
+from symbolic.kernel.evaluator import Evaluator
+from symbolic.kernel.limits import Rejected, metered
+from symbolic.kernel.meaning import expand
+from symbolic.kernel.printer import Printer, own_definitions, show
+from symbolic.kernel.statements import claim_printer
+from symbolic.kernel.terms import Term, as_term
+from symbolic.kernel.values import Value
+from symbolic.kernel.verdicts import Checked, at_witness, evaluator_at
+from symbolic.settling.explaining.failures import Failure, chains
+from symbolic.settling.explaining.numbers import decimal, number
+
+_DIGITS = (12, 25, 50, 100)
+
+
+def witness(checked: Checked) -> dict[str, str]:
+    """Each size, variable and probability of the proof's witness, and the definitions that these use."""
+    instance = checked.proof.witness
+    if instance is None or checked.claim.instance is not None:
+        return {}
+    printer = Printer(leaves(instance))
+    found = {f"size({name})": str(size) for name, size in sorted(instance.sizes.items())}
+    found |= {variable.data: printer.table(table) for variable, table in instance.values.items()}
+    for definition in own_definitions(leaves(instance)):
+        head = f"{definition.name}({', '.join(parameter.data for parameter in definition.parameters)})"
+        found[head] = Printer(definition.parameters).text(definition.body)
+    if instance.distribution is not None:
+        names, law = instance.distribution
+        found |= {f"Pr({','.join(names)} = {','.join(row)})": str(p) for row, p in law.items()}
+    return found
+
+
+def point(checked: Checked) -> dict[str, Any]:
+    """The witness of a claim about numbers: an expression for each variable, and a table for the random variables."""
+    instance = checked.proof.witness or Instance()
+    found: dict[str, Any] = {x.data: show(value) for x, value in instance.values.items() if isinstance(value, Term)}
+    if instance.distribution is not None:
+        names, law = instance.distribution
+        found[",".join(names)] = {",".join(row): str(p) for row, p in law.items()}
+    return found
+
+
+def _labelled(formula: Term, evaluate: Callable[[Term], Value], printer: Printer) -> list[dict[str, str]]:
+    places = dict.fromkeys(
+        (side, "left" if place == 0 else "right" if place == len(chain) - 1 else "middle")
+        for chain in chains(formula)
+        for place, side in enumerate(chain)
+    )
+    values, found = {}, []
+    for side in dict.fromkeys(side for side, _ in places):
+        with suppress(Rejected):
+            values[side] = as_term(evaluate(side))
+    digits = _DIGITS[0]
+    with suppress(Rejected):  # as many as it takes to tell the sides apart
+        digits = max(_DIGITS, key=lambda count: len({decimal(value, count) for value in values.values()}))
+    for side, label in places:
+        with suppress(Rejected):
+            if side in values and (value := number(values[side], digits)):
+                found.append({"side": printer.text(side), "label": label, **value})
+    return found
+
+
+def evaluated(checked: Checked) -> dict[str, Any]:
+    """The `sides` of the conclusion's comparisons, at the counterexample or the instance that the claim is about.
+
+    Of a refuted claim about finite types, they are those of the part that fails, and `outcome` says where it does.
+    A side that has no one value there, or is out of reach, is left out.
+    """
+    claim, proof = checked.claim, checked.proof
+    found: dict[str, Any] = {"sides": [], "outcome": {}}
+    closed = claim.scope == "scalar" and not claim.variables
+    at_a_point = closed or claim.instance is not None or checked.verdict == "refuted"
+    if not at_a_point or claim.large is not None or checked.verdict in ("undefined", "vacuous"):
+        return found
+    with suppress(Rejected), metered():
+        printer, formula, instance = claim_printer(claim), claim.conclusion, claim.instance or proof.witness
+        if not claim.types or instance is None:
+            value = Evaluator({}).value
+            found["sides"] = _labelled(formula, lambda term: value(at_witness(claim, proof, expand(term))), printer)
+            return found
+        evaluator = evaluator_at(claim, instance)
+        if checked.verdict == "refuted":
+            with suppress(Rejected):
+                failure = Failure(formula, evaluator, printer)
+                found["outcome"], formula = failure.at, failure.formula
+        with metered():
+            found["sides"] = _labelled(formula, evaluator.value, printer)
+    return found
+
+
+def sides(checked: Checked) -> list[dict[str, str]]:
+    found: list[dict[str, str]] = evaluated(checked)["sides"]
+    return found

@@ -1,0 +1,1 @@
+"""`search`: a claim about learning problems, given to the refuters alone."""

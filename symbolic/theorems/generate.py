@@ -1,0 +1,94 @@
+"""Builds the shipped claims, has the kernel replay each as it will be written, and only then writes the files."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from symbolic.kernel.documents import parse
+from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
+from symbolic.kernel.replay import Verifier
+from symbolic.kernel.verdicts import Checked
+from symbolic.language.writer import dumps
+from symbolic.provers.entries import Entry
+from symbolic.system import kinds
+from symbolic.system.outputs import Outputs
+from symbolic.theorems import ledger
+from symbolic.theorems.crosschecks.spot_checks import spot_checks
+from symbolic.theorems.registry import UnknownId, all_entries, select
+
+__all__ = ["GenerationFailed", "Progress", "UnknownId", "generate"]
+
+Progress = Callable[[str, int, int], None]
+"""Called before each claim is built, with its id, the number that are done, and the number in all."""
+
+
+class GenerationFailed(Exception):
+    """A claim could not be built, did not replay, or disagreed with a cross-check. Nothing was written."""
+
+
+class _Run:
+    """The certificates made so far, each after those that it cites."""
+
+    def __init__(self, entries: Sequence[Entry], chosen: Sequence[Entry], out: Path, progress: Progress) -> None:
+        self.texts: dict[str, str] = {}
+        self.checked: dict[str, Checked] = {}
+        self._entries = {entry.id: entry for entry in entries}
+        self._wanted = {entry.id for entry in chosen}
+        self._progress = progress
+        kept = (_path(out, entry.id) for entry in entries if entry.id not in self._wanted)
+        self._verifier = Verifier(path for path in kept if path.is_file())
+
+    def make(self, entry: Entry) -> None:
+        if entry.id in self.checked:
+            return
+        self._wanted.add(entry.id)
+        self._progress(entry.id, len(self.checked), len(self._wanted))
+        try:
+            document = entry.document(entry.build())
+            for step in document["proof"].get("steps", []):
+                if "cited" in step:
+                    self._supply(step["cited"]["id"], step["cited"]["hash"])
+            checked = self._verifier.document(parse(dumps(document)))
+            if records := spot_checks(checked.claim, checked.proof):
+                document["evidence"] = document.get("evidence", {}) | {"z3": records}
+            text = dumps(document)
+            if len(text) > MAX_FILE_BYTES:
+                raise Rejected(f"the file would be larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        except GenerationFailed:
+            raise
+        except Exception as error:
+            raise GenerationFailed(f"{entry.id}: {str(error) or type(error).__name__}") from error
+        self.texts[entry.id], self.checked[entry.id] = text, checked
+
+    def _supply(self, id_: str, hash_: str) -> None:
+        """A cited claim that was not asked for is made only if `verify` would not find it."""
+        if id_ not in self._wanted:
+            with suppress(Rejected):
+                self._verifier.cited(id_, hash_)
+                return
+        if id_ in self._entries:
+            self.make(self._entries[id_])
+
+
+def _path(out: Path, id_: str) -> Path:
+    return out / f"{id_}.json"
+
+
+def generate(ids: Sequence[str], out: Path, progress: Progress = lambda *_: None, force: bool = False) -> list[Checked]:
+    """Write the certificates that the ids or their prefixes name. With no ids, write them all, and the ledger."""
+    entries = all_entries()
+    chosen = select(entries, ids)
+    outputs = Outputs(force=force)
+    outputs.reserve_folder(out)
+    for entry in chosen:
+        outputs.reserve(_path(out, entry.id), kinds.CERTIFICATE)
+    if not ids:
+        outputs.reserve(out / "ledger.toml", kinds.LEDGER)
+    run = _Run(entries, chosen, out, progress)
+    for entry in chosen:
+        run.make(entry)
+    files = {_path(out, id_): text for id_, text in run.texts.items()}
+    if not ids:
+        files[out / "ledger.toml"] = ledger.text(entries)
+    outputs.write(files, kinds.CERTIFICATE)
+    return list(run.checked.values())

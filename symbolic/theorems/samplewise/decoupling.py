@@ -1,0 +1,45 @@
+"""Lemma 2, which the paper cites from Xu and Raginsky."""
+
+from flint import fmpq
+
+from symbolic.kernel.claims import Instance
+from symbolic.kernel.evaluator import Table
+from symbolic.kernel.terms import ONE, Term, fn, num, var
+from symbolic.kernel.types import product
+from symbolic.language.functions import absolute, exp, fst, snd, sqrt
+from symbolic.language.probability import dist, joint, numbers, subgaussian
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.notation import MU, E, I, O, X, Y, independent, mu, o, sigma, t, v, x, y
+from symbolic.provers.steps.statements import Theorems
+from symbolic.theorems.library.subgaussian import GAUSSIAN, TOGETHER, F, decoupling_information
+
+ENTRIES = Theorems()
+_two, _weight = var("u", product(O, O)), independent(mu, mu)
+_apart = fn(_two, F(X(fst(_two)), Y(snd(_two))))
+_condition, _mean = subgaussian(_weight, _apart, sigma), E(_weight, _apart)
+_one_bit: dict[Term, Table] = {
+    mu: (num(fmpq(1, 2)),) * 2,
+    X: (0, 1),
+    Y: (0, 1),
+    F: (numbers([1, -1]), numbers([-1, 1])),
+    sigma: ONE,
+}
+
+
+@ENTRIES.state(
+    "samplewise/lemma-2",
+    "Lemma 2",
+    "a subgaussian function's mean is within sqrt(2 sigma^2 I) of its mean under the product law",
+    absolute(TOGETHER - _mean) <= sqrt(2 * sigma**2 * I(mu, X, Y)),
+    [dist(mu), _condition],
+    example=Instance(_one_bit, {"O": 2, "'X": 2, "'Y": 2}),
+    note="The product of the laws of X and Y is their law at two independent outcomes.",
+)
+def lemma_2(P: Argument) -> None:
+    centred = fn(x, fn(y, F(x, y) - _mean))
+    moment = MU.E(E(mu, fn(v, exp(t * centred(X(o), Y(v))))))
+    assumed = P.show(
+        E(_weight, fn(_two, exp(t * (_apart(_two) - _mean)))) <= GAUSSIAN, P.given(_condition), subgaussian
+    )
+    P.show(moment <= GAUSSIAN, by=assumed(t=t), unfold=joint)
+    P.apply(decoupling_information(mu=mu, X=X, Y=Y, F=centred, sigma=sigma))

@@ -1,0 +1,94 @@
+"""The empirical generalization error, and Proposition 3. The paper's U is the supersample's `J`."""
+
+from symbolic.kernel.terms import ZERO, eq, fn, negation, var
+from symbolic.language.functions import absolute, between, sqrt
+from symbolic.language.probability import LAWS, SUPERSAMPLE, average, i, loss, loss_in, w, z
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.notation import a, b
+from symbolic.provers.steps.statements import Theorems
+from symbolic.theorems.library.convexity import jensen_root
+from symbolic.theorems.library.supersample import J, T, W, pairs
+from symbolic.theorems.library.supersample_gap import (
+    GAP,
+    difference_decoupling,
+    gap_by_differences,
+    gap_by_positions,
+    spread,
+)
+from symbolic.theorems.subset.examples import example
+
+ENTRIES = Theorems()
+E, I, o = SUPERSAMPLE.E, SUPERSAMPLE.I, SUPERSAMPLE.outcome
+ERROR = loss(W, T(i, negation(J(i)))) - loss(W, T(i, J(i)))
+"""The loss on the unused example of pair i, less that on the one that was trained on."""
+_EMPIRICAL, _INFORMATION = E(average(i, ERROR)), I(W, J(i), given=T(i))
+_ROOT = sqrt(2 * (b - a) ** 2 * E(_INFORMATION))
+_BOUNDED, _OF = (*LAWS, loss_in(a, b)), "subset/prop-3"
+
+
+@ENTRIES.state(
+    "subset/gen-equals-empirical",
+    "Section I",
+    "the empirical generalization error has the same mean as the generalization error",
+    eq(_EMPIRICAL, GAP),
+    LAWS,
+    example=example(GAP),
+)
+def same_mean(P: Argument) -> None:
+    P.show(P.claim.conclusion, by=gap_by_differences)
+
+
+@ENTRIES.state(
+    "subset/eq-9",
+    "(9)",
+    "the mean empirical error, pair by pair",
+    eq(_EMPIRICAL, average(i, E(ERROR))),
+    LAWS,
+    example=example(GAP),
+    of=_OF,
+    note="This is also (29).",
+)
+def by_pairs(P: Argument) -> None:
+    P.show(P.claim.conclusion)
+
+
+@ENTRIES.state(
+    "subset/eq-8",
+    "(8)",
+    "the mean error on one pair, by the conditional information in its bit",
+    absolute(E(ERROR)) <= _ROOT,
+    _BOUNDED,
+    example=example(GAP, _ROOT),
+    of=_OF,
+    note="This is also (28).",
+)
+def one_pair(P: Argument) -> None:
+    row, difference = var("row", T(i).type), E(SUPERSAMPLE.difference(i))
+    lemma = difference_decoupling(a=a, b=b, i=i, g=fn(pairs, pairs(i)), X=fn(o, W), h=fn(row, fn(w, spread(w, row))))
+    P.show(a <= b, by=P.show(between(a, loss(w, z), b))(w=w, z=z))
+    P.show(ZERO <= b - a)
+    P.show(ZERO <= E(_INFORMATION))
+    (
+        P.calc(absolute(E(ERROR)))
+        .eq(absolute(-difference))
+        .le(absolute(difference))
+        .le((b - a) * E(sqrt(2 * _INFORMATION)), by=lemma)
+        .le((b - a) * sqrt(E(2 * _INFORMATION)), by=jensen_root)
+        .eq((b - a) * sqrt(2 * E(_INFORMATION)))
+        .le(_ROOT)
+    )
+
+
+@ENTRIES.state(
+    _OF,
+    "Proposition 3",
+    "the expected error, by the conditional information in each bit",
+    absolute(GAP) <= average(i, _ROOT),
+    _BOUNDED,
+    example=example(GAP, a, b),
+    note="The paper's condition of absolute continuity always holds on finite alphabets, so it is not a given.",
+)
+def prop_3(P: Argument) -> None:
+    difference = E(SUPERSAMPLE.difference(i))
+    P.calc(absolute(difference)).le(absolute(-difference)).eq(absolute(E(ERROR))).le(_ROOT, by=one_pair(a=a, b=b, i=i))
+    P.apply(gap_by_positions(phi=fn(i, _ROOT)))

@@ -1,0 +1,140 @@
+"""Proposition 2, the bound by the divergence on a random subset of the sample."""
+
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies
+from symbolic.language.functions import absolute, either, indicator
+from symbolic.language.probability import Q, average, dist, i, iid, loss, over_subsets, p, risk, s, u, w
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.notation import E, sigma
+from symbolic.provers.steps.statements import Theorems
+from symbolic.theorems.library.independence import over_samples, resample_subset
+from symbolic.theorems.subset.averaging import SIZES, from_subsets, within_subset
+from symbolic.theorems.subset.examples import example
+from symbolic.theorems.subset.individual import GAP_AT_I, SPELLED, gap_by_examples
+from symbolic.theorems.subset.priors import MIXED, TRUE_PRIOR, dominating, true_prior
+from symbolic.theorems.subset.setting import (
+    ABOUT_R,
+    CONDITION_I,
+    EXPECTED_GAP,
+    LAWS_WITH_R,
+    OF_SIZE_M,
+    M,
+    aux,
+    for_each_R_and_J,
+    given_R,
+    is_prior,
+    learner,
+    over_R,
+    redrawn,
+    rho,
+    sample_prior,
+)
+from symbolic.theorems.subset.subset_steps import CONDITION_II_AT_S, GAP_GIVEN_THE_REST, any_prior, root_given_the_rest
+
+ENTRIES = Theorems()
+
+
+@ENTRIES.state(
+    "subset/eq-27/tower",
+    "(26) to (27)",
+    "the gap on a subset is the mean of that gap given the other examples",
+    eq(within_subset(GAP_AT_I), over_samples(s, GAP_GIVEN_THE_REST)),
+    [dist(p)],
+)
+def tower(P: Argument) -> None:
+    def gap(trained: Term, tested: Term) -> Term:
+        return within_subset(E(Q(trained), fn(w, risk(p, loss, w) - loss(w, tested(i)))))
+
+    def one(tested: Term) -> Term:
+        return indicator(u(i)) * E(Q(MIXED), fn(w, risk(p, loss, w) - loss(w, tested(i))))
+
+    inside = P.show(eq(one(MIXED), one(redrawn)), cases=[u(i)])
+    (
+        P.calc(within_subset(GAP_AT_I))
+        .eq(over_samples(s, gap(s, s)), unfold=SPELLED)
+        .eq(over_samples(s, over_samples(redrawn, gap(MIXED, MIXED))), by=resample_subset(p=p, u=u, f=fn(s, gap(s, s))))
+        .eq(over_samples(s, over_samples(redrawn, gap(MIXED, redrawn))), by=inside)
+        .eq(over_samples(s, GAP_GIVEN_THE_REST), unfold=SPELLED)
+    )
+
+
+_CONDITION_II = for_each_R_and_J(forall(s, implies(ZERO < iid(p, s), CONDITION_II_AT_S)))
+_EITHER, _prior = either(CONDITION_I, _CONDITION_II), sample_prior(aux, u)
+PRIOR = tuple(map(for_each_R_and_J, (*is_prior(_prior, s), dominating(_prior(s)))))
+"""The givens about the prior, in Proposition 2 and in (11)."""
+
+
+def _bound(table: Term) -> Term:
+    return EXPECTED_GAP <= over_subsets(M, over_R(over_samples(s, root_given_the_rest(table(s)))))
+
+
+_BOUND = _bound(_prior)
+ABOUT_PRIOR = "The prior is the paper's Q, as a function of R, J and the sample."
+_NOTE = (
+    f"{ABOUT_R} {ABOUT_PRIOR} The divergence is written as Section III-B writes it: the mean, over the examples in J, "
+    "of the divergence of the learner from the prior. The loss may be negative."
+)
+
+
+@ENTRIES.state(
+    "subset/prop-2",
+    "Proposition 2",
+    "under (i) or (ii), the gap is at most the mean of sqrt(2 sigma^2 KL / M) on a random subset, for any prior",
+    _BOUND,
+    [*LAWS_WITH_R, *SIZES, *PRIOR, _EITHER],
+    integers=[M],
+    example=example(_BOUND),
+    note=_NOTE,
+)
+def prop_2(P: Argument) -> None:
+    gap, root = given_R(GAP_GIVEN_THE_REST), given_R(root_given_the_rest(_prior(s)))
+    with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
+        with P.assuming(ZERO < iid(p, s)):
+            with P.assuming(_CONDITION_II):
+                P.show(given_R(CONDITION_II_AT_S))
+            P.show(either(CONDITION_I, given_R(CONDITION_II_AT_S)), cases=[CONDITION_I, _CONDITION_II])
+            bound = any_prior(p=p, Q=learner(aux), loss=loss, prior=_prior, u=u, s=s, M=M, sigma=sigma)
+            P.calc(gap).le(absolute(gap)).le(root, by=bound)
+        P.calc(given_R(within_subset(GAP_AT_I))).eq(over_samples(s, gap), by=tower).le(over_samples(s, root))
+    bounds = fn(aux, fn(u, over_samples(s, root)))
+    (
+        P.calc(EXPECTED_GAP)
+        .eq(over_R(average(i, GAP_AT_I)), by=gap_by_examples)
+        .le(_BOUND.args[1], by=from_subsets(rho=rho, M=M, g=fn(aux, fn(i, given_R(GAP_AT_I))), bound=bounds))
+    )
+
+
+def _from_prop_2(P: Argument) -> None:
+    P.apply(prop_2(p=p, learner=learner, loss=loss, rho=rho, prior=sample_prior, M=M, sigma=sigma))
+
+
+for _part, _condition in (("i", CONDITION_I), ("ii", _CONDITION_II)):
+    ENTRIES.state(
+        f"subset/prop-2-{_part}",
+        f"Proposition 2({_part})",
+        f"the bound of Proposition 2 under condition ({_part})",
+        _BOUND,
+        [*LAWS_WITH_R, *SIZES, *PRIOR, _condition],
+        integers=[M],
+        example=example(_BOUND),
+        note=_NOTE,
+    )(_from_prop_2)
+
+
+@ENTRIES.state(
+    "subset/eq-27",
+    "(27)",
+    "the bound of Proposition 2, with the true law of W given R and the other examples as the prior",
+    _bound(TRUE_PRIOR),
+    [*LAWS_WITH_R, *SIZES, _EITHER],
+    integers=[M],
+    example=example(_bound(TRUE_PRIOR)),
+    of="subset/prop-2",
+    note=ABOUT_R,
+)
+def eq_27(P: Argument) -> None:
+    table = given_R(TRUE_PRIOR)
+    with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
+        P.apply(true_prior(p=p, Q=learner(aux), u=u))
+        for formula in (*is_prior(table, s), given_R(dominating(table(s)))):
+            P.show(formula)
+    P.apply(prop_2(p=p, learner=learner, loss=loss, rho=rho, prior=fn(aux, fn(u, table)), M=M, sigma=sigma))

@@ -1,0 +1,169 @@
+"""SGLD whose iterates are rounded to a finite set `H`, and the facts about Gaussian noise that its bounds assume.
+
+`step[m, sigma]` is the law of m + sigma eps after rounding, and `point[h]` is the parameter that `h` stands for. The
+variable `aux` holds the batches `V[aux, t]` and the first iterate `start[aux]`. A path `x` holds the other iterates.
+"""
+
+from collections.abc import Mapping
+
+from symbolic.kernel.claims import Instance
+from symbolic.kernel.evaluator import Table
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Operand, Term, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.types import BOOL, REAL, Type, arrow
+from symbolic.language.functions import choose, erfc, indicator, sqrt, total
+from symbolic.language.probability import LAWS, SAMPLE, H, N, Q, Z, count, dist, i, loss, loss_in, p, s, w, z
+from symbolic.language.probability import divergence as D
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.lemmas import Lemma
+from symbolic.provers.steps.notation import a, b
+from symbolic.provers.steps.statements import Statement, Theorems
+from symbolic.theorems.library.independence import updated
+from symbolic.theorems.library.positive_tables import positive
+from symbolic.theorems.library.trajectories import CLOCK, PATH, STEP, causal, h, last, same_past, t, time, x, y
+from symbolic.theorems.subset.iterative import J, for_all, function_of, output
+from symbolic.theorems.subset.setting import AUX, aux, rho
+
+ENTRIES = Theorems()
+AXIS = Type("Axis")
+VECTOR = arrow(AXIS, REAL)
+d = var("d", AXIS)
+point, grad = var("point", arrow(H, VECTOR)), var("grad", arrow(H, Z, VECTOR))
+eta, sigma = var("eta", arrow(STEP, REAL)), var("sigma", arrow(STEP, REAL))
+V, start, previous = (
+    var("V", arrow(AUX, STEP, N, BOOL)),
+    var("start", arrow(AUX, H)),
+    var("previous", arrow(STEP, STEP)),
+)
+step = var("step", arrow(VECTOR, REAL, H, REAL))
+before, mean = var("before", arrow(AUX, STEP, PATH, H)), var("mean", arrow(SAMPLE, AUX, STEP, H, VECTOR))
+L, BATCH = var("L"), var("K")
+
+THETA, BATCH_SIZE, IN_BATCH = before(aux, t, x), count(i, V(aux, t, i)), indicator(V(aux, t, J))
+"""The iterate before step t, the paper's |V_t|, and whether t is in its T_J."""
+_BEFORE = choose(eq(time(t), 1), start(aux), x(previous(t)))
+_UPDATE = point(h, d) - eta(t) / BATCH_SIZE * total(i, indicator(V(aux, t, i)) * grad(h, s(i), d))
+
+
+def noisy(centre: Term) -> Term:
+    return step(centre, sigma(t))
+
+
+def steps(sample: Term) -> Term:
+    """(13), as a process."""
+    return function_of((t, x), noisy(mean(sample, aux, t, THETA)))
+
+
+def norm_squared(coordinate: Term) -> Term:
+    return total(d, coordinate**2)
+
+
+def gaussian_kl(first: Term, second: Term) -> Term:
+    """For Gaussians this holds with equality, and rounding can only lower a divergence."""
+    return D(noisy(first), noisy(second)) <= norm_squared(first(d) - second(d)) / (2 * sigma(t) ** 2)
+
+
+PREVIOUS = forall(t, implies(negation(eq(time(t), 1)), eq(time(previous(t)), time(t) - 1)))
+BEFORE = for_all((aux, t, x), eq(THETA, _BEFORE))
+UPDATE = for_all((s, aux, t, h, d), eq(mean(s, aux, t, h, d), _UPDATE))
+SCALES = (forall(t, ZERO < sigma(t)), for_all((aux, t), ZERO < BATCH_SIZE))
+LEARNER = for_all((s, w), eq(Q(s, w), output(steps(s))))
+SGLD = (*LAWS, loss_in(a, b), dist(rho), *CLOCK, PREVIOUS, BEFORE, *SCALES, UPDATE, LEARNER)
+LIPSCHITZ = (
+    ZERO <= L,
+    for_all((h, z), norm_squared(grad(h, z, d)) <= L**2),
+    ZERO < BATCH,
+    for_all((aux, t), eq(BATCH_SIZE, BATCH)),
+)
+STEP_IS_POSITIVE = for_all((s, aux, t, h), positive(noisy(mean(s, aux, t, h))))
+AS_PROCESS = {"K": function_of((s, aux), steps(s)), "time": time, "last": last, "rho": rho}
+AS_PROCESS |= {"p": p, "Q": Q, "loss": loss, "a": a, "b": b}
+"""The variables of the bounds in `iterative`."""
+
+ROUNDED = (
+    "The iterates are rounded to any finite set; the limit to real iterates is not checked. step[m, sigma] is the law "
+    "of the rounded m + sigma eps, and the Gaussian facts are assumed at the means that occur. grad is any vector "
+    "field, such as the gradient of the loss. aux holds the batches V and theta_0, so a random theta_0 is averaged "
+    "outside the root, which can only lower the bound."
+)
+
+
+def example(values: Mapping[Term, Table] | None = None, n: int = 1, length: int = 2) -> Instance:
+    """True Gaussian steps, rounded to their sign. The examples are fair signs, and the loss is (1 - z theta)/2."""
+    centre, scale, half = var("centre", VECTOR), var("scale"), num(1) / 2
+    sign = total(d, point(h, d))
+    tables: dict[Term, Table] = {
+        p: (half, half),
+        loss: ((ZERO, ONE), (ONE, ZERO)),
+        a: ZERO,
+        b: ONE,
+        L: half,
+        BATCH: num(n),
+        rho: (ONE,),
+        V: function_of((aux, t, i), TRUE),
+        start: (0,),
+        time: tuple(num(k + 1) for k in range(length)),
+        last: length - 1,
+        previous: tuple(max(k - 1, 0) for k in range(length)),
+        point: ((-ONE,), (ONE,)),
+        grad: (((half,), (-half,)),) * 2,
+        eta: fn(t, 2),
+        sigma: fn(t, 1),
+        step: function_of((centre, scale, h), (1 + sign * (1 - erfc(total(d, centre(d)) / (scale * sqrt(2))))) / 2),
+        before: function_of((aux, t, x), _BEFORE),
+        mean: function_of((s, aux, t, h, d), _UPDATE),
+        Q: function_of((s, w), output(steps(s))),
+    }
+    return Instance({**tables, **(values or {})}, {"N": n, "Z": 2, "H": 2, "T": length, "Axis": 1, "Aux": 1})
+
+
+@ENTRIES.state(
+    "subset/eq-13/past",
+    "(13)",
+    "the iterate before a step is part of its past",
+    eq(THETA, before(aux, t, y)),
+    [PREVIOUS, BEFORE, same_past(t)],
+    example=Instance({time: fn(t, 1)}),
+    of="subset/prop-6",
+)
+def past_iterate(P: Argument) -> None:
+    with P.assuming(negation(eq(time(t), 1))):
+        P.show(time(previous(t)) < time(t), by=P.given(PREVIOUS))
+        same = P.show(eq(x(previous(t)), y(previous(t))))
+    spelled = P.show(eq(_BEFORE, fn(x, _BEFORE)(y)), by=same, cases=[eq(time(t), 1)])
+    P.calc(THETA).rewrite(P.given(BEFORE)).rewrite(spelled).eq(before(aux, t, y), by=P.given(BEFORE))
+
+
+def same_iterate(P: Argument) -> Lemma:
+    """To be used while the paths `x` and `y` are assumed to have the same past."""
+    return P.apply(past_iterate(time=time, previous=previous, before=before, start=start, aux=aux, t=t, x=x, y=y))
+
+
+def is_causal(P: Argument, kernel: Term, *by: Lemma) -> Lemma:
+    """For a kernel that reads the path through the last iterate, and through what these lemmas are about."""
+    with P.assuming(same_past(t)):
+        alike = P.calc(kernel(t, x, w)).rewrite(same_iterate(P), *(P.apply(lemma) for lemma in by))
+    return P.show(causal(time, kernel), by=alike, unfold=causal)
+
+
+_SHIFT = IN_BATCH * eta(t) / BATCH_SIZE * (grad(h, z, d) - grad(h, s(J), d))
+
+
+@ENTRIES.state(
+    "subset/eq-13/shift",
+    "(13)",
+    "how the mean of a step moves when one example is replaced",
+    eq(mean(updated(s, J, z), aux, t, h, d), mean(s, aux, t, h, d) - _SHIFT),
+    [UPDATE],
+    example=example(),
+    of="subset/prop-6",
+)
+def shift(P: Argument) -> None:
+    change = indicator(eq(i, J)) * (grad(h, z, d) - grad(h, s(J), d))
+    one = P.show(eq(grad(h, updated(s, J, z)(i), d), grad(h, s(i), d) + change), cases=[eq(i, J)])
+    chain = P.calc(P.claim.conclusion.args[0]).rewrite(P.given(UPDATE)).rewrite(one).eq(_UPDATE - _SHIFT)
+    chain.eq(P.claim.conclusion.args[1], by=P.given(UPDATE))
+
+
+def cited(P: Argument, statement: Statement, *by: Lemma, **values: Operand) -> Lemma:
+    """A statement about the same setting: its variables are themselves, except those named."""
+    return P.apply(statement(**{variable.data: variable for variable in statement.claim.variables} | values), by=by)

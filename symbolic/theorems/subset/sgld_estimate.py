@@ -1,0 +1,108 @@
+"""Remark 4 and (44): the estimate of U_J from the likelihood ratio of the steps before t."""
+
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, forall, negation, var
+from symbolic.kernel.types import REAL, arrow
+from symbolic.language.functions import between, both, choose, exp, indicator, log, total
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.lemmas import law
+from symbolic.provers.steps.notation import prod
+from symbolic.provers.steps.statements import Theorems
+from symbolic.theorems.library.products import exp_of_sum, product_positive
+from symbolic.theorems.library.trajectories import STEP, same_past, t, t1, time, x, y
+from symbolic.theorems.subset.iterative import FLIPPED, GAP, J, S, U, for_all, function_of, other_bits, pairs
+from symbolic.theorems.subset.setting import aux
+from symbolic.theorems.subset.sgld import (
+    ROUNDED,
+    SGLD,
+    THETA,
+    UPDATE,
+    V,
+    cited,
+    d,
+    example,
+    norm_squared,
+    past_iterate,
+    point,
+    shift,
+    sigma,
+)
+from symbolic.theorems.subset.sgld_bounds import bound, prop_6, prop_7
+from symbolic.theorems.subset.sgld_steps import AT_STEP, GAUSSIAN, PI, F, G, centre, estimate
+
+ENTRIES = Theorems()
+phi, v, k = var("phi", arrow(REAL, REAL)), var("v"), var("k", STEP)
+scale = var("scale", arrow(STEP, REAL))
+
+
+def _energy(bit: Term) -> Term:
+    """(45), at the step `k`."""
+    return fn(t, norm_squared(point(x(t), d) - centre(bit)(d)) / (2 * sigma(t) ** 2))(k)
+
+
+_EARLIER, _USED = time(k) < time(t), V(aux, k, J)
+_SUMMAND = indicator(_EARLIER) * (indicator(_USED) * (_energy(FALSE) - _energy(TRUE)))
+_ODDS = total(k, _SUMMAND)
+_IS_ESTIMATE = for_all(AT_STEP, eq(PI, phi(_ODDS)))
+EXAMPLE_ESTIMATE = {phi: fn(v, (1 + v) ** 2 / (2 * (1 + v**2))), estimate: function_of(AT_STEP, phi(_ODDS))}
+_READING = "The sum is over the steps before t, as (41) says; our copy's range includes t."
+
+
+@ENTRIES.state(
+    "subset/remark-4",
+    "Remark 4 up to step t - 1, for rounded iterates",
+    "(14) and (16) hold with the estimate from the likelihood ratio of the steps before t",
+    both(GAP <= bound(F), GAP <= bound(G)),
+    [*SGLD, forall(v, ZERO <= phi(v)), forall(v, phi(v) <= 1), _IS_ESTIMATE],
+    assumes=GAUSSIAN,
+    example=example(EXAMPLE_ESTIMATE),
+    note=f"{_READING} With t included the bounds fail: see subset/remark-4/literal. {ROUNDED}",
+)
+def remark_4(P: Argument) -> None:
+    spelled = P.given(_IS_ESTIMATE)
+    ranged = P.show(between(0, PI, 1), by=spelled)
+    blind = P.calc(fn(U, PI)(FLIPPED)).rewrite(spelled).rewrite(other_bits).eq(PI, by=spelled)
+    with P.assuming(same_past(t)):
+        with P.assuming(_EARLIER):
+            with P.assuming(time(t1) < time(k)):
+                P.calc(time(t1)).lt(time(k)).lt(time(t))
+                agree = P.show(eq(x(t1), y(t1)))
+            reads = [cited(P, past_iterate, agree, t=k), P.show(eq(x(k), y(k)))]
+            term = P.calc(_SUMMAND.args[1]).rewrite(*reads)
+        each = P.show(eq(_SUMMAND, fn(x, _SUMMAND)(y)), by=term, cases=[_EARLIER])
+        past = P.calc(PI).rewrite(spelled).rewrite(each).eq(fn(x, PI)(y), by=spelled)
+    P.show(P.claim.conclusion, by=[cited(P, statement, ranged, blind, past) for statement in (prop_6, prop_7)])
+
+
+def _density(bit: Term) -> Term:
+    """One factor of (43)."""
+    return choose(_EARLIER, scale(k) * exp(-_energy(bit)), 1)
+
+
+@ENTRIES.state(
+    "subset/eq-44",
+    "(44), up to step t - 1",
+    "the log of the ratio of the densities (43) is the sum of Y_0 - Y_1 over the steps that use the example",
+    eq(log(prod(k, _density(TRUE)) / prod(k, _density(FALSE))), _ODDS),
+    [UPDATE, forall(k, ZERO < scale(k))],
+    example=example({scale: fn(k, 1), J: 0, pairs: ((0, 1),), U: (0,), aux: 0, t: 1, x: (1, 1)}),
+    of="subset/remark-4",
+    note=f"{_READING} scale is the normaliser of a step's density. The points may be any, so nothing is rounded here.",
+)
+def log_odds(P: Argument) -> None:
+    first, second = _density(FALSE), _density(TRUE)
+    iterate = fn(t, THETA)(k)
+    moved = [cited(P, shift, s=S, z=pairs(J, bit), t=k, h=iterate) for bit in (FALSE, TRUE)]
+    with P.assuming(negation(_USED)) as unused:
+        chains = [P.calc(_energy(bit)).rewrite(*moved).rewrite(unused) for bit in (FALSE, TRUE)]
+        same = P.show(eq(_energy(TRUE), _energy(FALSE)), by=chains)
+    kept = P.show(eq(_SUMMAND.args[1], _energy(FALSE) - _energy(TRUE)), by=same, cases=[_USED])
+    y0, y1, earlier = var("y0"), var("y1"), var("earlier", TRUE.type)
+    before, after = (choose(earlier, v * exp(-energy), 1) for energy in (y0, y1))
+    ratio = P.show(eq(after, exp(indicator(earlier) * (y0 - y1)) * before), cases=[earlier])
+    one = P.calc(second).rewrite(P.apply(ratio(earlier=_EARLIER, v=scale(k), y0=_energy(FALSE), y1=_energy(TRUE))))
+    one.eq(exp(_SUMMAND) * first, by=kept)
+    P.show(ZERO < first, cases=[_EARLIER])
+    P.apply(product_positive(phi=fn(k, first)))
+    product = P.calc(prod(k, second)).rewrite(one).rewrite(law("prod-mul"))
+    product.eq(exp(_ODDS) * prod(k, first), by=exp_of_sum(phi=fn(k, _SUMMAND)))
+    P.calc(P.claim.conclusion.args[0]).rewrite(product).eq(log(exp(_ODDS))).rewrite(law("log-exp"))

@@ -1,0 +1,295 @@
+"""Proposition 4. The paper's U is the supersample's bits, and its random subset J is `u`."""
+
+from symbolic.kernel.claims import Instance
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.types import BOOL, REAL, arrow
+from symbolic.language.functions import absolute, between, either, exp, sqrt, total
+from symbolic.language.probability import (
+    LAWS,
+    SUBSET,
+    SUPERSAMPLE,
+    H,
+    Q,
+    average,
+    dist,
+    divergence,
+    i,
+    iid,
+    joint,
+    loss,
+    loss_in,
+    over_subsets,
+    p,
+    u,
+    w,
+)
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.notation import E, a, b, t
+from symbolic.provers.steps.statements import Theorems
+from symbolic.theorems.library.bits import sign_of, signed_sum
+from symbolic.theorems.library.independence import resample_subset, spliced
+from symbolic.theorems.library.means import mean_constant, mean_monotone, weight_total
+from symbolic.theorems.library.products import product_positive
+from symbolic.theorems.library.sums import term_below_sum
+from symbolic.theorems.library.supersample import BITS_WEIGHT, PAIRS_WEIGHT, J, T, pairs_and_bits, selected
+from symbolic.theorems.library.supersample_gap import GAP, gap_by_differences, spread
+from symbolic.theorems.library.two_draws import two_draws_decoupling
+from symbolic.theorems.subset.averaging import SIZES, from_subsets, within_subset
+from symbolic.theorems.subset.examples import example
+from symbolic.theorems.subset.individual_bits import ERROR
+from symbolic.theorems.subset.setting import (
+    EXPECTED_GAP,
+    LAWS_WITH_R,
+    OF_SIZE_M,
+    M,
+    aux,
+    bits,
+    bits_prior,
+    dominates,
+    for_each_R_and_J,
+    given_R,
+    is_prior,
+    learner,
+    over_R,
+    pairs,
+    rho,
+)
+
+ENTRIES = Theorems()
+fresh = var("fresh", SUBSET)
+_OF = "subset/prop-4"
+_MIXED = spliced(u, fresh, bits)
+_POSTERIOR = Q(selected(pairs, _MIXED))
+"""The law of W when the bits in `u` are `fresh`, and the others are `bits`."""
+
+
+def _redrawn(body: Term) -> Term:
+    """The mean over the bits in `u`."""
+    return E(BITS_WEIGHT, fn(fresh, body))
+
+
+def _error(these: Term) -> Term:
+    """The empirical error of `w` on the pairs in `u`, at these bits."""
+    return within_subset(loss(w, pairs(i, negation(these(i)))) - loss(w, pairs(i, these(i))))
+
+
+def _root(prior: Term) -> Term:
+    """The divergence of the law of W and the bits in `u` from a product is the mean one of W's law given the bits."""
+    return sqrt(2 * (b - a) ** 2 / M * _redrawn(divergence(_POSTERIOR, prior)))
+
+
+def _mean_root(prior: Term) -> Term:
+    return SUPERSAMPLE.E(fn(pairs, fn(bits, _root(prior)))(T, J))
+
+
+_CONDITIONAL_ERROR = _redrawn(E(_POSTERIOR, fn(w, _error(fresh))))
+TRUE_PRIOR = fn(w, _redrawn(_POSTERIOR(w)))
+"""The law of W given the pairs and the bits outside `u`."""
+_ONE_SUBSET = (loss_in(a, b), ONE <= M, OF_SIZE_M)
+_q, _prior = var("q", arrow(H, REAL)), var("prior", arrow(pairs.type, SUBSET, H, REAL))
+_POSSIBLE = ZERO < PAIRS_WEIGHT(pairs)
+_PROBLEM = example(_CONDITIONAL_ERROR, a, b)
+_AT_DATA = Instance({**_PROBLEM.values, pairs: ((0, 1), (0, 1))}, _PROBLEM.sizes)
+
+
+@ENTRIES.state(
+    "subset/prop-4/conditional",
+    "Proposition 4, proof",
+    "the bound given the pairs and the bits outside J, against any distribution of W",
+    absolute(_CONDITIONAL_ERROR) <= _root(_q),
+    [LAWS[1], *_ONE_SUBSET, dist(_q), forall(fresh, dominates(_q, _POSTERIOR))],
+    example=_AT_DATA,
+    of=_OF,
+)
+def conditional(P: Argument) -> None:
+    sigma, step = (b - a) / sqrt(M), -spread(w, pairs(i))
+    P.show(between(-(b - a), step, b - a))
+    signed = P.show(
+        eq(loss(w, pairs(i, negation(fresh(i)))) - loss(w, pairs(i, fresh(i))), sign_of(fresh(i)) * step),
+        cases=[fresh(i)],
+    )
+    proxy = P.show(eq(sigma**2, (b - a) ** 2 / M))
+    (
+        P.calc(_redrawn(exp(t * _error(fresh))))
+        .eq(_redrawn(exp(t * within_subset(sign_of(fresh(i)) * step))), by=signed)
+        .le(
+            exp(OF_SIZE_M.args[0] * (t / M) ** 2 * (b - a) ** 2 / 2),
+            by=signed_sum(d=fn(i, step), u=u, t=t / M, c=b - a),
+        )
+        .eq(exp(M * (t / M) ** 2 * (b - a) ** 2 / 2), by=P.given(OF_SIZE_M))
+        .eq(exp(t**2 * ((b - a) ** 2 / M) / 2))
+        .eq(exp(t**2 * sigma**2 / 2), by=proxy)
+    )
+    lemma = two_draws_decoupling(
+        mu=BITS_WEIGHT, K=fn(fresh, _POSTERIOR), q=_q, F=fn(fresh, fn(w, _error(fresh))), sigma=sigma
+    )
+    divergences = _redrawn(divergence(_POSTERIOR, _q))
+    (
+        P.calc(absolute(_CONDITIONAL_ERROR))
+        .le(sqrt(2 * sigma**2 * divergences), by=lemma)
+        .eq(sqrt(2 * ((b - a) ** 2 / M) * divergences), by=proxy)
+        .eq(_root(_q))
+    )
+
+
+@ENTRIES.state(
+    "subset/prop-4/true-prior",
+    "Proposition 4, proof",
+    "the law of W given the pairs and the bits outside J is a distribution",
+    dist(TRUE_PRIOR),
+    [LAWS[1]],
+    of=_OF,
+)
+def true_prior(P: Argument) -> None:
+    signs = P.show(ZERO <= TRUE_PRIOR(w))
+    mass = P.calc(total(w, TRUE_PRIOR(w))).eq(_redrawn(total(w, _POSTERIOR(w)))).eq(_redrawn(ONE), by=weight_total)
+    mass.eq(1, by=mean_constant)
+    P.show(dist(TRUE_PRIOR), by=[signs, mass], unfold=dist)
+
+
+@ENTRIES.state(
+    "subset/prop-4/true-prior-positive",
+    "Proposition 4, proof",
+    "that law is positive wherever the learner's is",
+    ZERO < TRUE_PRIOR(w),
+    [LAWS[1], ZERO < _POSTERIOR(w)],
+    of=_OF,
+)
+def true_prior_positive(P: Argument) -> None:
+    P.show(ZERO < BITS_WEIGHT(fresh), by=product_positive)
+    term = BITS_WEIGHT(fresh) * _POSTERIOR(w)
+    P.calc(0).lt(term).le(TRUE_PRIOR(w), by=term_below_sum(f=fn(fresh, term), v=fresh))
+
+
+def _true_prior_facts(P: Argument, learns: Term) -> None:
+    values = {"Q": learns, "pairs": pairs, "bits": bits, "u": u}
+    P.apply(true_prior(**values))
+    with P.assuming(ZERO < learns(selected(pairs, _MIXED), w)):
+        P.apply(true_prior_positive(**values, fresh=fresh, w=w))
+
+
+@ENTRIES.state(
+    "subset/eq-30",
+    "(30)",
+    "the bound given the pairs and the bits outside J, against the true law of W",
+    absolute(_CONDITIONAL_ERROR) <= _root(TRUE_PRIOR),
+    [LAWS[1], *_ONE_SUBSET],
+    example=_AT_DATA,
+    of=_OF,
+    note="It is stated at any values of the pairs and of the bits outside J = u. Q is the learner at one value of R. "
+    "The sketch of the proof has the same display, without a number.",
+)
+def eq_30(P: Argument) -> None:
+    _true_prior_facts(P, Q)
+    P.apply(conditional(a=a, b=b, M=M, u=u, pairs=pairs, bits=bits, q=TRUE_PRIOR))
+
+
+def _admissible(prior: Term) -> tuple[Term, Term]:
+    finite = implies(_POSSIBLE, dominates(prior, _POSTERIOR))
+    return forall(pairs, forall(bits, dist(prior))), forall(pairs, forall(bits, forall(fresh, finite)))
+
+
+@ENTRIES.state(
+    "subset/prop-4/one-subset",
+    "Proposition 4, proof",
+    "the mean over the pairs and the bits outside J",
+    within_subset(SUPERSAMPLE.E(ERROR)) <= _mean_root(_prior(pairs, bits)),
+    [*LAWS, *_ONE_SUBSET, *_admissible(_prior(pairs, bits))],
+    example=example(GAP, a, b, M, u, _prior),
+    of=_OF,
+)
+def one_subset(P: Argument) -> None:
+    def over_data(body: Term) -> Term:
+        return E(PAIRS_WEIGHT, fn(pairs, E(BITS_WEIGHT, fn(bits, body))))
+
+    error, prior = fn(bits, E(Q(selected(pairs, bits)), fn(w, _error(bits)))), _prior(pairs, bits)
+    with P.assuming(u(i)) as member:
+        P.show(eq(_MIXED(i), fresh(i)), by=member)
+    inside = P.show(eq(_error(_MIXED), _error(fresh)))
+    resampling = P.apply(resample_subset(p=fn(var("x", BOOL), num(1) / 2), u=u, f=error))
+    redrawn = (
+        P.calc(E(BITS_WEIGHT, error))
+        .eq(E(BITS_WEIGHT, fn(bits, _redrawn(error(_MIXED)))), by=resampling(pairs=pairs), unfold=iid)
+        .eq(E(BITS_WEIGHT, fn(bits, _CONDITIONAL_ERROR)), by=inside)
+    )
+    with P.assuming(_POSSIBLE):
+        each = P.calc(_CONDITIONAL_ERROR).le(absolute(_CONDITIONAL_ERROR))
+        each.le(_root(prior), by=conditional(a=a, b=b, M=M, u=u, pairs=pairs, bits=bits, q=prior))
+        monotone = mean_monotone(mu=BITS_WEIGHT, f=fn(bits, _CONDITIONAL_ERROR), g=fn(bits, _root(prior)))
+        P.apply(monotone)
+    errors, roots = (fn(pairs, E(BITS_WEIGHT, fn(bits, body))) for body in (_CONDITIONAL_ERROR, _root(prior)))
+    (
+        P.calc(P.claim.conclusion.args[0])
+        .eq(over_data(error(bits)), unfold=["supersample", joint])
+        .eq(over_data(_CONDITIONAL_ERROR), by=redrawn)
+        .le(over_data(_root(prior)), by=mean_monotone(mu=PAIRS_WEIGHT, f=errors, g=roots))
+        .eq(_mean_root(prior), by=pairs_and_bits(F=fn(pairs, fn(bits, _root(prior)))))
+    )
+
+
+def _bound(prior: Term) -> Term:
+    return EXPECTED_GAP <= over_subsets(M, over_R(_mean_root(prior)))
+
+
+def _averaged(P: Argument, prior: Term) -> None:
+    """The bound for a prior that is known to be admissible."""
+    at_R = {"p": p, "Q": learner(aux), "loss": loss}
+    with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
+        P.apply(one_subset(**at_R, a=a, b=b, M=M, u=u, prior=given_R(fn(pairs, fn(bits, prior)))))
+    errors, bounds = given_R(fn(i, SUPERSAMPLE.E(ERROR))), given_R(fn(u, _mean_root(prior)))
+    gap = P.show(given_R(eq(GAP, average(i, SUPERSAMPLE.E(ERROR)))), by=gap_by_differences(**at_R))
+    (
+        P.calc(EXPECTED_GAP)
+        .eq(over_R(average(i, errors(i))), by=gap)
+        .le(_bound(prior).args[1], by=from_subsets(rho=rho, M=M, g=fn(aux, errors), bound=fn(aux, bounds)))
+    )
+
+
+_GIVEN = (*LAWS_WITH_R, loss_in(a, b), *SIZES)
+_NOTE = (
+    "R takes the value aux with probability rho[aux], and the learner is then learner[aux]. The divergence of the law "
+    "of (W, U_J) from the product is written as the mean, over fresh bits in J, of the divergence of the learner's law."
+)
+
+
+@ENTRIES.state(
+    "subset/eq-31",
+    "(31)",
+    "the bound of Proposition 4, against the true law of W",
+    _bound(TRUE_PRIOR),
+    _GIVEN,
+    integers=[M],
+    example=example(_bound(TRUE_PRIOR)),
+    of=_OF,
+    note=_NOTE,
+)
+def eq_31(P: Argument) -> None:
+    _true_prior_facts(P, learner(aux))
+    _averaged(P, TRUE_PRIOR)
+
+
+_PRIOR = bits_prior(aux, u, pairs, bits)
+_A_LAW, _BLIND = (for_each_R_and_J(forall(pairs, given)) for given in is_prior(bits_prior(aux, u, pairs), bits))
+_FINITE = for_each_R_and_J(forall(pairs, forall(bits, implies(_POSSIBLE, dominates(_PRIOR, Q(selected(pairs, bits)))))))
+
+
+@ENTRIES.state(
+    _OF,
+    "Proposition 4",
+    "the expected error, by the divergence from any prior that does not see the bits in a random subset",
+    _bound(_PRIOR),
+    [*_GIVEN, _A_LAW, _BLIND, _FINITE],
+    integers=[M],
+    example=example(_bound(_PRIOR)),
+    note=f"{_NOTE} The paper's Q is prior[aux, u, pairs, bits].",
+)
+def prop_4(P: Argument) -> None:
+    P.show(either(u(i), eq(bits(i), _MIXED(i))), cases=[u(i)])
+    with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
+        blind = P.given(_BLIND, "aux", "u", "pairs", "bits", "other")
+        same = P.apply(blind(aux=aux, u=u, pairs=pairs, bits=bits, other=_MIXED))
+        with P.assuming(_POSSIBLE), P.assuming(given_R(ZERO < _POSTERIOR(w))):
+            P.calc(0).lt(bits_prior(aux, u, pairs, _MIXED, w)).eq(
+                _PRIOR(w), by=same(pairs=pairs, bits=bits, fresh=fresh)
+            )
+    _averaged(P, _PRIOR)
