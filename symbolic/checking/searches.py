@@ -18,10 +18,10 @@ from symbolic.learning.kernel_claims import claim_of
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped
-from symbolic.refuters.problems import exactly, witness
+from symbolic.refuters.problems import exactly, typed, witness
 from symbolic.settling.answer import DEFAULT_TIMEOUT
 from symbolic.settling.saving import hash_of
-from symbolic.settling.searches import display, running, typed
+from symbolic.settling.searches import display, running
 from symbolic.system import children, libraries
 
 _NO_PROOF = "no counterexample was confirmed, which does not prove the bound"

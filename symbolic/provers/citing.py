@@ -5,9 +5,11 @@ from functools import cache
 from symbolic.kernel.replay import Verifier, shipped_path
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import cite
-from symbolic.provers.entries import Entry, entries_of
+from symbolic.provers.entries import Entry
 
 _VERIFIER = Verifier()
+UNWRITTEN: dict[str, Entry] = {}
+"""By id, the lemmas that `generate` is about to write. They serve until they ship."""
 
 
 @cache
@@ -20,7 +22,4 @@ def lemma(entry: Entry) -> Theorem:
 def library(name: str) -> Theorem:
     """The lemma `library/name`. Its statement never changes, so the proof that ships will serve if there is one."""
     path = shipped_path(f"library/{name}")
-    if path:
-        return cite(_VERIFIER.file(path))
-    entries = entries_of("symbolic.theorems.library.scalar")
-    return lemma(next(entry for entry in entries if entry.id == f"library/{name}"))
+    return cite(_VERIFIER.file(path)) if path else lemma(UNWRITTEN[f"library/{name}"])

@@ -95,14 +95,14 @@ class Search:
         return [part for part, is_open in missing.items() if is_open]
 
     def _information(self) -> Proof:
-        libraries.load("symbolic.provers.entropy")
-        from symbolic.provers import entropy as information
+        libraries.load("symbolic.settling.information")
+        from symbolic.settling import information
 
         return information.settle(self.claim)
 
     def _eventually(self) -> Proof:
-        libraries.load("symbolic.provers.scalar.eventually")
-        from symbolic.provers.scalar import eventually
+        libraries.load("symbolic.settling.eventually")
+        from symbolic.settling import eventually
 
         return eventually.settle(self.claim)
 

@@ -9,6 +9,7 @@ from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Checked
 from symbolic.language.writer import dumps
+from symbolic.provers.citing import UNWRITTEN
 from symbolic.provers.entries import Entry
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
@@ -77,6 +78,7 @@ def _path(out: Path, id_: str) -> Path:
 def generate(ids: Sequence[str], out: Path, progress: Progress = lambda *_: None, force: bool = False) -> list[Checked]:
     """Write the certificates that the ids or their prefixes name. With no ids, write them all, and the ledger."""
     entries = all_entries()
+    UNWRITTEN.update({entry.id: entry for entry in entries})
     chosen = select(entries, ids)
     outputs = Outputs(force=force)
     outputs.reserve_folder(out)

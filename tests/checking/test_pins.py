@@ -9,7 +9,7 @@ from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.language.syntax import read_claim
 from symbolic.language.writer import certificate
 from symbolic.provers import entropy as information
-from symbolic.provers.scalar import eventually
+from symbolic.settling import eventually
 from tests.kernel.test_replay import CONDITIONAL, about_x
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -1,5 +1,1 @@
-"""Claims about the entropies of named random variables."""
-
-from symbolic.provers.entropy.settling import settle
-
-__all__ = ["settle"]
+"""Proofs about the entropies of named random variables."""

@@ -30,7 +30,7 @@ _LONGEST_STEP = 600.0
 """Processor seconds for one task, or one candidate, of a plan that has to finish. It only guards against a hang."""
 _TIE, _MOST_TIES = 1e-9, 12
 _AHEAD = 4
-_SEARCH = "symbolic.settling.searches.running"
+_SEARCH = __name__
 """It imports all that the children need."""
 
 

@@ -13,11 +13,13 @@ from symbolic.kernel.meaning import joint_entropy
 from symbolic.kernel.verdicts import judge
 from symbolic.language.syntax import read_claim
 from symbolic.numerics.numeric import Point
-from symbolic.provers.entropy import copying, families, rays, settle, shannon
+from symbolic.provers.entropy import copying, shannon
 from symbolic.provers.entropy.basic import Basic, elemental, shortened
 from symbolic.provers.entropy.forms import Space, blocks_of
-from symbolic.provers.entropy.networks import networks
-from symbolic.provers.entropy.target import Target
+from symbolic.refuters.tables import families, rays
+from symbolic.refuters.tables.networks import networks
+from symbolic.refuters.tables.target import Target
+from symbolic.settling.information import settle
 from symbolic.system.budget import Stuck, limited
 
 CASES = Path(__file__).parents[2] / "cases"

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 import numpy as np
 from numpy.random import Generator
 
-from symbolic.provers.entropy.tables import Array, Tables
+from symbolic.refuters.tables.tables import Array, Tables
 
 MAX_SUBSETS = 512
 MAX_OUTCOMES = 2500

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from symbolic.provers.entropy.basic import elemental
-from symbolic.provers.entropy.families import digits
 from symbolic.provers.entropy.program import Row, minimised
-from symbolic.provers.entropy.tables import Array, Tables
+from symbolic.refuters.tables.families import digits
+from symbolic.refuters.tables.tables import Array, Tables
 from symbolic.system.budget import tick
 
 MAX_VARIABLES = 9

@@ -20,8 +20,8 @@ from symbolic.provers.building import supported
 from symbolic.provers.context import Context, gap
 from symbolic.provers.entropy import shannon
 from symbolic.provers.entropy.forms import Space, is_homogeneous
-from symbolic.provers.entropy.scoring import Scores
-from symbolic.provers.entropy.tables import Array, Tables
+from symbolic.refuters.tables.scoring import Scores
+from symbolic.refuters.tables.tables import Array, Tables
 from symbolic.system.budget import Stuck, limited, remaining, tick
 
 _SIMPLE = "1 0 2 1/2 3 -1 4 1/4 3/4 10 1/10 -2 5 8 3/2 9/10 100 1/100 -1/2 -10 1000 1/1000"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from symbolic.kernel.terms import ONE, Term
-from symbolic.provers.entropy.tables import Array
+from symbolic.refuters.tables.tables import Array
 from symbolic.system import libraries
 
 TOLERANCE = 1e-11

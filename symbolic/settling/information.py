@@ -16,10 +16,10 @@ from symbolic.provers.building import supported
 from symbolic.provers.context import Context
 from symbolic.provers.entropy import copying, nonlinear, shannon
 from symbolic.provers.entropy.forms import Space
-from symbolic.provers.entropy.search import Search
-from symbolic.provers.entropy.target import Target
 from symbolic.provers.scalar.auto import solve
 from symbolic.provers.scalar.growth import with_growth
+from symbolic.refuters.tables.search import Search
+from symbolic.refuters.tables.target import Target
 from symbolic.system.budget import Stuck, limited, remaining, tick
 
 Method = Callable[[Space, Sequence[Theorem], Term], Theorem]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from symbolic.provers.entropy.families import biased, digits
 from symbolic.provers.entropy.forms import Form, sets_of
-from symbolic.provers.entropy.tables import Array, Tables
+from symbolic.refuters.tables.families import biased, digits
+from symbolic.refuters.tables.tables import Array, Tables
 
 MAX_NOISES = 6
 

@@ -12,12 +12,13 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.terms import subterms
 from symbolic.kernel.verdicts import Proof
 from symbolic.provers.context import gap
-from symbolic.provers.entropy import annealing, families, rays, reals, shannon
+from symbolic.provers.entropy import shannon
 from symbolic.provers.entropy.forms import is_homogeneous
-from symbolic.provers.entropy.networks import networks
 from symbolic.provers.entropy.program import Row
-from symbolic.provers.entropy.tables import Array, Tables
-from symbolic.provers.entropy.target import Target
+from symbolic.refuters.tables import annealing, families, rays, reals
+from symbolic.refuters.tables.networks import networks
+from symbolic.refuters.tables.tables import Array, Tables
+from symbolic.refuters.tables.target import Target
 from symbolic.system.budget import Stuck, limited, remaining
 
 MAX_VARIABLES = 40

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator
 
-from symbolic.provers.entropy.tables import Array, Tables
+from symbolic.refuters.tables.tables import Array, Tables
 
 MAX_WEIGHT = 10**4
 

@@ -1,0 +1,1 @@
+"""Joint distributions of named random variables that break a claim, or meet its givens."""
