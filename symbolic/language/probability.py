@@ -28,6 +28,10 @@ SAMPLE, SUBSET = arrow(N, Z), arrow(N, BOOL)
 p, Q, loss = var("p", arrow(Z, REAL)), var("Q", arrow(SAMPLE, H, REAL)), var("loss", arrow(H, Z, REAL))
 """The law of an example, the learner, and the loss."""
 i, k, z, w, s, u = var("i", N), var("k", N), var("z", Z), var("w", H), var("s", SAMPLE), var("u", SUBSET)
+prior, width = var("prior", arrow(H, REAL)), var("L")
+"""The problem's prior, and the width of the loss's range."""
+number, position = var("number", arrow(N, REAL)), var("position", arrow(REAL, N))
+"""The numbers from 1 to n of the positions, and the inverse."""
 
 dist, iid, joint, subgaussian = (DEFINITIONS[name] for name in ("dist", "iid", "joint", "subgaussian"))
 
@@ -46,6 +50,11 @@ def count(variable: Term, formula: Term) -> Term:
 
 
 n = size(N)
+
+
+def literal(index: int) -> Term:
+    """The variable for the position that a claim calls by this number."""
+    return var(f"i{index}", N)
 
 
 def loss_in(low: Operand, high: Operand) -> Term:

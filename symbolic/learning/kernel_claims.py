@@ -20,16 +20,20 @@ from symbolic.language.probability import (
     dist,
     empirical_risk,
     i,
+    literal,
     loss,
     loss_in,
     n,
+    number,
     p,
+    position,
+    prior,
     s,
     w,
 )
 from symbolic.learning.expressions.tree import Node
 from symbolic.learning.kernel_learners import entries, values_of
-from symbolic.learning.kernel_terms import Lookup, inlined, literal, number, position, prior, translate
+from symbolic.learning.kernel_terms import Lookup, inlined, translate
 from symbolic.learning.problems.learners import Erm, Gibbs
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.structured import Memoriser, Mixture, Structured

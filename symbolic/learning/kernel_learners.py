@@ -11,8 +11,7 @@ from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import Definition, Term, eq, fn, forall, implies, negation, num, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import absolute, both, choose, either, indicator, total
-from symbolic.language.probability import SAMPLE, H, Q, Z, count, i, loss, p, s, size, w, z
-from symbolic.learning.kernel_terms import prior
+from symbolic.language.probability import SAMPLE, H, Q, Z, count, i, loss, p, prior, s, size, w, z
 from symbolic.learning.problems.learners import Partition
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.structured import Memoriser, Mixture, Structured, Subset

@@ -29,9 +29,25 @@ from symbolic.kernel.terms import (
     replace,
     var,
 )
-from symbolic.kernel.types import BOOL, REAL, arrow
+from symbolic.kernel.types import BOOL, REAL
 from symbolic.language import functions as f
-from symbolic.language.probability import STANDARD, SUBSET, SUPERSAMPLE, H, N, average, count, i, loss, n, restricted, w
+from symbolic.language.probability import (
+    STANDARD,
+    SUBSET,
+    SUPERSAMPLE,
+    N,
+    average,
+    count,
+    i,
+    literal,
+    loss,
+    n,
+    number,
+    position,
+    prior,
+    restricted,
+    w,
+)
 from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.expressions.reading import read_quantity
 from symbolic.learning.expressions.tree import Node
@@ -41,19 +57,10 @@ Lookup = Callable[[str], Quantity]
 
 MAX_PARTS, MAX_NESTING = 2000, 80
 
-prior = var("prior", arrow(H, REAL))
-number, position = var("number", arrow(N, REAL)), var("position", arrow(REAL, N))
-"""The numbers from 1 to n of the positions, and the inverse."""
-
 
 class Translation(NamedTuple):
     term: Term
     conditions: tuple[Term, ...]
-
-
-def literal(index: int) -> Term:
-    """The variable for the position that an expression calls by this number."""
-    return var(f"i{index}", N)
 
 
 def inlined(tree: Node, lookup: Lookup) -> Node:
