@@ -60,5 +60,9 @@ DEFINITIONS = read_definitions(_TEXT, _TYPES, {})
 
 OUTCOMES = {"standard": ("S", "W"), "supersample": (("T", "J"), "W")}
 """The weights that a statement may leave implicit, with the names that it gives to the parts of their outcomes."""
-DERIVED = {"supersample": {"S": ("selected", "T", "J")}}
-"""More names: each is a definition at some of those parts."""
+DERIVED = {"S": ("selected", "T", "J"), "R": ("R", "p", "loss", "W"), "r_S": ("r", "loss", "S", "W")}
+"""More names: each is a definition at some of those parts, at the law `p` of an example, and at the variable `loss`."""
+LAWS = ("(dist p)", "(forall s (-> N Z) (dist (@ Q s)))")
+"""What a setting gives of the two arguments of its weight."""
+UNIT_LOSS = "(forall w H (forall z Z (and (<= 0 (@ loss w z)) (<= (@ loss w z) 1))))"
+"""What a reader takes a setting to give as well."""

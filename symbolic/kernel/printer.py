@@ -1,46 +1,73 @@
-"""Prints terms."""
+"""Prints terms in the claim language."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
-from symbolic.kernel.definitions import DEFINITIONS, DERIVED, OUTCOMES
+from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.limits import TooLarge
+from symbolic.kernel.notation import is_indicator, setting_names, worded
+from symbolic.kernel.printed import (
+    ATOM,
+    LISTED,
+    LOOSE,
+    POWER,
+    PRODUCT,
+    RELATION,
+    SIDE,
+    SIGNED,
+    Printed,
+    at_level,
+    form,
+    leaf,
+    listed,
+)
+from symbolic.kernel.shipped import is_shipped
 from symbolic.kernel.terms import (
+    BINDERS,
     ONE,
     RELATIONS,
     SHANNON,
+    SIGNATURES,
     ZERO,
     Definition,
     Term,
     chain,
+    conjunction,
+    conjuncts,
+    fn,
+    joined,
     make,
     subterms,
     var,
 )
 from symbolic.kernel.types import BOOL, REAL, Type
+from symbolic.kernel.vocabulary import BINDING, NOTATIONS, RESERVED, VECTOR
 
 if TYPE_CHECKING:
     from symbolic.kernel.evaluator import Table
 
 MAX_PRINTED = 200_000
 """Operators and names in one statement."""
-_KEYWORDS = ("not", "and", "or", "if", "then", "else", "forall", "in", "for", "with", "given", "assuming", "where")
-_BINDER, _RELATION, _SUM, _PRODUCT, _SIGNED, _ATOM = 0, 5, 6, 7, 8, 10
+_KEYWORDS = "not and or if then else forall exists in for with given assuming where almost surely infinity Rademacher"
 _INFIX = {  # operator: its level, and the least levels of its sides
+    "<=>": (LOOSE, 2, 2),
     "=>": (1, 2, 1),
     "or": (2, 4, 4),
     "and": (3, 3, 3),
-    **dict.fromkeys(RELATIONS, (_RELATION, _SUM, _SUM)),
-    **dict.fromkeys("+-", (_SUM, _SUM, _PRODUCT)),
-    **dict.fromkeys("*/", (_PRODUCT, _PRODUCT, 9)),
-    "^": (9, _ATOM, _ATOM),
+    **dict.fromkeys(RELATIONS, (RELATION, SIDE, SIDE)),
+    **dict.fromkeys("+-", (SIDE, SIDE, PRODUCT)),
+    **dict.fromkeys("*/", (PRODUCT, PRODUCT, POWER)),
+    "^": (POWER, ATOM, ATOM),
 }
-CONJUNCT, SIDE = _INFIX["and"][1], _SUM
-"""The levels at which to print a part of a conjunction, and a side of a relation."""
+
+
+class Hidden(Exception):
+    """The text would have to show a variable or a type that the printer leaves implicit."""
 
 
 def number(value: fmpq) -> str:
@@ -69,145 +96,212 @@ def bound_name(type_: Type, taken: Iterable[str], counter: bool = False) -> str:
     return next(name for k in range(len(taken) + 1) for c in letters if (name := f"{c}{k or ''}") not in taken)
 
 
-def _quoted(name: str) -> str:
-    return f'"{name}"' if name in _KEYWORDS else name
-
-
-def outcome(weight: Term) -> Term:
-    return var("#", weight.type.parts[0])
+def named(name: str, quoted: bool = False) -> Printed:
+    return leaf("name", f'"{name}"' if quoted or name in _KEYWORDS.split() else name)
 
 
 class Printer:
-    """`E`, `Pr`, `I` and `KL` under one of the `weights` take their short forms, with a `~` under the second."""
+    """Means under one of the `weights` leave it implicit, with a `~` under the second."""
 
     def __init__(self, terms: Iterable[Term], weights: Iterable[Term] = (), budget: int = MAX_PRINTED) -> None:
-        self.taken = {variable.data for term in terms for variable in term.free}
+        self.free = free = {variable for term in terms for variable in term.free}
         self.budget, self.marks = budget, dict(zip(weights, ("", "~"), strict=False))
-        self.names: dict[Term, str] = {}
-        for weight in self.marks:
-            self._name(outcome(weight), OUTCOMES[weight.data.name])
-            parts = {name: term for term, name in self.names.items()}
-            for name, (definition, *of) in DERIVED.get(weight.data.name, {}).items():
-                self.names[DEFINITIONS[definition](*map(parts.__getitem__, of))] = name
+        self.names = {term: name for weight in self.marks for term, name in setting_names(weight, free).items()}
+        self.taken = {*(variable.data for variable in free), *self.names.values()}
+        self.typed = any(variable.type != REAL for variable in free)
+        """Whether a bound number says if it is an integer."""
+        self.functions = {x for x in free if x.data == "loss" and self.marks}
+        """The variables whose last argument goes in round brackets."""
+        self.hidden: set[Term | str] = set()
+        self.seed: Term | None = None
+        """The law of the seed from which a declared distribution is drawn."""
+        self.total = True
+        """Whether the claim says nothing of having values."""
+        self.sure = False
+        """Whether the first weight is known to be a distribution, and no outcome is bound."""
+        self.implicit: dict[Definition, int] = {}
+        """How many of a definition's first parameters may be left out, where the argument is the parameter."""
+        self.spelled: set[Definition] = set()
+        """The definitions that were printed by name."""
 
-    def _name(self, term: Term, shape: Any) -> str:
-        if not isinstance(shape, str):
-            shape = f"({self._name(make('fst', term), shape[0])}, {self._name(make('snd', term), shape[1])})"
-        self.names[term] = shape
-        return str(shape)
+    @property
+    def positions(self) -> bool:
+        """Whether the elements of N are a setting's positions from 1 to n."""
+        return "n" in self.names.values() and "W" in self.names.values() and any(w.op == "def" for w in self.marks)
 
-    def text(self, term: Term, level: int = _BINDER) -> str:
+    def text(self, term: Term, level: int = LOOSE) -> Printed:
         self.budget -= 1
         if self.budget < 0:
-            return "..."
-        text, own = (self.names[term], _ATOM) if term in self.names else self._print(term)
+            return leaf("word", "...")
+        text = leaf("name", self.names[term]) if term in self.names else self._print(term)
         if not term.args:  # a long number or list of names counts as many
             self.budget -= len(text) >> 4
-        return text if own >= level else f"({text})"
+        return at_level(level, text)
 
     def whole(self, text: str) -> str:
         """The text, unless a part of it was left out."""
         if self.budget < 0:
             raise TooLarge("this is too long to print")
-        return text
+        return str(text)
 
-    def _list(self, terms: Iterable[Term]) -> str:
-        return ", ".join(self.text(term, 1) for term in terms)
+    def items(self, terms: Iterable[Term]) -> Printed:
+        return listed(self.text(term, LISTED) for term in terms)
 
-    def _print(self, term: Term) -> tuple[str, int]:
-        op, args = term.op, term.args
-        if op == "num":
-            text = number(term.data)
-            return text, _SUM if "/" in text else _SIGNED if term.data < 0 else _ATOM
-        if op in ("var", "bound"):
-            return _quoted(term.data) if op == "var" else f"#{term.data}", _ATOM
-        if op in SHANNON:
-            return _shannon(op, term.data), _ATOM
-        if op == "and" and (links := chain(term)):
-            rest = (f"{link.op} {self.text(link.args[1], _SUM)}" for link in links)
-            return " ".join([self.text(links[0].args[0], _SUM), *rest]), _RELATION
-        if op in _INFIX:
-            level, left, right = _INFIX[op]
-            a = self.text(args[0], left)
-            b = self.text(args[1], _SUM if op in "+-" and args[1].op == "num" else right)
-            return (
-                f"{a}{op}{b}" if level > _SUM else f"{a} {op} {f'({b})' if level == _SUM and b[0] == '-' else b}"
-            ), level
-        if op in ("neg", "not"):
-            return ("-" + self.text(args[0], 9), _SIGNED) if op == "neg" else ("not " + self.text(args[0], _SUM), 4)
-        if op in ("fn", "forall", "sum", "prod", "series", "product"):
-            return self._binder(term)
-        if op == "if":
-            if args[1] is ONE and args[2] is ZERO:
-                return f"1[{self.text(args[0])}]", _ATOM
-            return f"if {self.text(args[0], 1)} then {self.text(args[1], 1)} else {self.text(args[2])}", _BINDER
-        if op == "@":
-            indices: list[Term] = []
-            while term.op == "@":
-                term, indices = term.args[0], [term.args[1], *indices]
-            return f"{self.text(term, _ATOM)}[{self._list(indices)}]", _ATOM
-        if op == "def":
-            return self._short_form(term) or f"{term.data.name}({self._list(args)})", _ATOM
-        return f"{'' if op == 'pair' else op}({self._list(args)})" if args else op, _ATOM
+    def entries(self, term: Term) -> Printed:
+        """A tuple without its brackets, and without inner ones that only balance it."""
+        parts = [term]
+        while len(parts) < 64 and any(part.op == "pair" for part in parts):
+            parts = [x for part in parts for x in (part.args if part.op == "pair" else [part])]
+        return self.items(parts if joined("pair", parts, term) is term else term.args)
 
-    def _binder(self, term: Term) -> tuple[str, int]:
-        op, function = term.op, term if term.op == "fn" else term.args[0]
-        type_, limits = function.type.parts[0], self._list(term.args[1:])
-        if op == "sum" and function.op == "fn" and function.args[0] is ONE:
-            self.budget -= len(str(type_)) >> 6
-            return f"size({type_})", _ATOM
-        name = bound_name(type_, self.taken, counter=bool(limits))
-        self.budget -= len(self.taken) + len(str(type_)) >> 6
+    def type(self, type_: Type, level: int = LOOSE) -> Printed:
+        if type_.variables & self.hidden:
+            raise Hidden
+        self.budget -= len(str(type_)) >> 6
+        return at_level(level, leaf("type", str(type_), LOOSE if type_.parts else ATOM))
+
+    @contextmanager
+    def bound(self, type_: Type, counter: bool = False, of: Term | None = None) -> Iterator[Term]:
+        """A new variable, or a pair of them. If `of` passes it to a shipped definition, it is named as there."""
+        probe = var("#probe", type_)
+        if type_.name == "*":
+            parts = [var(f"#part{k}", part) for k, part in enumerate(type_.parts)]
+            each = [None if of is None else fn(part, of(make("pair", *parts))) for part in parts]
+            with self.bound(parts[0].type, of=each[0]) as first, self.bound(parts[1].type, of=each[1]) as second:
+                yield make("pair", first, second)
+            return
+        calls = (t for t in subterms([] if of is None or not self.implicit else [of(probe)]) if t.op == "def")
+        hints = (
+            x.data
+            for t in calls
+            if is_shipped(t.data)
+            for x, arg in zip(t.data.parameters, t.args, strict=True)
+            if arg is probe
+        )
+        usual = bound_name(Type("N") if counter and self.typed else type_, self.taken, counter)
+        name = next((hint for hint in hints if hint not in self.taken), usual)
+        self.budget -= len(self.taken) >> 6
         self.taken.add(name)
-        body = self.text(function(var(name, type_)))
-        self.taken.remove(name)
-        head = name if type_ == REAL else f"{name} in {f'({type_})' if type_.parts else type_}"
-        if op in ("fn", "forall"):
-            return f"{head} -> {body}" if op == "fn" else f"forall {head}: {body}", _BINDER
-        return f"{'sum' if op in ('sum', 'series') else 'prod'}({body}, {head}{limits and ', '}{limits})", _ATOM
+        try:
+            yield var(name, type_)
+        finally:
+            self.taken.remove(name)
 
-    def _short_form(self, term: Term) -> str | None:
-        name = term.data.name
-        if name not in ("E", "I", "KL") or term.data != DEFINITIONS[name]:
-            return None
-        mu, *functions = term.args
-        conditional = mu.op == "def" and mu.data == DEFINITIONS["given"]
-        weight, o = mu.args[0] if conditional else mu, outcome(mu)
-        if weight not in self.marks or (conditional and mu.args[2] is not mu.args[1](o)):
-            return None
-        inside = (*functions[: 1 if name == "KL" else 2], *(mu.args[1:2] if conditional else ()))
-        if any(x.data == "#" for f in inside for x in f.free):
-            return None  # the outcome outside would be mistaken for the one inside
-        at = f" {'|' if name == 'E' else '@'} {self._tuple(self._indicated(mu.args[2]))}" if conditional else ""
-        first, mark = functions[0](o), self.marks[weight]
-        if name == "E" and first.op == "if" and first.args[1] is ONE and first.args[2] is ZERO:
-            return f"Pr{mark}({self.text(first.args[0], 1)}{at})"
-        if name == "I":
-            sides = (self._tuple(self._indicated(function(o), kept=["@"])) for function in functions)
-            return f"I{mark}({'; '.join(sides)}{at})"
-        against = f" || {self.text(functions[1], 1)}" if name == "KL" else ""
-        return f"{name}{mark}({self._tuple(first)}{at}{against})"
+    def _print(self, term: Term) -> Printed:
+        op, args = term.op, term.args
+        if op == "num" or (op == "fn" and term.type == VECTOR and args[0] is ZERO):
+            text = number(term.data) if op == "num" else "0"
+            return leaf("number", text, SIDE if "/" in text else SIGNED if text[0] == "-" else ATOM)
+        if op in ("var", "bound"):
+            if term in self.hidden:
+                raise Hidden
+            return named(term.data if op == "var" else f"#{term.data}")
+        if op in SHANNON:
+            return _shannon(op, term.data)
+        if (short := worded(self, term)) is not None:
+            return short
+        if op == "def":
+            op = NOTATIONS.get(term.data, "")
+            if op not in SIGNATURES and op not in BINDING:
+                return self._call(term)
+        if op == "and" and (links := chain(term)):
+            sides = (self.text(side, SIDE) for side in (links[0].args[0], *(link.args[1] for link in links)))
+            return form("{}" + "".join(f" {link.op} {{}}" for link in links), *sides, level=RELATION)
+        if op in _INFIX:
+            op = "<=>" if op == "=" and any(arg.op in _INFIX and arg.type == BOOL for arg in args) else op
+            level, left, right = _INFIX[op]
+            a, b = self.text(args[0], left), self.text(args[1], SIDE if op in "+-" and args[1].op == "num" else right)
+            b = leaf("bracket", f"({b})", ATOM, (b,)) if level == SIDE and b[0] == "-" else b
+            return form(f"{{}}{op}{{}}" if level > SIDE else f"{{}} {op} {{}}", a, b, level=level)
+        if op == "neg":
+            return form("-{}", self.text(args[0], POWER), level=SIGNED)
+        if op == "not":
+            return form("not {}", self.text(args[0], SIDE), level=4)
+        if op in (*BINDERS, *BINDING, "fn") and op != "measurable":
+            return self._binder(op, term if op == "fn" else args[0], () if op == "fn" else args[1:])
+        if op == "if":
+            if is_indicator(term):
+                return form("ind({})", self.text(args[0]))
+            return form("if {} then {} else {}", *map(self.text, args, (LISTED, LISTED, LOOSE)), level=LOOSE)
+        if op == "list":
+            return form("{}[{}..{}]", self._head(args[0]), self.text(args[1], SIDE), self.text(args[2], SIDE))
+        if op == "@":
+            return self._applied(term)
+        return form(f"{'' if op == 'pair' else op}({{}})", self.items(args)) if args else leaf("word", op)
 
-    def _tuple(self, term: Term) -> str:
-        return self._list(term.args) if term.op == "pair" else self.text(term, 1)
+    def _head(self, term: Term) -> Printed:
+        """What is indexed. The entries of a setting's sample have a name of their own."""
+        return leaf("name", "Z") if self.names.get(term) == "S" and self.positions else self.text(term, ATOM)
 
-    def _indicated(self, term: Term, kept: Container[str] = ()) -> Term:
-        """A truth value as its indicator, so that it is not taken for the event, unless its operator is `kept`."""
-        if term.op == "pair":
-            return make("pair", *(self._indicated(part, kept) for part in term.args))
-        return make("if", term, 1, 0) if term.type == BOOL and term.op not in kept else term
+    def _applied(self, term: Term) -> Printed:
+        whole, indices = term, list[Term]()
+        while term.op == "@" and term not in self.names:
+            term, indices = term.args[0], [term.args[1], *indices]
+        if term not in self.functions or (whole.type.name == "->" and whole.type != VECTOR):
+            return form("{}[{}]", self._head(term), self.items(indices))
+        head = named(term.data, term.data in RESERVED)
+        if any(index.type != REAL for index in indices[:-1]):
+            return form("{}({})", head, self.items(indices))
+        head = form("{}[{}]", head, self.items(indices[:-1])) if indices[1:] else head
+        return form("{}({})", head, self.entries(indices[-1]))
 
-    def table(self, table: Table) -> str:
+    def head(self, definition: Definition, arguments: list[Printed]) -> Printed:
+        """A definition's name, which cannot be taken for a word or a variable, at these arguments."""
+        name, builtin = definition.name, DEFINITIONS.get(definition.name) == definition
+        text = named(name, not builtin and (name in RESERVED or name in self.names.values()))
+        return form("{}({})", text, listed(arguments)) if arguments or name in self.taken else text
+
+    def _call(self, term: Term) -> Printed:
+        self.spelled.add(term.data)
+        pairs = zip(term.data.parameters[: self.implicit.get(term.data, 0)], term.args, strict=False)
+        left_out = [*(x is arg and x in self.free for x, arg in pairs), False].index(False)
+        if self.hidden.intersection(term.args[:left_out]):
+            raise Hidden
+        return self.head(term.data, [self.text(arg, LISTED) for arg in term.args[left_out:]])
+
+    def _binder(self, op: str, function: Term, rest: tuple[Term, ...]) -> Printed:
+        type_, counted = function.type.parts[0], op in ("series", "product")
+        if op == "sum" and function.op == "fn" and function.args[0] is ONE:
+            return form("size({})", self.type(type_))
+        restricted, positions = len(rest) == 1, self.positions
+        probe = var("#probe", type_)
+        test = rest[0](probe) if restricted else function(probe)
+        guard = test.args[0] if op == "forall" and test.op == "=>" else conjuncts(test)[0]
+        guarded = restricted or op == "exists" or (op == "forall" and test.op == "=>")
+        whole = self.typed and guarded and guard.op == "integer" and guard.args[0] is probe
+        with self.bound(type_, counted or whole, function) as x:
+            body, cases = function(x), conjuncts(rest[0](x))[whole:] if restricted else []
+            if whole and not restricted:
+                body = body.args[1] if op == "forall" else conjunction(conjuncts(body)[1:])
+            if whole or (counted and positions):
+                head = form("{} in {}", self.text(x), leaf("type", "Integer"))
+            elif op in ("sum", "prod") and positions and type_.name == "N":
+                head = form("{}, {}, {}", self.text(x), self.text(ONE), leaf("name", "n"))
+            elif type_ == REAL and (counted or not self.typed) and op not in ("mean", "integrable"):
+                head = self.text(x)
+            else:
+                head = form("{} in {}", self.text(x), self.type(type_, ATOM))
+            if op in ("fn", "forall", "exists"):
+                return form("{} -> {}" if op == "fn" else f"{op} {{}}: {{}}", head, self.text(body), level=LOOSE)
+            if (condition := conjunction(cases)).op != "true":
+                head = form("{}: {}", head, self.text(condition))
+            parts = [self.text(body), *(head.parts if head.form == "{}, {}, {}" else [head])]
+        parts += [self.text(limit, LISTED) for limit in rest if counted]
+        word, after = BINDING.get(op, ({"series": "sum", "product": "prod"}.get(op, op), ""))
+        return form(f"{word}({', '.join(['{}'] * len(parts))}){after}", *parts, level=RELATION if after else ATOM)
+
+    def table(self, table: Table) -> Printed:
         if isinstance(table, tuple):
-            return f"[{', '.join(map(self.table, table))}]"
-        return self.text(table) if isinstance(table, Term) else str(table)
+            return form("[{}]", listed(map(self.table, table)))
+        return self.text(table, LISTED) if isinstance(table, Term) else leaf("number", str(table))
 
 
-def _shannon(op: str, groups: tuple[tuple[str, ...], ...]) -> str:
-    texts = [",".join(group) for group in groups]
+def _shannon(op: str, groups: tuple[tuple[str, ...], ...]) -> Printed:
+    texts = [listed((leaf("name", name) for name in group), ",") for group in groups]
     if op in ("indep", "markov"):
-        return f"{op}({', '.join(f'({text})' if ',' in text else text for text in texts)})"
-    return f"H({'|'.join(texts)})" if op == "entropy" else f"I({texts[0]};{'|'.join(texts[1:])})"
+        return form(f"{op}({{}})", listed(form("({})", text) if text.parts else text for text in texts))
+    first = "H(" if op == "entropy" else "I({};"
+    return form(f"{first}{'|'.join(['{}'] * (len(texts) - (op != 'entropy')))})", *texts)
 
 
 def show(term: Term) -> str:
@@ -218,7 +312,7 @@ def show(term: Term) -> str:
 def brief(term: Term) -> str:
     """For messages."""
     text = Printer([term], budget=120).text(term)
-    return text if len(text) <= 400 else text[:397] + "..."
+    return str(text) if len(text) <= 400 else text[:397] + "..."
 
 
 def own_definitions(terms: Iterable[Term]) -> list[Definition]:

@@ -1,27 +1,23 @@
 """The statement that a reader sees. It comes from the checked claim, and shows all that the verdict depends on."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from copy import copy
+from typing import NamedTuple
 
-from symbolic.kernel.claims import Claim, Symbol, leaves
-from symbolic.kernel.definitions import DEFINITIONS, OUTCOMES
+from symbolic.kernel.claims import Claim, Symbol
+from symbolic.kernel.declarations import Declarations
+from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.domains import as_written, conditions, reduced
 from symbolic.kernel.meaning import expand, unfolded
-from symbolic.kernel.printer import CONJUNCT, MAX_PRINTED, SIDE, Printer, outcome, own_definitions, show
-from symbolic.kernel.terms import (
-    BINDERS,
-    ONE,
-    Definition,
-    Term,
-    chain,
-    conjunction,
-    make,
-    random_variables,
-    rebuild,
-    subterms,
-    var,
-)
-from symbolic.kernel.types import BOOL, REAL, Type
+from symbolic.kernel.notation import outcome
+from symbolic.kernel.printed import CONJUNCT, LISTED, SIDE, Printed, form, leaf, listed
+from symbolic.kernel.printer import MAX_PRINTED, Hidden, Printer, named
+from symbolic.kernel.shipped import is_shipped
+from symbolic.kernel.terms import Definition, Term, chain, conjunction, make, rebuild, replace, subterms, var
+from symbolic.kernel.types import REAL, Type
 from symbolic.kernel.verdicts import Proof, met_without_end
+from symbolic.kernel.vocabulary import NOTATIONS
 
 TOTAL = (
     "where an undefined term, such as 1/0 or log(0), also within an infinite KL, is an unknown real, and a/b is a*(1/b)"
@@ -30,34 +26,11 @@ TOTAL = (
 _CONJUNCTS_IN_A_LINE = 6
 
 
-def _at_other_types(terms: list[Term], names: list[str]) -> set[Definition]:
-    """The own definitions in which a name of a type may stand for another, if the claim has it or a body shows it."""
+class Line(NamedTuple):
+    """The conclusion has no keyword, or `and` where it goes on."""
 
-    def shown(definition: Definition) -> set[str]:
-        bodies = (d.body for d in own_definitions([definition(*definition.parameters)]))
-        functions = (t if t.op == "fn" else t.args[0] for t in subterms(bodies) if t.op in (*BINDERS, "fn"))
-        return {*names, *(name for function in functions for name in function.type.parts[0].variables)}
-
-    uses = (t for t in subterms([*terms, *(d.body for d in own_definitions(terms))]) if t.op == "def")
-    renamed = {(t.data, k) for t in uses for k, actual in t.data.types(t.args).items() if Type(k) != actual}
-    return set(own_definitions(d(*d.parameters) for d, k in renamed if k in shown(d)))
-
-
-def claim_printer(claim: Claim, *more: Term) -> Printer:
-    """Short forms are used only if all settings are about the same variables, and no name of theirs is taken."""
-    terms = [*claim.variables, *claim.formulas, *leaves(claim.instance), *more]
-    parts, random = list(subterms(terms)), random_variables(terms)
-    weights = [t for name in OUTCOMES for t in parts if t.op == "def" and t.data == DEFINITIONS[name]]
-    printer = Printer(terms, weights)
-    arguments = {weight.args for weight in weights}
-    plain = len(arguments) == 1 and all(arg.op == "var" for arg in arguments.pop())
-    if not plain or random or {*printer.taken, *claim.types} & set(printer.names.values()):
-        printer = Printer(terms)
-    printer.taken |= random
-    if "N" in claim.types and "n" not in {*printer.taken, *claim.types}:
-        sizes = (t for t in parts if t.op == "sum" and t.args[0].args == (ONE,))
-        printer.names |= {t: "n" for t in sizes if t.args[0].type.parts[0].name == "N"}
-    return printer
+    keyword: str
+    body: Printed
 
 
 def _spelled(term: Term, kept: Container[Term]) -> Term:
@@ -68,44 +41,77 @@ def _spelled(term: Term, kept: Container[Term]) -> Term:
     return rebuild(term, [_spelled(arg, kept) for arg in term.args]) if plainer is None else _spelled(plainer, kept)
 
 
-def _setting(printer: Printer, weight: Term) -> str:
+def _setting(printer: Printer, weight: Term) -> Printed:
     """What the short forms under this weight mean, from its definition."""
-    o, mark = outcome(weight), printer.marks[weight]
-    parts = [f"{printer.names[o]} has weight {printer.text(_spelled(weight(o), printer.names))}"]
+    o, marked = outcome(weight), "under a mark ~, " * bool(printer.marks[weight])
+    parts = [form(marked + "{} has weight {}", printer.text(o), printer.text(_spelled(weight(o), printer.names)))]
     for term, name in printer.names.items():
-        if term.op == "def" and o in term.free:
-            parts.append(f"{name} = {printer.text(unfolded(term), 1)}")
-    return f"where{mark and ', under E~, Pr~, I~ and KL~,'} {', '.join(parts)}"
+        if term.op == "def" and o in term.free and (name == "S" or not marked):
+            parts.append(form("{} = {}", leaf("name", name), printer.text(unfolded(term), LISTED)))
+    return listed(parts)
 
 
-def _large(printer: Printer, claim: Claim, n: Term, proof: Proof | None) -> str:
+def _large(printer: Printer, claim: Claim, n: Term, proof: Proof | None) -> Printed:
     """The order of the quantifiers: what is fixed before the threshold is chosen, and what is not."""
-    start = None if proof is None or proof.threshold is None else printer.text(proof.threshold, SIDE)
+    name = named(n.data)
+    start = [] if proof is None or proof.threshold is None else [printer.text(proof.threshold, SIDE)]
     if proof is not None and not met_without_end(claim, proof):
-        return f"given {n.data} >= {start} (the givens are not shown to be met at arbitrarily large {n.data})"
+        return form("{} >= {} (the givens are not shown to be met at arbitrarily large {})", name, *start, name)
     names: dict[Symbol, str] = {Type(name): name for name in claim.types}
     names |= {x: x.data for x in claim.variables if x is not n}
     names |= {name: name for name in claim.random}
-    varying = claim.varying
-    fixed, tied = (", ".join(name for x, name in names.items() if (x in varying) == kind) for kind in (False, True))
-    order = f"{fixed and f', for fixed {fixed}'}{tied and f', while {tied} may vary with {n.data}'}"
-    return f"given large({n.data}){f' (from {start} on)' if start else ''}{order}"
+    fixed, tied = ([named(s) for x, s in names.items() if (x in claim.varying) == kind] for kind in (False, True))
+    template = "large({})" + " (from {} on)" * len(start) + ", for fixed {}" * bool(fixed)
+    parts = [name, *start, *([listed(fixed)] if fixed else []), *([listed(tied), name] if tied else [])]
+    return form(template + ", while {} may vary with {}" * bool(tied), *parts)
 
 
-def _abbreviations(terms: list[Term], lines: list[str]) -> list[str]:
+def _definition(outer: Printer, definition: Definition, kept: int, moved: bool) -> Printed:
+    """The first `kept` parameters are the claim's variables. If another hides a name of the claim, no form is short."""
+    own, used = definition.parameters[kept:], {x.data for t in (*outer.names, *outer.marks) for x in t.free}
+    printer = copy(outer)
+    if moved or {x.data for x in own} & {*used, *outer.names.values()}:
+        printer = Printer(definition.parameters, budget=outer.budget)
+        printer.implicit, printer.spelled, printer.total = outer.implicit, outer.spelled, outer.total
+    printer.taken = printer.taken | {x.data for x in own}
+    printer.free, printer.functions = printer.free | set(own), printer.functions - set(own)
+    printer.typed = outer.typed or any(x.type != REAL for x in own)
+    with ExitStack() as stack:
+        shown = {x: stack.enter_context(printer.bound(x.type)) if x.type.name == "*" else x for x in own}
+        typed = [
+            printer.text(x) if x.type == REAL else form("{} in {}", printer.text(x), printer.type(x.type))
+            for x in shown.values()
+        ]
+        head, body = outer.head(definition, typed), printer.text(replace(definition.body, shown))
+    outer.budget = printer.budget
+    return form("at any types, " * moved + "{} = {}", head, body)
+
+
+def _definitions(declared: Declarations) -> list[Line]:
+    """The definitions that were printed by name, each after those that it uses."""
+    printer = declared.printer
+    own = (d for d in reversed(declared.definitions) if d in printer.spelled and not is_shipped(d))
+    found = [Line("where", _definition(printer, d, printer.implicit[d], d in declared.moved)) for d in own][::-1]
+    shipped = [named(d.name) for d in declared.definitions if d in printer.spelled and is_shipped(d)]
+    return [*found, *([Line("where", form("the library defines {}", listed(shipped)))] if shipped else [])]
+
+
+def _abbreviations(declared: Declarations) -> Iterator[Line]:
     """In a total claim, these keep their formulas outside their domains too.
 
     `given` is left out where only short forms hold it, since those condition on a value that occurs.
     """
-    used = {term.op for term in subterms([*terms, *(definition.body for definition in own_definitions(terms))])}
+    used = {term.op for term in subterms([*declared.terms, *(d.body for d in declared.definitions)])}
     x, y, given = var("x"), var("y"), DEFINITIONS["given"]
     meanings = {use: expand(use) for use in (make("log2", x), make("h", x), make("kl", x, y)) if use.op in used}
-    if any("given(" in line for line in lines):
+    if given in declared.printer.spelled:
         meanings[given(*given.parameters)] = given.body
-    return [f"where {show(use)} = {show(meaning)}" for use, meaning in meanings.items()]
+    for pair in meanings.items():
+        yield Line("where", form("{} = {}", *map(Printer(pair).text, pair)))
+    yield Line("where", form(TOTAL.removeprefix("where ")))
 
 
-def _conclusion(printer: Printer, claim: Claim) -> str:
+def _conclusion(printer: Printer, claim: Claim) -> list[Line]:
     """Many facts about an instance take a line each."""
     parts: list[Term] = []
     todo = [claim.conclusion]
@@ -116,49 +122,82 @@ def _conclusion(printer: Printer, claim: Claim) -> str:
         else:
             parts.append(part)
     if todo or len(parts) - 1 <= _CONJUNCTS_IN_A_LINE:
-        return printer.text(claim.conclusion)
-    return "\nand ".join(printer.text(part, CONJUNCT) for part in parts)
+        return [Line("", printer.text(claim.conclusion))]
+    return [Line("and" if k else "", printer.text(part, CONJUNCT)) for k, part in enumerate(parts)]
+
+
+def _instance(printer: Printer, claim: Claim) -> Iterator[Line]:
+    if (instance := claim.instance) is not None:
+        sizes = (
+            form("size({}) = {}", leaf("type", t), printer.table(size)) for t, size in sorted(instance.sizes.items())
+        )
+        yield Line("for", listed(sizes))
+        for x, table in instance.values.items():
+            yield Line("with", form("{} = {}, in {}", printer.text(x), printer.table(table), printer.type(x.type)))
+        yield from (Line("given", printer.text(make("integer", n))) for n in claim.integers)
+
+
+def _lines(declared: Declarations, proof: Proof | None) -> list[Line]:
+    claim, printer = declared.claim, declared.printer
+    header = declared.header() if claim.instance is None else None
+    found = [*([] if header is None else [Line("for all", header)]), *_instance(printer, claim)]
+    given = [*declared.words, *(printer.text(formula) for formula in claim.given if formula not in declared.said)]
+    given += [form("{} (so that each part of the givens has a value)", printer.text(c)) for c in claim.unwritten]
+    given += [] if claim.large is None else [_large(printer, claim, claim.large, proof)]
+    found += [Line("given", text) for text in given]
+    found += [Line("assuming", form("{}: {}", leaf("word", k), printer.text(f))) for k, f in claim.assumes.items()]
+    where = [form("the setting gives {}", printer.text(conjunction(declared.laws)))] if declared.laws else []
+    if "n" in printer.names.values():
+        where.append(form("{} = size({})" + ", and Z[i] is S[i]" * printer.positions, named("n"), leaf("type", "N")))
+    where += [_setting(printer, weight) for weight in printer.marks if weight.op == "def"]
+    conclusion, last = _conclusion(printer, claim), []
+    if proof is not None and proof.method == "no-value":
+        if any(
+            t.op == "sup" or (t.op == "def" and "KL(" in NOTATIONS.get(t.data, t.data.name + "("))
+            for t in subterms(declared.terms)
+        ):
+            last.append(form("an infinite divergence or sup has no value"))
+        if set(claim.needed) != set(claim.domain):
+            asked = printer.text(conjunction(conditions(claim.conclusion, False, as_written)))
+            last.append(form("the conclusion counts as having a value only if {}", asked))
+    found += [*(Line("where", text) for text in where), *_definitions(declared)]
+    found += _abbreviations(declared) if claim.total else []
+    printer.whole("")
+    return [*found, *(Line("where", text) for text in last), *conclusion]
+
+
+def _printed(claim: Claim, proof: Proof | None, more: Sequence[Term] = ()) -> tuple[Declarations, list[Line]]:
+    more = [*more, *([] if proof is None or proof.threshold is None else [proof.threshold])]
+    with suppress(Hidden):
+        declared = Declarations(claim, more)
+        for term in more:
+            declared.printer.text(term)
+        return declared, _lines(declared, proof)
+    declared = Declarations(claim, more, spaces=False)
+    return declared, _lines(declared, proof)
+
+
+def claim_printer(claim: Claim, *more: Term) -> Printer:
+    """A printer for the claim's formulas and for these, in the notation of its statement if that fits them all."""
+    printer = _printed(claim, None, more)[0].printer
+    printer.hidden, printer.budget = set(), MAX_PRINTED
+    return printer
+
+
+def lines(claim: Claim, proof: Proof | None = None) -> list[Line]:
+    """Every variable, given, assumption and definition, and then the conclusion."""
+    return _printed(claim, proof)[1]
+
+
+def library_lines(claim: Claim) -> list[Line]:
+    """The definitions that the statement only names, and those that they use."""
+    declared = _printed(claim, None)[0]
+    printer = Printer([])
+    printer.spelled = {d for d in declared.printer.spelled if d in declared.definitions and is_shipped(d)}
+    printer.implicit = {d: len(d.parameters) for d in declared.definitions if is_shipped(d)}
+    found = [_definition(printer, d, 0, False) for d in reversed(declared.definitions) if d in printer.spelled]
+    return [Line("where", text) for text in reversed(found)]
 
 
 def statement(claim: Claim, proof: Proof | None = None) -> str:
-    """Every variable, given, assumption and definition, and then the conclusion, on lines of their own."""
-    threshold = [] if proof is None or proof.threshold is None else [proof.threshold]
-    printer, lines = claim_printer(claim, *threshold), []
-    kinds: dict[str, list[str]] = {}
-    for variable in claim.variables:
-        kind = "integer" if variable in claim.integers else {REAL: "real", BOOL: "Boolean"}.get(variable.type)
-        kinds.setdefault(kind or f"({variable.type})", []).append(printer.text(variable))
-    kinds["finite-valued random"] = claim.random
-    variables = [f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names]
-    if claim.instance is not None:
-        lines.append("for " + ", ".join(f"size({t}) = {size}" for t, size in sorted(claim.instance.sizes.items())))
-        lines += [
-            f"with {printer.text(x)} = {printer.table(table)}, in {x.type}"
-            for x, table in claim.instance.values.items()
-        ]
-        lines += [f"given integer({n.data})" for n in claim.integers]
-    elif variables or claim.types:
-        types = [f"{'type' if name[0] == chr(39) else 'finite'} {name}" for name in claim.types]
-        lines.append("for all " + "; ".join([*types, *variables]))
-    lines += [f"given {printer.text(formula)}" for formula in claim.given]
-    lines += [f"given {printer.text(c)} (so that each part of the givens has a value)" for c in claim.unwritten]
-    if claim.large is not None:
-        lines.append(_large(printer, claim, claim.large, proof))
-    lines += [f"assuming {name}: {printer.text(formula)}" for name, formula in claim.assumes.items()]
-    lines += ["where n = size(N)"] if "n" in printer.names.values() else []
-    lines += [_setting(printer, weight) for weight in printer.marks]
-    terms = [*claim.formulas, *leaves(claim.instance), *threshold]
-    moved = _at_other_types(terms, claim.types)
-    for definition in own_definitions(terms):
-        inner = Printer(definition.parameters, budget=printer.budget)
-        parameters = ", ".join(map(inner.text, definition.parameters))
-        typed = [f"{p.data} in ({p.type})" for p in definition.parameters if definition in moved and p.type.variables]
-        at = f", at any types with {', '.join(typed)}," if typed else ""
-        lines.append(f"where{at} {definition.name}({parameters}) = {inner.text(definition.body)}")
-        printer.budget = inner.budget
-    conclusion = _conclusion(printer, claim)
-    lines += [*_abbreviations(terms, [*lines, conclusion]), TOTAL] if claim.total else []
-    if proof is not None and proof.method == "no-value" and set(claim.needed) != set(claim.domain):
-        asked = conjunction(conditions(claim.conclusion, False, as_written))
-        lines.append(f"where the conclusion counts as having a value only if {printer.text(asked)}")
-    return printer.whole("\n".join([*lines, conclusion]))
+    return "\n".join(f"{keyword} {body}".lstrip() for keyword, body in lines(claim, proof))

@@ -15,7 +15,9 @@ class Type(NamedTuple):
     parts: tuple[Type, ...] = ()
 
     def __str__(self) -> str:
-        return f" {self.name} ".join(f"({p})" if p.parts else p.name for p in self.parts) or self.name
+        bare = (k == 1 and self.name == p.name == "->" for k, p in enumerate(self.parts))
+        texts = (f"({p})" if p.parts and not b else str(p) for p, b in zip(self.parts, bare, strict=True))
+        return f" {self.name} ".join(texts) or self.name
 
     @property
     def finite(self) -> bool:

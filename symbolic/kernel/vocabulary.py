@@ -3,10 +3,13 @@
 A law on 'X is its mean: a function from `'X -> Real` to numbers. So one definition serves every space, draw and
 condition. A word that needs masses has a `finite_` form, for laws of finite support, and an `any_` form for all laws.
 Each entry is `name parameters: (notation, body)`. In a notation, `{0}` is the first argument, and `{1:f}` the second as
-a function of the outcome. `{0:m}` is the law under which that outcome is drawn, and `{0:L}` is a law by itself.
+a function of the outcome: `:l` if it is a list, and `:i` if a family. `{0:m}` is the law under which that outcome is
+drawn, and `{0:L}` is a law by itself. A notation without brackets names the operator or the binder that it prints as.
 """
 
 from symbolic.kernel.definitions import DEFINITIONS, read_definitions
+from symbolic.kernel.terms import SIGNATURES
+from symbolic.kernel.types import REAL, Type, arrow
 
 _LAW, _VECTOR = "(-> (-> 'X Real) Real)", "(-> Dim Real)"
 _TYPES = {"M": _LAW, "P": _LAW, "Q": _LAW, "P2": "(-> (-> 'Y Real) Real)", "x": "'X", "C": "(-> 'X Bool)"}
@@ -24,12 +27,12 @@ def _mean(law: str, body: str) -> str:
 _RATIO, _FY = "(/ (mass P y) (mass Q y))", "(@ f y)"
 _CENTRED, _BETWEEN = "(- (@ {0} y) (@ M {0}))", "(=> (<= 0 t) (=> (<= t 1) {}))"
 _WORDS = {
-    "some C": ("", "(not (forall y 'X (not (@ C y))))"),
-    "infimum f C": ("", f"(neg (sup y 'X (neg {_FY}) C))"),
-    "bounded_above f C": ("", f"(some (fn c Real (forall y 'X (=> (@ C y) (<= {_FY} c)))))"),
-    "bounded_below f C": ("", f"(bounded_above (fn y 'X (neg {_FY})) C)"),
+    "some C": ("exists", "(not (forall y 'X (not (@ C y))))"),
+    "infimum f C": ("inf", f"(neg (sup y 'X (neg {_FY}) C))"),
+    "bounded_above f C": ("above", f"(some (fn c Real (forall y 'X (=> (@ C y) (<= {_FY} c)))))"),
+    "bounded_below f C": ("below", f"(bounded_above (fn y 'X (neg {_FY})) C)"),
     "sum_where rr K": (
-        "",
+        "where",
         "(if (some K) (series k Real (if (@ K k) (@ rr k) 0) (infimum (fn k Real k) K) (sup k Real k K)) 0)",
     ),
     "R p loss w": ("", "(sum z Z (* (@ p z) (@ loss w z)))"),
@@ -59,7 +62,7 @@ _WORDS = {
     ),
     # Laws. A negative weight, and weights that do not add up to 1, leave a law without a value.
     "weighed a b": ("", "(if (= a 0) 0 (if (< 0 a) (* a b) (/ 1 0)))"),
-    "law_of M X": ("law({1:f}{0:m})", "(fn g (-> 'Y Real) " + _mean("M", "(@ g (@ X y))") + ")"),
+    "law_of M X": ("law({1:l}{0:m})", "(fn g (-> 'Y Real) " + _mean("M", "(@ g (@ X y))") + ")"),
     "product_law P P2": (
         "product({0:L}, {1:L})",
         "(fn g (-> (* 'X 'Y) Real) " + _mean("P", "(@ P2 (fn z 'Y (@ g (pair y z))))") + ")",
@@ -145,11 +148,11 @@ for _head, (_notation, _value, _finite, _objective) in _DIVERGENCES.items():
 _JOINT = "(law_of M (fn y 'X (pair (@ X y) (@ Y y)))) (product_law (law_of M X) (law_of M Y))"
 _MEMBER, _BEFORE = "(fn y 'X (@ F y {}))".format, "(fn y 'X (list (@ F y) a (- k 1)))"
 _EACH = "(forall k Real (=> (integer k) (=> (<= a k) (=> (<= k b) {}))))".format
-_WORDS["any_I M X Y"] = ("I({1:f}; {2:f}{0:m})", f"(any_KL {_JOINT})")
-_WORDS["any_has_I M X Y"] = ("I({1:f}; {2:f}{0:m}) < infinity", f"(any_has_KL {_JOINT})")
+_WORDS["any_I M X Y"] = ("I({1:l}; {2:l}{0:m})", f"(any_KL {_JOINT})")
+_WORDS["any_has_I M X Y"] = ("I({1:l}; {2:l}{0:m}) < infinity", f"(any_has_KL {_JOINT})")
 for _kind in ("finite", "any"):
     _same = f"({_kind}_same (law_of M {_MEMBER('k')}) (law_of M {_MEMBER('a')}))"
-    _WORDS[f"{_kind}_indep M X Y"] = ("indep({1:t}, {2:t}{0:m})", f"({_kind}_same {_JOINT})")
+    _WORDS[f"{_kind}_indep M X Y"] = ("indep({1:f}, {2:f}{0:m})", f"({_kind}_same {_JOINT})")
     _WORDS[f"{_kind}_indep_among M F a b"] = (
         "indep({1:i}, {2}, {3}{0:m})",
         _EACH(f"({_kind}_indep M {_BEFORE} {_MEMBER('k')})"),
@@ -167,3 +170,10 @@ WORDS = {name: definition for name, definition in _ALL.items() if name not in DE
 NOTATIONS = {WORDS[head.split()[0]]: notation for head, (notation, _) in _WORDS.items()}
 FINITENESS = {d for name, d in WORDS.items() if "has_" in name or name.startswith("bounded_")}
 """These say that something is not infinite. They never say that it has a value."""
+BINDING = {"exists": ("", ""), "inf": ("inf", ""), "where": ("sum", "")}
+BINDING |= {"above": ("sup", " < infinity"), "below": ("inf", " > -infinity")}
+"""The binders among the words: what goes before and after their brackets."""
+RESERVED = {*SIGNATURES, *DEFINITIONS, *(notation.partition("(")[0] for notation in NOTATIONS.values())}
+RESERVED |= {"H", "ln", "ind", "size", "large", "markov", "avg", "pairs", "subsets"}
+"""What a name before a bracket would be taken for."""
+VECTOR = arrow(Type("Dim"), REAL)

@@ -1,0 +1,33 @@
+"""Text that remembers how it was put together, so that a page can typeset exactly what a statement says."""
+
+from collections.abc import Iterable
+
+LOOSE, LISTED, CONJUNCT, RELATION, SIDE, PRODUCT, SIGNED, POWER, ATOM = 0, 1, 3, 5, 6, 7, 8, 9, 10
+"""How tightly a text holds together."""
+
+
+class Printed(str):
+    """`form` is a template with a `{}` for each part. Or it is `bracket`, `name`, `number`, `word` or `type`."""
+
+    form: str
+    parts: "tuple[Printed, ...]"
+    level: int
+
+
+def leaf(kind: str, text: str, level: int = ATOM, parts: tuple[Printed, ...] = ()) -> Printed:
+    made = Printed(text)
+    made.form, made.parts, made.level = kind, parts, level
+    return made
+
+
+def form(template: str, *parts: Printed, level: int = ATOM) -> Printed:
+    return leaf(template, template.format(*parts), level, parts)
+
+
+def at_level(level: int, part: Printed) -> Printed:
+    return part if part.level >= level else leaf("bracket", f"({part})", ATOM, (part,))
+
+
+def listed(parts: Iterable[Printed], between: str = ", ") -> Printed:
+    items = list(parts)
+    return items[0] if len(items) == 1 else form(between.join(["{}"] * len(items)), *items)
