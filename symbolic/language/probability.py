@@ -6,17 +6,38 @@ give a number. With `given=`, they give a random quantity again: their value giv
     with_root_inside = sqrt(SUPERSAMPLE.E(SUPERSAMPLE.I(W, J(i), given=T)))
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
+from itertools import combinations
 from typing import NamedTuple, Self
 
 from flint import fmpq
 
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.domains import over_range
 from symbolic.kernel.evaluator import Table
-from symbolic.kernel.terms import FALSE, TRUE, Definition, Operand, Term, eq, fn, forall, fresh, negation, num, var
+from symbolic.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    Definition,
+    Operand,
+    Term,
+    eq,
+    fn,
+    forall,
+    fresh,
+    negation,
+    num,
+    opened,
+    rebuild,
+    subterms,
+    var,
+)
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import between, binomial, both, differs, exp, fst, indicator, log, pair, snd, total
@@ -57,8 +78,34 @@ def literal(index: int) -> Term:
     return var(f"i{index}", N)
 
 
+def index_of(term: Term) -> int | None:
+    """The inverse of `literal`. A prime keeps the name apart from a user's own."""
+    found = term.op == "var" and term.type == N and re.fullmatch(r"i([1-9][0-9]*)'*", term.data)
+    return int(found[1]) if found else None
+
+
 def loss_in(low: Operand, high: Operand) -> Term:
     return forall(w, forall(z, between(low, loss(w, z), high)))
+
+
+def own_variables(terms: Iterable[Term]) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """The variables of this file that the terms need, and the givens that say what they are, but for the loss."""
+    used = {x for term in terms for x in term.free}
+    variables, given = [*PROBLEM], [*LAWS]
+    if prior in used:
+        variables.append(prior)
+        given.append(dist(prior))
+    literals = sorted(index for x in used if (index := index_of(x)))
+    variables += map(literal, literals)
+    if used & {number, position}:
+        j = var("j")
+        variables += [number, position] if position in used else [number]
+        numbered = eq(number(position(j)), j) if position in used else eq(count(i, eq(number(i), j)), 1)
+        given += [over_range(j, ONE, n, numbered), *(eq(number(literal(index)), index) for index in literals)]
+    else:
+        given += [differs(*two) for two in combinations(map(literal, literals), 2)]
+        given += [num(literals[-1]) <= n] if literals and literals[-1] > len(literals) else []
+    return tuple(variables), tuple(given)
 
 
 def average(variable: Term, body: Operand) -> Term:
@@ -193,6 +240,43 @@ class Supersample(Standard):
 
 STANDARD = Standard(DEFINITIONS["standard"](p, Q))
 SUPERSAMPLE = Supersample(DEFINITIONS["supersample"](p, Q))
+
+
+def uses_supersample(term: Term) -> bool:
+    """Whether the pairs or the bits are named, other than to select the sample."""
+    seen, todo, drawn = {term}, [term], fst(SUPERSAMPLE.outcome).type
+    while todo:
+        part = todo.pop()
+        if part.op in ("fst", "snd") and part.args[0].type == drawn:
+            return True
+        if part.op != "def" or part.data != DEFINITIONS["selected"] or part.args[0].args != part.args[1].args:
+            todo += set(part.args) - seen
+            seen.update(part.args)
+    return False
+
+
+def on_supersample(term: Term) -> Term:
+    """An equal term, in which the supersample's weight and outcome take the place of the standard ones."""
+    old, new = STANDARD.outcome.type, SUPERSAMPLE.outcome.type
+
+    def moved(type_: Type) -> Type:
+        return new if type_ == old else Type(type_.name, tuple(map(moved, type_.parts)))
+
+    @cache
+    def visit(part: Term) -> Term:
+        if part is STANDARD.weight:
+            return SUPERSAMPLE.weight
+        if part.op == "var":
+            return var(part.data, moved(part.type))
+        if part.op == "fn":
+            variable, body = opened(part, "#")
+            return fn(visit(variable), visit(body))
+        if part.op == "fst" and part.args[0].type == old:
+            return SUPERSAMPLE.function(SUPERSAMPLE.S)(visit(part.args[0]))
+        return rebuild(part, [visit(arg) for arg in part.args])
+
+    return visit(term) if any(part.type == old or part is STANDARD.weight for part in subterms([term])) else term
+
 
 Row = Sequence[Fraction | int]
 

@@ -157,7 +157,7 @@ def _failures(
     problem: Problem, stated: Sequence[_Stated], budget: int, progress: Callable[[str], None] | None
 ) -> dict[str, str]:
     """Tries the quantities, cheapest first, in one evaluator, so that they share work as they will in the replay."""
-    variables, given = setting(term for entry in stated for term in (entry.translation.term, *entry.translation[1]))
+    variables, given = setting([t for entry in stated for t in (entry.translation.term, *entry.translation[1])])
     laws = Claim(TRUE, variables, given)
     try:
         with metered(budget):

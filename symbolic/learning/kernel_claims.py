@@ -1,30 +1,25 @@
 """Kernel claims about learning problems, and a problem as an instance of one."""
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations, product
+from collections.abc import Sequence
+from itertools import product
 
 from flint import fmpq
 
 from symbolic.kernel.claims import Claim, Instance
-from symbolic.kernel.domains import over_range
 from symbolic.kernel.evaluator import Table
-from symbolic.kernel.terms import ONE, Definition, Term, eq, fn, forall, num, var
-from symbolic.language.functions import choose, differs, exp, indicator, total
+from symbolic.kernel.terms import Definition, Term, fn, forall, num, var
+from symbolic.language.functions import choose, exp, indicator, total
 from symbolic.language.probability import (
-    LAWS,
-    PROBLEM,
     H,
-    N,
     Q,
     count,
-    dist,
     empirical_risk,
-    i,
+    index_of,
     literal,
     loss,
     loss_in,
-    n,
     number,
+    own_variables,
     p,
     position,
     prior,
@@ -54,29 +49,12 @@ _weight = fn(w, prior(w) * exp(-beta * empirical_risk(loss, s, w)))
 _gibbs = Definition("gibbs", (prior, beta, loss, s), fn(w, _weight(w) / total(_v, _weight(_v))))
 
 
-def _literals(variables: Iterable[Term]) -> list[int]:
-    return sorted(int(x.data[1:]) for x in variables if x.type == N)
-
-
-def setting(terms: Iterable[Term]) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+def setting(terms: Sequence[Term]) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
     """The variables that translated terms need, and the givens that make them a learning problem."""
-    used = {x for term in terms for x in term.free}
-    variables, given, literals = [*PROBLEM], [*LAWS], _literals(used)
-    if used & {low, high}:
-        variables += [low, high]
-        given.append(loss_in(low, high))
-    if prior in used:
-        variables.append(prior)
-        given.append(dist(prior))
-    variables += map(literal, literals)
-    if used & {number, position}:
-        variables += [number, position] if position in used else [number]
-        numbered = eq(number(position(_j)), _j) if position in used else eq(count(i, eq(number(i), _j)), 1)
-        given += [over_range(_j, ONE, n, numbered), *(eq(number(literal(index)), index) for index in literals)]
-    else:
-        given += [differs(*pair) for pair in combinations(map(literal, literals), 2)]
-        given += [num(literals[-1]) <= n] if literals and literals[-1] > len(literals) else []
-    return tuple(variables), tuple(given)
+    variables, given = own_variables(terms)
+    if any({low, high} & term.free for term in terms):
+        return (*variables, low, high), (*given, loss_in(low, high))
+    return variables, given
 
 
 def claim_of(relation: Node, lookup: Lookup) -> Claim:
@@ -97,7 +75,11 @@ def entry_count(problem: Problem) -> int:
 
 def instance_of(problem: Problem, claim: Claim) -> Instance:
     """The problem's values for the claim's variables. Raises `Skipped` if it has too few examples, or is too large."""
-    used, learner, literals = set(claim.variables), problem.learner, _literals(claim.variables)
+    used, learner, literals = (
+        set(claim.variables),
+        problem.learner,
+        sorted(filter(None, map(index_of, claim.variables))),
+    )
     pure = learner.learner if isinstance(learner, Mixture) else learner
     most = MAX_PLACES if isinstance(pure, Memoriser) else MAX_ENTRIES
     if entry_count(problem) > most or problem.n > MAX_ENTRIES:

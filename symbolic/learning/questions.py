@@ -1,0 +1,111 @@
+"""A claim about all learning problems, in the form that the search for a problem takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from dataclasses import replace as changed
+from functools import cached_property
+
+from symbolic.kernel.claims import Claim, Instance
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjunction, conjuncts, eq, implies, replace, subterms, var
+from symbolic.kernel.types import REAL
+from symbolic.kernel.vocabulary import FINITENESS
+from symbolic.language.probability import (
+    LAWS,
+    PROBLEM,
+    SUPERSAMPLE,
+    dist,
+    index_of,
+    literal,
+    loss_in,
+    number,
+    on_supersample,
+    own_variables,
+    position,
+    prior,
+)
+from symbolic.learning.kernel_claims import instance_of
+from symbolic.learning.problems.problem import Problem
+
+_NO_ERROR = (eq(SUPERSAMPLE.E(SUPERSAMPLE.r), 0), SUPERSAMPLE.surely(eq(SUPERSAMPLE.r, 0)))
+
+
+@dataclass(frozen=True)
+class Question:
+    """Its terms are on the supersample's weight, in the variables of `language.probability`. They give no verdict."""
+
+    claim: Claim
+    roles: Mapping[Term, Term]
+    """Each variable of the claim that a problem gives a value, and its usual name."""
+    values: Mapping[Term, Term] = field(default_factory=dict)
+    """Numbers for the claim's other variables."""
+
+    @property
+    def parameters(self) -> tuple[Term, ...]:
+        """The real variables that have no value yet."""
+        return tuple(x for x in self.claim.variables if x not in self.roles and x not in self.values)
+
+    def at(self, values: Mapping[Term, Term]) -> "Question":
+        return changed(self, values={**self.values, **values})
+
+    def _usual(self, formula: Term) -> Term:
+        return on_supersample(replace(formula, {**self.roles, **self.values}))
+
+    @cached_property
+    def relation(self) -> Term:
+        """The conclusion. What it says almost surely stands here with the outcome free."""
+        return conjunction(map(_at_each_outcome, conjuncts(self._usual(self.claim.conclusion))))
+
+    @cached_property
+    def given(self) -> tuple[Term, ...]:
+        """Without those that every problem with a loss in [0, 1] meets, and those that only exclude infinite parts."""
+        usual = [self._usual(formula) for formula in self.claim.given]
+        own = {*own_variables([*self.roles.values()])[1], loss_in(0, 1)}
+        return tuple(formula for formula in usual if formula not in own and not _is_finiteness(formula))
+
+    @property
+    def searched(self) -> Term:
+        """False at a problem that refutes the claim."""
+        return implies(conjunction(self.given), self.relation) if self.given else self.relation
+
+    @property
+    def interpolating(self) -> bool:
+        """Whether a given says that there is no training error."""
+        return any(formula in _NO_ERROR for formula in self.given)
+
+    def instance(self, problem: Problem) -> Instance:
+        """A witness, once there are no parameters. Raises `Skipped` if the problem is too small or too large."""
+        found = instance_of(problem, Claim(TRUE, tuple(self.roles.values())))
+        names, taken = {usual: own for own, usual in self.roles.items()}, {x.data for x in self.claim.variables}
+        names |= {x: var(f"{x.data}''", x.type) for x in found.values if x not in names and x.data in taken}
+        values = {names.get(x, x): replace(v, names) if isinstance(v, Term) else v for x, v in found.values.items()}
+        return Instance({**values, **self.values}, found.sizes)
+
+
+def question_of(claim: Claim) -> Question | None:
+    """None unless the claim is about all learning problems, and perhaps some numbers.
+
+    A claim's one distribution over the hypotheses is taken for the problem's prior.
+    """
+    if claim.types != ["H", "N", "Z"] or claim.instance or claim.large is not None or claim.random or claim.assumes:
+        return None
+    by_type = {x.type: x for x in (*PROBLEM, prior, number, position)}
+    others = [x for x in claim.variables if x.type != REAL]
+    found = {x: literal(index) if (index := index_of(x)) else by_type.get(x.type) for x in others}
+    roles = {x: usual for x, usual in found.items() if usual is not None}
+    if len(set(roles.values())) < len(others) or not set(PROBLEM) <= set(roles.values()):
+        return None
+    laws = {*LAWS, *([dist(prior)] if prior in roles.values() else [])}
+    return Question(claim, roles) if laws <= {replace(formula, roles) for formula in claim.given} else None
+
+
+def _at_each_outcome(formula: Term) -> Term:
+    mean = formula.args[0] if formula.op == "=" and formula.args[1] is ONE else formula
+    if mean.op == "def" and mean.args[:1] == (SUPERSAMPLE.weight,) and len(mean.args) == 2:
+        body = mean.args[1](SUPERSAMPLE.outcome)
+        if body.op == "if" and body.args[1:] == (ONE, ZERO) and mean is SUPERSAMPLE.Pr(body.args[0]):
+            return body.args[0]
+    return formula
+
+
+def _is_finiteness(formula: Term) -> bool:
+    return any(part.op == "def" and part.data in FINITENESS for part in subterms([formula]))
