@@ -17,9 +17,11 @@ from typing import Any
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.provers.entries import Entry
+from symbolic.provers.steps.abbreviations import DEFINITIONS_FILE
+from symbolic.settling.replaying import find
 from symbolic.theorems import ledger
 from symbolic.theorems.generate import generate
-from symbolic.theorems.registry import all_entries
+from symbolic.theorems.registry import all_entries, definitions_text
 
 
 def _portable(path: Path) -> Any:
@@ -29,10 +31,11 @@ def _portable(path: Path) -> Any:
 
 
 def _unbuilt(entries: list[Entry]) -> list[str]:
-    """What can be compared without building: the files, the ledger, each description and each general claim."""
+    """What can be compared without building: the files, ledger, definitions, descriptions and general claims."""
     paths = {SHIPPED / f"{entry.id}.json": entry for entry in entries}
-    found = [f"{path.relative_to(SHIPPED)}: no longer generated" for path in {*SHIPPED.rglob("*.json")} - paths.keys()]
-    found += [] if (SHIPPED / "ledger.toml").read_text("utf-8") == ledger.text(entries) else ["ledger.toml: differs"]
+    found = [f"{path.relative_to(SHIPPED)}: no longer generated" for path in {*find([SHIPPED])[0]} - paths.keys()]
+    texts = {"ledger.toml": ledger.text(entries), DEFINITIONS_FILE: definitions_text()}
+    found += [f"{name}: differs" for name, text in texts.items() if (SHIPPED / name).read_text("utf-8") != text]
     for path, entry in paths.items():
         document = json.loads(path.read_bytes()) if path.is_file() else {}
         statement = getattr(entry.build, "__self__", None)

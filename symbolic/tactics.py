@@ -12,7 +12,7 @@ from flint import fmpq
 
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import Rejected
-from symbolic.kernel.replay import SHIPPED, Verifier, shipped_path
+from symbolic.kernel.replay import Verifier, shipped_path
 from symbolic.kernel.terms import Term, eq, fn, forall, implies, num, var
 from symbolic.kernel.text import read_name
 from symbolic.kernel.verdicts import Checked, cite
@@ -35,10 +35,12 @@ from symbolic.language.probability import (
     z,
 )
 from symbolic.language.writer import certificate, dumps
+from symbolic.provers.steps.abbreviations import for_proofs, opened
 from symbolic.provers.steps.argument import Argument, Unproved
 from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.notation import E
 from symbolic.provers.steps.statements import Statement, claim_of
+from symbolic.settling.replaying import shipped_ids
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
 from symbolic.system.text import suggestion
@@ -107,7 +109,8 @@ class Proved(Lemma):
     """A theorem that the kernel has replayed. `verdict` is `proved`, or `conditional` if it has named assumptions."""
 
     def __init__(self, checked: Checked, text: str) -> None:
-        super().__init__(cite(checked), [variable.data for variable in checked.claim.variables], checked.id)
+        claim = checked.claim
+        super().__init__(for_proofs(cite(checked), claim, opened(claim)), [x.data for x in claim.variables], checked.id)
         self.id, self.verdict, self.statement, self._text = checked.id, checked.verdict, checked.statement, text
         self._checked = checked
 
@@ -125,8 +128,7 @@ class Proved(Lemma):
 def lemma(id_: str) -> Proved:
     """A theorem that ships, such as `library/hoeffding` or `samplewise/eq-1`."""
     if (path := shipped_path(id_)) is None:
-        known = (file.relative_to(SHIPPED).as_posix().removesuffix(".json") for file in SHIPPED.rglob("*.json"))
-        raise ValueError(f"no certificate has the id {id_!r}.{suggestion(id_, known)}")
+        raise ValueError(f"no certificate has the id {id_!r}.{suggestion(id_, shipped_ids())}")
     checked = _VERIFIER.file(path)
     if checked.verdict not in ("proved", "conditional") or checked.claim.instance or checked.claim.large is not None:
         raise ValueError(f"{id_} cannot be cited: it is not proved for all values of its variables")

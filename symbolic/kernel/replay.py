@@ -25,6 +25,11 @@ def shipped_path(id_: str) -> Path | None:
     return path if _PATH_LIKE.fullmatch(id_) and path.is_file() else None
 
 
+def superseded_path(id_: str, hash_: str) -> Path | None:
+    """A released certificate whose result has since been restated. It ships only to be cited."""
+    return shipped_path(f"superseded/{id_}/{hash_[:16]}")
+
+
 class Verifier:
     """A citation is looked up among what has been replayed, then `paths`, then the certificates that ship."""
 
@@ -78,7 +83,7 @@ class Verifier:
         if (id_, hash_) in self._checked:
             return self._checked[id_, hash_]
         failure = "there is no such certificate"
-        for path in self._candidates(id_):
+        for path in self._candidates(id_, hash_):
             try:
                 checked = self.file(path)
             except Rejected as error:
@@ -89,11 +94,11 @@ class Verifier:
             failure = "its claim is not the one that was cited"
         raise Rejected(f"cannot cite {quoted(id_)}: {failure}")
 
-    def _candidates(self, id_: str) -> Iterator[Path]:
+    def _candidates(self, id_: str, hash_: str) -> Iterator[Path]:
         while self._unread:
             path = self._unread.pop(0)
             with suppress(Rejected):
                 self._by_id.setdefault(expect(str, expect(dict, load(path)).get("id")), []).append(path)
         yield from self._by_id.get(id_, [])
-        if shipped := shipped_path(id_):
+        if shipped := superseded_path(id_, hash_) or shipped_path(id_):
             yield shipped

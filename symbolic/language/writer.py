@@ -90,7 +90,7 @@ def _filled(data: Document) -> Document:
     return {key: value for key, value in data.items() if value not in (None, [], {})}
 
 
-def _definitions(definitions: Iterable[Definition]) -> list[Document]:
+def definition_entries(definitions: Iterable[Definition]) -> list[Document]:
     return [
         {"name": d.name, "parameters": [*map(Writer([]).term, d.parameters)], "body": Writer(d.parameters).term(d.body)}
         for d in definitions
@@ -155,7 +155,7 @@ def certificate(
         "variables": [*map(Writer([]).term, claim.variables)],
         "integers": [*map(writer.term, claim.integers)],
         "functions": [*map(writer.term, claim.functions)],
-        "definitions": _definitions(own),
+        "definitions": definition_entries(own),
         "given": [*map(writer.term, claim.given)],
         "assumes": {name: writer.term(formula) for name, formula in sorted(claim.assumes.items())},
         "large": None if claim.large is None else writer.term(claim.large),
@@ -171,7 +171,7 @@ def certificate(
     more = [*leaves(proof.witness), *proof.growth.values(), *([] if proof.threshold is None else [proof.threshold])]
     proof_data = {
         "method": proof.method,
-        "definitions": _definitions(d for d in own_definitions([*terms, *more]) if d not in own),
+        "definitions": definition_entries(d for d in own_definitions([*terms, *more]) if d not in own),
         "witness": proof.witness and writer.instance(proof.witness),
         "threshold": None if proof.threshold is None else writer.table(proof.threshold),
         "growth": {writer.term(x): writer.table(value) for x, value in proof.growth.items()},

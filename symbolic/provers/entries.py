@@ -4,8 +4,10 @@ import pkgutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
+from typing import NamedTuple
 
 from symbolic.kernel.claims import Claim
+from symbolic.kernel.terms import Definition
 from symbolic.kernel.verdicts import Proof
 from symbolic.language.writer import Document, certificate
 
@@ -39,11 +41,24 @@ class Entry:
         return certificate(self.id, built.claim, built.proof, self.about, built.evidence)
 
 
+class Explained(NamedTuple):
+    about: str
+    """One sentence, which is shown beside the definition."""
+    abbreviation: bool = False
+    """Proofs spell it out."""
+
+
 class Entries:
     """The entries of one module, in order. An entry comes after those that it cites."""
 
     def __init__(self) -> None:
         self._entries: list[Entry] = []
+        self.explained: dict[Definition, Explained] = {}
+        """The definitions that ship. A statement only names them."""
+
+    def explain(self, definition: Definition, about: str) -> Definition:
+        self.explained[definition] = Explained(about)
+        return definition
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self._entries)
@@ -60,7 +75,7 @@ class Entries:
         return register
 
 
-def entries_of(package: str) -> Iterator[Entry]:
+def entries_of(package: str) -> Iterator[Entries]:
     """The `ENTRIES` of each module of a package."""
     for module in sorted(info.name for info in pkgutil.iter_modules(import_module(package).__path__)):
-        yield from getattr(import_module(f"{package}.{module}"), "ENTRIES", ())
+        yield getattr(import_module(f"{package}.{module}"), "ENTRIES", Entries())

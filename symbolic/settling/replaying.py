@@ -16,6 +16,8 @@ from symbolic.settling.explaining.identity import shown_id
 from symbolic.settling.explaining.scope import scope
 from symbolic.system.text import natural, plain
 
+SUPERSEDED = SHIPPED / "superseded"
+"""Released certificates of results that have been restated. They can be cited, and are listed only if named."""
 _MANY = 40
 _Made = TypeVar("_Made")
 
@@ -71,7 +73,7 @@ class Result:
 def _in_folder(folder: Path, problems: list[str]) -> list[Path]:
     found = []
     for parent, folders, names in os.walk(folder, onerror=lambda e: problems.append(f"{e.filename}: {e.strerror}")):
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        folders[:] = [name for name in folders if not name.startswith(".") and Path(parent, name) != SUPERSEDED]
         found += [Path(parent, name) for name in names if name.lower().endswith(".json") and name[0] != "."]
     return sorted(found, key=lambda path: natural(path.with_suffix("").as_posix()))
 

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
-from symbolic.kernel.replay import Verifier
+from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.kernel.verdicts import Checked
 from symbolic.language.writer import dumps
-from symbolic.provers.citing import UNWRITTEN
 from symbolic.provers.entries import Entry
+from symbolic.provers.steps.abbreviations import DEFINITIONS_FILE
+from symbolic.settling.replaying import SUPERSEDED
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
 from symbolic.theorems import ledger
 from symbolic.theorems.crosschecks.spot_checks import spot_checks
-from symbolic.theorems.registry import UnknownId, all_entries, select
+from symbolic.theorems.registry import UnknownId, all_entries, definitions_text, select
 
 __all__ = ["GenerationFailed", "Progress", "UnknownId", "generate"]
 
@@ -76,21 +77,27 @@ def _path(out: Path, id_: str) -> Path:
 
 
 def generate(ids: Sequence[str], out: Path, progress: Progress = lambda *_: None, force: bool = False) -> list[Checked]:
-    """Write the certificates that the ids or their prefixes name. With no ids, write them all, and the ledger."""
+    """Write the certificates that the ids or their prefixes name, or the definitions for `library/definitions`.
+
+    With no ids, write all of those, the ledger, and the superseded certificates as they were released.
+    """
     entries = all_entries()
-    UNWRITTEN.update({entry.id: entry for entry in entries})
-    chosen = select(entries, ids)
-    outputs = Outputs(force=force)
+    claims = [id_ for id_ in ids if id_ != DEFINITIONS_FILE.removesuffix(".jsonl")]
+    chosen = select(entries, claims) if claims or not ids else []
+    outputs, files = Outputs(force=force), dict[Path, str]()
     outputs.reserve_folder(out)
     for entry in chosen:
         outputs.reserve(_path(out, entry.id), kinds.CERTIFICATE)
+    if not ids or len(claims) < len(ids):
+        outputs.reserve(out / DEFINITIONS_FILE, kinds.DEFINITIONS)
+        files[out / DEFINITIONS_FILE] = definitions_text()
     if not ids:
         outputs.reserve(out / "ledger.toml", kinds.LEDGER)
+        files[out / "ledger.toml"] = ledger.text(entries)
+        released = (path for entry in entries for path in (SUPERSEDED / entry.id).glob("*.json"))
+        files |= {out / path.relative_to(SHIPPED): path.read_text("utf-8") for path in released}
     run = _Run(entries, chosen, out, progress)
     for entry in chosen:
         run.make(entry)
-    files = {_path(out, id_): text for id_, text in run.texts.items()}
-    if not ids:
-        files[out / "ledger.toml"] = ledger.text(entries)
-    outputs.write(files, kinds.CERTIFICATE)
+    outputs.write(files | {_path(out, id_): text for id_, text in run.texts.items()}, kinds.CERTIFICATE)
     return list(run.checked.values())

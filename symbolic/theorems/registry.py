@@ -1,8 +1,12 @@
 """Finds the claims that ship: the `ENTRIES` of every module in the claim packages."""
 
 import difflib
+import json
 from collections.abc import Sequence
+from itertools import chain
 
+from symbolic.kernel.printer import own_definitions
+from symbolic.language.writer import definition_entries
 from symbolic.provers.entries import Entry, entries_of
 
 PACKAGES = (
@@ -28,10 +32,24 @@ def all_entries() -> list[Entry]:
     """By package, then by the name of the module, then in the module's order."""
     entries: dict[str, Entry] = {}
     for package in PACKAGES:
-        for entry in entries_of(package):
+        for entry in chain.from_iterable(entries_of(package)):
             if entries.setdefault(entry.id, entry) is not entry:
                 raise ValueError(f"{package}: a second claim has the id {entry.id}")
     return list(entries.values())
+
+
+def definitions_text() -> str:
+    """The definitions that ship, one a line, each after those that it uses."""
+    explained = {d: about for package in PACKAGES for e in entries_of(package) for d, about in e.explained.items()}
+    used = own_definitions(definition(*definition.parameters) for definition in explained)
+    if len({definition.name for definition in used}) < len(used):
+        raise ValueError("two definitions that ship have one name")
+    lines = []
+    for definition, line in zip(used, definition_entries(used), strict=True):
+        if definition not in explained:
+            raise ValueError(f"a definition that ships uses {definition.name}, which has no explanation")
+        lines.append(line | {key: value for key, value in explained[definition]._asdict().items() if value})
+    return "".join(f"{json.dumps(line)}\n" for line in lines)
 
 
 def select(entries: Sequence[Entry], ids: Sequence[str]) -> list[Entry]:

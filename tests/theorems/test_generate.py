@@ -52,7 +52,7 @@ def test_a_full_run_makes_what_is_cited_first_and_writes_the_ledger(ship, tmp_pa
     assert [(c.id, c.verdict) for c in checked] == [(SQUARE.id, "proved"), (SWAPPED.id, "proved")]
     assert [(id_, total) for id_, _, total in calls] == [(SWAPPED.id, 2), (SQUARE.id, 2)]
     files = contents(tmp_path)
-    assert set(files) == {f"{SQUARE.id}.json", f"{SWAPPED.id}.json", "ledger.toml"}
+    assert set(files) == {f"{SQUARE.id}.json", f"{SWAPPED.id}.json", "ledger.toml", "library/definitions.jsonl"}
     assert json.loads(files[f"{SQUARE.id}.json"])["evidence"]["z3"][0]["answer"].startswith("unsat")
     assert Verifier(tmp_path.rglob("*.json")).file(tmp_path / f"{SWAPPED.id}.json").verdict == "proved"
 
@@ -62,8 +62,13 @@ def test_a_cited_claim_is_written_only_if_it_is_missing(ship, tmp_path):
     generate([], tmp_path / "all")
     assert [c.id for c in generate([SWAPPED.id], tmp_path / "one")] == [SQUARE.id, SWAPPED.id]
     assert [c.id for c in generate([SWAPPED.id], tmp_path / "one")] == [SWAPPED.id]
-    assert contents(tmp_path / "one/library") == contents(tmp_path / "all/library")
-    assert not (tmp_path / "one/ledger.toml").exists()
+    assert contents(tmp_path / "one/library").items() < contents(tmp_path / "all/library").items()
+    assert sorted(contents(tmp_path / "one")) == [f"{SQUARE.id}.json", f"{SWAPPED.id}.json"]
+
+
+def test_the_definitions_are_written_alone_on_request(tmp_path):
+    assert generate(["library/definitions"], tmp_path) == []
+    assert contents(tmp_path) == {"library/definitions.jsonl": (SHIPPED / "library/definitions.jsonl").read_text()}
 
 
 def wrong_formula():

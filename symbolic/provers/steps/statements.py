@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from importlib import import_module
-from typing import Literal
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim, Instance
-from symbolic.kernel.terms import Term, subterms
+from symbolic.kernel.terms import Definition, Term, conjunction, eq, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.kernel.verdicts import Checked, Proof, cite, obligations
+from symbolic.kernel.verdicts import Proof, obligations
 from symbolic.language.probability import PROBLEM
 from symbolic.language.writer import Document, certificate
-from symbolic.provers.entries import Built, Entries
+from symbolic.provers.entries import Built, Entries, Explained
+from symbolic.provers.steps.abbreviations import closed, for_proofs, opened, restated
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.examples import decided, example
-from symbolic.provers.steps.lemmas import Lemma, law
+from symbolic.provers.steps.foundations import FOUNDATIONS, argument_for, promised
+from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.trimming import trimmed
 from symbolic.system.budget import Stuck
 
-FOUNDATIONS = ("order", "sums", "means", "products", "conditioning", "settings", "divergence")
-"""The library modules whose theorems may have a role, in order. A proof sees only those that come before it."""
-Role = Literal["", "routine", "monotone"]
 Steps = Callable[[Argument], object]
 Evidence = Callable[[Claim], Document]
 """Runs the cross-checks of a claim and gives their records. It raises if one disagrees."""
@@ -42,35 +40,50 @@ def claim_of(
     return Claim(conclusion, tuple(variables), given, tuple(integers), assumes)
 
 
+@dataclass(eq=False, repr=False)
 class Statement(Lemma):
-    def __init__(
-        self,
-        id_: str,
-        claim: Claim,
-        steps: Steps,
-        start: Instance | None = None,
-        role: Role = "",
-        evidence: Evidence | None = None,
-    ) -> None:
-        self._evidence = evidence
-        self.id, self.claim, self.role, self._steps, self._start = id_, claim, role, steps, start or Instance()
-        self.hash = claim_hash(certificate(id_, claim, Proof("derivation"))["claim"])
-        promised = cite(Checked(id_, self.hash, claim, Proof("derivation"), "proved", ""))
-        super().__init__(promised, [variable.data for variable in claim.variables], id_)
+    """As a lemma it has its abbreviations spelled out."""
+
+    id: str
+    stated: Claim
+    steps: Steps
+    start: Instance | None = None
+    evidence: Evidence | None = None
+    worked_as: Term | None = None
+    """The conclusion in the form that the proof reaches, if spelling out the abbreviations does not give that."""
+    foundations: Container[str] = tuple(FOUNDATIONS)
+
+    def __post_init__(self) -> None:
+        self.names, self.label = tuple(variable.data for variable in self.stated.variables), self.id
+        self.values, self.backwards = {}, False
+        self._cited = cache(lambda: for_proofs(promised(self.id, self.hash, self.stated), self.stated, self.claim))
+
+    @cached_property
+    def claim(self) -> Claim:
+        """What the proof works with."""
+        claim = opened(self.stated)
+        return claim if self.worked_as is None else replace(claim, conclusion=self.worked_as)
+
+    @property
+    def hash(self) -> str:
+        return claim_hash(certificate(self.id, self.stated, Proof("derivation"))["claim"])
+
+    @property
+    def theorem(self) -> Theorem:
+        return self._cited()
 
     def build(self) -> Built:
-        records = self._evidence(self.claim) if self._evidence else {}
-        standing = _foundations()
-        ids = [statement.id for statement in standing]
-        standing = standing[: ids.index(self.id)] if self.id in ids else standing
-        monotone = [statement for statement in standing if statement.role == "monotone"]
-        argument = Argument(self.claim, [s for s in standing if s.role == "routine"], [*monotone, law("sum-mono")])
-        self._steps(argument)
+        claim = self.claim
+        records = self.evidence(claim) if self.evidence else {}
+        argument = argument_for(claim, self.foundations)
+        self.steps(argument)
         result = argument.finish()
-        witness, support = example(self.claim, self._start)
-        if not self.claim.types:
-            witness = Instance({x: value for x, value in witness.values.items() if x in self.claim.variables})
-        return Built(self.claim, Proof("derivation", trimmed([*support, result]), witness), records)
+        if claim != self.stated:
+            result = restated(closed(result, claim), claim, self.stated)
+        witness, support = example(claim, self.start or Instance())
+        if not claim.types:
+            witness = Instance({x: value for x, value in witness.values.items() if x in claim.variables})
+        return Built(self.stated, Proof("derivation", trimmed([*support, result]), witness), records)
 
 
 def counterexample(claim: Claim, instance: Instance) -> Built:
@@ -85,9 +98,10 @@ def counterexample(claim: Claim, instance: Instance) -> Built:
 class Theorems(Entries):
     """The entries of a module of general claims."""
 
-    def __init__(self) -> None:
+    def __init__(self, before: str | None = None) -> None:
+        """With `before`, a proof uses only the foundations before that one, and those that this module has stated."""
         super().__init__()
-        self.statements: list[Statement] = []
+        self._foundations = FOUNDATIONS[: FOUNDATIONS.index(before) if before else None]
 
     def state(
         self,
@@ -99,8 +113,8 @@ class Theorems(Entries):
         *,
         assumes: Mapping[str, Term] | None = None,
         integers: Iterable[Term] = (),
+        worked_as: Term | None = None,
         example: Instance | None = None,
-        role: Role = "",
         of: str = "",
         note: str = "",
         evidence: Evidence | None = None,
@@ -108,15 +122,19 @@ class Theorems(Entries):
         """Decorates the function that writes the proof."""
 
         def register(steps: Steps) -> Statement:
-            statement = Statement(id_, claim_of(conclusion, given, assumes, integers), steps, example, role, evidence)
+            claim, usable = claim_of(conclusion, given, assumes, integers), {*self._foundations, *(e.id for e in self)}
+            statement = Statement(id_, claim, steps, example, evidence, worked_as, usable)
             self.add(id_, name, summary, of, note)(statement.build)
-            self.statements.append(statement)
             return statement
 
         return register
 
+    def abbreviate(self, name: str, about: str, body: Term, *last: Term) -> Term:
+        """Ships a name for the term, and gives its use. Its parameters are the free variables, with these last."""
+        first = [x for x in claim_of(eq(body, body)).variables if x not in last]
+        definition = Definition(name, (*first, *last), body)
+        self.explained[definition] = Explained(about, abbreviation=True)
+        return definition(*definition.parameters)
 
-@cache
-def _foundations() -> Sequence[Statement]:
-    modules = (import_module(f"symbolic.theorems.library.{name}") for name in FOUNDATIONS)
-    return [statement for module in modules for statement in module.ENTRIES.statements]
+    def setting(self, name: str, about: str, *conditions: Term) -> Term:
+        return self.abbreviate(name, about, conjunction(conditions))

@@ -10,15 +10,13 @@ from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.means import possible
 from symbolic.theorems.library.sums import term_below_sum
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/probability-nonnegative")
 Y = var("Y", arrow(A, VX))
 """A variable under `nu`, with the same values as `X`."""
 _mass, _given = Pr(mu, X, x), given(mu, X, x)
 
 
-@ENTRIES.state(
-    "library/probability-nonnegative", "Probability", "none is negative", ZERO <= _mass, [dist(mu)], role="routine"
-)
+@ENTRIES.state("library/probability-nonnegative", "Probability", "none is negative", ZERO <= _mass, [dist(mu)])
 def probability_nonnegative(P: Argument) -> None:
     P.show(ZERO <= _mass, unfold=Pr)
 
@@ -40,7 +38,6 @@ def weight_below_probability(P: Argument) -> None:
     "the value at an outcome of positive weight has positive probability",
     ZERO < Pr(mu, X, X(o)),
     [dist(mu), possible],
-    role="routine",
 )
 def probability_positive(P: Argument) -> None:
     P.calc(0).lt(mu(o)).le(Pr(mu, X, X(o)), by=weight_below_probability)
@@ -52,7 +49,6 @@ def probability_positive(P: Argument) -> None:
     "on a value of positive probability, it gives a distribution",
     dist(_given),
     [dist(mu), ZERO < _mass],
-    role="routine",
 )
 def given_distribution(P: Argument) -> None:
     signs = P.show(ZERO <= _given(o), unfold=given)

@@ -32,7 +32,7 @@ from symbolic.theorems.library.conditioning import Y as Y_NU
 from symbolic.theorems.library.conditioning import change_of_measure
 from symbolic.theorems.library.means import possible
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/divergence-nonnegative")
 h = var("h", arrow(VX, REAL))
 DIVERGENCE = KL(mu, X, fn(x, Pr(nu, Y_NU, x)))
 """From the law of `X` under `mu` to that of `Y` under `nu`."""
@@ -79,9 +79,7 @@ def donsker_varadhan(P: Argument) -> None:
     )
 
 
-@ENTRIES.state(
-    "library/divergence-nonnegative", "Divergence", "it is nonnegative", ZERO <= DIVERGENCE, FINITE, role="routine"
-)
+@ENTRIES.state("library/divergence-nonnegative", "Divergence", "it is nonnegative", ZERO <= DIVERGENCE, FINITE)
 def divergence_nonnegative(P: Argument) -> None:
     P.apply(donsker_varadhan(mu=mu, nu=nu, X=X, Y=Y_NU, h=fn(x, 0), c=0))
 
@@ -116,7 +114,6 @@ def donsker_varadhan_table(P: Argument) -> None:
     "from a table of probabilities, it is nonnegative",
     ZERO <= KL(mu, V, q),
     DOMINATED,
-    role="routine",
 )
 def divergence_table_nonnegative(P: Argument) -> None:
     P.apply(donsker_varadhan_table(mu=mu, q=q, V=V, h=fn(r, 0), c=0))
@@ -154,7 +151,6 @@ def information_as_divergence(P: Argument) -> None:
     "it is nonnegative",
     ZERO <= I(mu, X, Y),
     [dist(mu)],
-    role="routine",
 )
 def information_nonnegative(P: Argument) -> None:
     finite = P.apply(divergence_nonnegative(mu=mu, nu=independent(mu, mu), X=pairing(X, Y), Y=APART), by=product_law)

@@ -7,13 +7,11 @@ from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import MU, E, a, f, g, mu, o
 from symbolic.provers.steps.statements import Theorems
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/weight-nonnegative")
 possible = ZERO < mu(o)
 
 
-@ENTRIES.state(
-    "library/weight-nonnegative", "Distribution", "no weight is negative", ZERO <= mu(o), [dist(mu)], role="routine"
-)
+@ENTRIES.state("library/weight-nonnegative", "Distribution", "no weight is negative", ZERO <= mu(o), [dist(mu)])
 def weight_nonnegative(P: Argument) -> None:
     P.show(ZERO <= mu(o), by=P.given(dist(mu)), unfold=dist)
 
@@ -29,7 +27,6 @@ def weight_total(P: Argument) -> None:
     "it keeps an order that holds at the outcomes of positive weight",
     E(mu, f) <= E(mu, g),
     [dist(mu), forall(o, implies(possible, f(o) <= g(o)))],
-    role="monotone",
 )
 def mean_monotone(P: Argument) -> None:
     with P.assuming(possible):
@@ -44,7 +41,6 @@ def mean_monotone(P: Argument) -> None:
     "it depends only on the outcomes of positive weight",
     eq(E(mu, f), E(mu, g)),
     [dist(mu), forall(o, implies(possible, eq(f(o), g(o))))],
-    role="monotone",
 )
 def mean_congruent(P: Argument) -> None:
     P.show(eq(E(mu, f), E(mu, g)), by=[P.show(E(mu, f) <= E(mu, g)), P.show(E(mu, g) <= E(mu, f))])
@@ -61,7 +57,6 @@ def mean_constant(P: Argument) -> None:
     "a lower bound on a quantity bounds its mean",
     a <= E(mu, f),
     [dist(mu), forall(o, implies(possible, a <= f(o)))],
-    role="routine",
 )
 def mean_above(P: Argument) -> None:
     P.calc(a).eq(MU.E(a)).le(E(mu, f))
@@ -73,7 +68,6 @@ def mean_above(P: Argument) -> None:
     "an upper bound on a quantity bounds its mean",
     E(mu, f) <= a,
     [dist(mu), forall(o, implies(possible, f(o) <= a))],
-    role="routine",
 )
 def mean_below(P: Argument) -> None:
     P.calc(E(mu, f)).le(MU.E(a)).eq(a)
@@ -85,7 +79,6 @@ def mean_below(P: Argument) -> None:
     "that of a nonnegative quantity is nonnegative",
     ZERO <= E(mu, f),
     [dist(mu), forall(o, implies(possible, ZERO <= f(o)))],
-    role="routine",
 )
 def mean_nonnegative(P: Argument) -> None:
     P.show(ZERO <= E(mu, f), by=mean_above)

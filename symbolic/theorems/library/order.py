@@ -6,7 +6,7 @@ from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import a, b, c, d
 from symbolic.provers.steps.statements import Theorems
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/order/sum")
 
 
 def _evident(_: Argument) -> None:
@@ -24,6 +24,6 @@ for _id, _conclusion, _given in (
     ("exponential", exp(a) <= exp(b), [a <= b]),
     ("logarithm", log(a) <= log(b), [ZERO < a, a <= b]),
 ):
-    ENTRIES.state(
-        f"library/order/{_id}", "Order", f"the order and {_conclusion.args[0]}", _conclusion, _given, role="monotone"
-    )(_evident)
+    ENTRIES.state(f"library/order/{_id}", "Order", f"the order and {_conclusion.args[0]}", _conclusion, _given)(
+        _evident
+    )

@@ -9,7 +9,7 @@ from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.notation import A, B, empty, prod, with_member
 from symbolic.provers.steps.statements import Theorems
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/probability-nonnegative")
 phi, psi = var("phi", arrow(N, REAL)), var("psi", arrow(N, REAL))
 x, y, h = var("x", A), var("y", B), var("h", arrow(A, REAL))
 to, back, swap = var("to", arrow(B, A)), var("back", arrow(A, B)), var("swap", arrow(A, A))

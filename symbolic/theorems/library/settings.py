@@ -28,7 +28,7 @@ from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.means import weight_total
 from symbolic.theorems.library.products import product_nonnegative, product_of_ones
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/joint-distribution")
 K, _two = var("K", arrow(O, A, REAL)), var("u", product(O, A))
 _joint, _rows = joint(mu, K), forall(o, dist(K(o)))
 _F = var("F", arrow(_two.type, REAL))
@@ -63,7 +63,6 @@ def joint_marginal(P: Argument) -> None:
     "their weight is a distribution",
     dist(_joint),
     [dist(mu), _rows],
-    role="routine",
 )
 def joint_distribution(P: Argument) -> None:
     signs = P.calc(0).le(mu(fst(_two)) * K(fst(_two), snd(_two))).eq(_joint(_two), unfold=joint)
@@ -81,7 +80,6 @@ _product = fn(s, prod(i, _laws(i, s(i))))
     "their weight is a distribution",
     dist(_product),
     [forall(i, dist(_laws(i)))],
-    role="routine",
 )
 def product_distribution(P: Argument) -> None:
     signs = P.show(ZERO <= _product(s), by=product_nonnegative)
@@ -100,7 +98,6 @@ def product_distribution(P: Argument) -> None:
     "its weight is a distribution",
     dist(fn(s, iid(p, s))),
     [dist(p)],
-    role="routine",
 )
 def iid_distribution(P: Argument) -> None:
     P.show(P.claim.conclusion, unfold=iid)
@@ -109,7 +106,7 @@ def iid_distribution(P: Argument) -> None:
 _coin = fn(var("b", BOOL), num(1) / 2)
 
 
-@ENTRIES.state("library/coin-distribution", "Fair bit", "its weight is a distribution", dist(_coin), role="routine")
+@ENTRIES.state("library/coin-distribution", "Fair bit", "its weight is a distribution", dist(_coin))
 def coin_distribution(P: Argument) -> None:
     P.show(dist(_coin), unfold=dist)
 
@@ -120,7 +117,6 @@ def coin_distribution(P: Argument) -> None:
     "its weight is a distribution",
     dist(STANDARD.weight),
     LAWS,
-    role="routine",
 )
 def standard_distribution(P: Argument) -> None:
     P.show(P.claim.conclusion, unfold="standard")
@@ -132,7 +128,6 @@ def standard_distribution(P: Argument) -> None:
     "its weight is a distribution",
     dist(SUPERSAMPLE.weight),
     LAWS,
-    role="routine",
 )
 def supersample_distribution(P: Argument) -> None:
     P.show(P.claim.conclusion, unfold="supersample")
@@ -155,7 +150,6 @@ def risk_range(P: Argument) -> None:
     "it lies in [0, 1] with the loss",
     between(0, risk(p, loss, w), 1),
     [dist(p), loss_in(0, 1)],
-    role="routine",
 )
 def risk_in_unit(P: Argument) -> None:
     P.apply(risk_range(p=p, loss=loss, w=w, a=0, b=1))

@@ -7,11 +7,11 @@ from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import O, a, b, condition, f, o, v
 from symbolic.provers.steps.statements import Theorems
 
-ENTRIES = Theorems()
+ENTRIES = Theorems(before="library/indicator-range")
 _flag = indicator(condition)
 
 
-@ENTRIES.state("library/indicator-range", "Indicator", "it lies in [0, 1]", between(0, _flag, 1), role="routine")
+@ENTRIES.state("library/indicator-range", "Indicator", "it lies in [0, 1]", between(0, _flag, 1))
 def indicator_range(P: Argument) -> None:
     P.show(between(0, _flag, 1), cases=[condition])
 
@@ -22,7 +22,6 @@ def indicator_range(P: Argument) -> None:
     "an inequality is needed only where the indicator is 1",
     _flag * a <= _flag * b,
     [implies(condition, a <= b)],
-    role="monotone",
 )
 def guarded_order(P: Argument) -> None:
     P.show(_flag * a <= _flag * b, cases=[condition])
@@ -34,7 +33,6 @@ def guarded_order(P: Argument) -> None:
     "an equation is needed only where the indicator is 1",
     eq(_flag * a, _flag * b),
     [implies(condition, eq(a, b))],
-    role="monotone",
 )
 def guarded_equation(P: Argument) -> None:
     P.show(eq(_flag * a, _flag * b), cases=[condition])
@@ -46,7 +44,6 @@ def guarded_equation(P: Argument) -> None:
     "a sum of nonnegative terms is nonnegative",
     ZERO <= total(o, f(o)),
     [forall(o, ZERO <= f(o))],
-    role="routine",
 )
 def sum_nonnegative(P: Argument) -> None:
     P.calc(0).eq(total(o, 0)).le(total(o, f(o)))
@@ -64,7 +61,7 @@ def term_below_sum(P: Argument) -> None:
     P.calc(f(v)).eq(total(o, indicator(eq(o, v)) * f(o))).le(total(o, f(o)), by=one)
 
 
-@ENTRIES.state("library/size-positive", "Size", "every type has an element", ONE <= size(O), role="routine")
+@ENTRIES.state("library/size-positive", "Size", "every type has an element", ONE <= size(O))
 def size_positive(P: Argument) -> None:
     P.apply(term_below_sum(f=fn(o, 1), v=v))
 
