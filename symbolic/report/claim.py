@@ -8,9 +8,8 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from symbolic.settling.explaining import values
-from symbolic.settling.explaining.outline import outline
-from symbolic.settling.explaining.summary import summary
+from symbolic.settling.explaining import outline, values
+from symbolic.settling.explaining.sentences import Citation
 from symbolic.settling.replaying import Result
 from symbolic.system.terminal import text, verdict
 from symbolic.system.text import MEANINGS, assignments, counted, plain, shortened, side_text
@@ -23,8 +22,9 @@ def record(result: Result, every_step: bool) -> dict[str, Any]:
     found = result.record()
     if checked := result.checked:
         found |= {"witness": values.witness(checked)} | values.evaluated(checked)
-        found |= {"steps": summary(checked) if not checked.claim.types else []}
-        found |= {"outline": outline(checked, every_step)}
+        steps = outline.outline(checked)
+        found |= {"steps": [step.sentence for step in steps], "outline": outline.record(checked, steps)}
+        found["outline"] |= outline.every_step(checked) if every_step else {}
         found |= {key: result.unchecked(key) for key in ("about", "evidence")}
     return found
 
@@ -62,21 +62,21 @@ def _proof(out: Console, found: dict[str, Any], full: bool) -> None:
     _section(out, title or "A point that meets the givens", witness)
     _section(out, "It fails at", [_cut(assignments(found["outcome"]), full)] if found["outcome"] else [])
     _section(out, "The sides, as the kernel evaluates them", (text(side_text(s)) for s in found["sides"]))
-    _section(out, "Proof in brief", (text(f"{n}. {step}") for n, step in enumerate(found["steps"], 1)))
-    rows = [text("The kernel evaluated the givens and the conclusion at this instance.")] * (
-        found["scope"] == "instance"
-    )
-    if total := sum(proof["rules"].values()):
-        rules = ", ".join(f"{count} {rule}" for rule, count in proof["rules"].items())
-        rows.append(text(f"{counted(total, 'checked step')}: {rules}."))
-        rows += [text(f"Uses {', '.join(proof['uses'])}.")] if proof["uses"] else []
-        steps = proof["steps"] if full or not found["steps"] else []
-        for step in steps:
-            premises = f", from {', '.join(map(str, step['from']))}" if step["from"] else ""
-            case = f", if {' and '.join(step['if'])}" if step["if"] else ""
-            rows.append(text(f"{step['step']}. {step['shows']}{case}") + text(f"  [by {step['by']}{premises}]", "dim"))
-        rows += [text("--full prints every step.", "dim")] if len(steps) < total else []
+    rows = [text(f"{n}. {step}") for n, step in enumerate(found["steps"], 1)]
+    if (total := proof["checked_steps"]) and not full:
+        rows.append(text(f"The kernel checked {counted(total, 'step')}; --full prints each.", "dim"))
     _section(out, "Proof outline", rows)
+    cited = {piece.id: piece for step in found["steps"] for piece in step.pieces if isinstance(piece, Citation)}
+    _section(out, "To see a lemma, show its id", (text(f"{id_}: {name}") for id_, name in cited.items()))
+    if full and total:
+        rules = ", ".join(f"{count} {rule}" for rule, count in proof["rules"].items())
+        _section(out, "Every step", [text(f"{counted(total, 'checked step')}: {rules}."), *map(_step, proof["steps"])])
+
+
+def _step(step: dict[str, Any]) -> Text:
+    premises = f", from {', '.join(map(str, step['from']))}" if step["from"] else ""
+    case = f", if {' and '.join(step['if'])}" if step["if"] else ""
+    return text(f"{step['step']}. {step['shows']}{case}") + text(f"  [by {step['by']}{premises}]", "dim")
 
 
 def print_claim(out: Console, found: dict[str, Any], full: bool) -> None:

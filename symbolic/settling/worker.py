@@ -17,7 +17,7 @@ from symbolic.settling.answer import Progress
 from symbolic.settling.attempts import Needless, Search
 from symbolic.settling.constants import variable_meant
 from symbolic.settling.explaining import values
-from symbolic.settling.explaining.summary import summary
+from symbolic.settling.explaining.outline import sentences
 from symbolic.settling.questions import Question
 from symbolic.system import clock
 from symbolic.system.budget import Stuck, limited
@@ -60,7 +60,7 @@ def _report(checked: Checked, text: str, send: Send) -> None:
     if checked.proof.threshold is not None:
         send(Progress({"threshold": show(checked.proof.threshold)}))
     send(Progress({"sides": values.sides(checked)}))
-    send(Progress({"steps": summary(checked)}))
+    send(Progress({"steps": sentences(checked)}))
 
 
 def _read(question: Question, send: Send) -> Claim | None:

@@ -17,4 +17,4 @@ def test_an_outline_names_the_lemmas_and_keeps_the_short_forms(run):
     (found,) = run("show", "--json", "samplewise/thm-V.1").records
     steps = found["outline"]["steps"]
     assert "I(W; S[i], S[k])" in steps[-1]["shows"] and steps[-1]["shows"].endswith("/n^2")
-    assert len(steps) <= 12 and sum(step["by"] in found["outline"]["uses"] for step in steps) >= 2
+    assert len(steps) <= 12 and any("samplewise/lemma-2" in step["cites"] for step in steps)

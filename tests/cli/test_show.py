@@ -38,7 +38,7 @@ def test_only_long_values_are_cut(run, write):
 
 def test_the_outline_comes_from_the_checked_steps(run, write):
     (found,) = run("show", "--json", write("true")).records
-    assert found["outline"]["rules"] == {"sign": 1}
+    assert found["outline"]["checked_steps"] == 1
     assert [step["shows"] for step in found["outline"]["steps"]] == ["2*x*y <= x^2 + y^2"]
     assert found["sides"] == []
     (whole,) = run("show", "--json", "--full", "subset/prop-2-ii/step").records

@@ -1,19 +1,24 @@
 """The terms of a proof as a person would write them: with the claim's own abbreviations, and no `1*x` or `x - 0`."""
 
+import re
 from collections.abc import Container, Sequence
 from functools import reduce
 from operator import add, mul, sub
 
 from flint import fmpq
 
+from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.printer import Printer
-from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, subterms
+from symbolic.kernel.printer import bound_name
+from symbolic.kernel.statements import claim_printer
+from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.verdicts import Checked
-from symbolic.system.text import shortened
+from symbolic.settling.explaining.sentences import say, series
 
-_LONGEST, _MOST_SYMBOLS = 400, 200
+_LONGEST, _MOST_SYMBOLS = 320, 300
+_USUAL = re.compile(r"[A-Za-z][0-9']?|alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|nu|rho|sigma|tau|phi|psi")
+_UNDER_A_WEIGHT = [DEFINITIONS[name] for name in ("E", "Pr", "I", "KL")]
 _EXACT = {"+": add, "-": sub, "*": mul}
 _SHORT = (*SHANNON, "e", "log2", "sinh", "cosh", "tanh", "erf", "ceil", "h", "kl")
 
@@ -89,28 +94,55 @@ def _plain(term: Term) -> Term:
 def plain_form(term: Term, done: dict[Term, Term] | None = None) -> Term:
     done = {} if done is None else done
     if term not in done:
-        is_leaf = term.op == "fn" or not term.args
-        done[term] = term if is_leaf else _plain(rebuild(term, [plain_form(arg, done) for arg in term.args]))
+        done[term] = _plain(rebuild(term, [plain_form(arg, done) for arg in term.args])) if term.args else term
     return done[term]
 
 
 class Formulas:
+    """Prints the terms of one proof in its claim's notation. A variable that only the proof has gets a usual name."""
+
     def __init__(self, checked: Checked) -> None:
+        claim = self._claim = checked.claim
         quoted = [step.arguments["term"] for step in checked.proof.steps if step.rule == "shannon"]
-        written = [t for t in subterms([*checked.claim.formulas, *quoted]) if t.op in _SHORT and not t.loose]
-        self._done = {expand(term): term for term in [*written, checked.claim.conclusion]}
-        if is_comparison(goal := expand(checked.claim.conclusion)) and goal.args[0] is not ZERO:
-            self._done[make(goal.op, ZERO, goal.args[1] - goal.args[0])] = checked.claim.conclusion
+        parts = list(subterms([*claim.formulas, *quoted]))
+        written = [t for t in parts if t.op in (*_SHORT, "def") and not t.loose]
+        self._done = {expand(term): term for term in [*written, claim.conclusion]}
+        self._done[claim.goal] = claim.conclusion
+        if is_comparison(goal := expand(claim.conclusion)) and goal.args[0] is not ZERO:
+            self._done[make(goal.op, ZERO, goal.args[1] - goal.args[0])] = claim.conclusion
+        self._outcomes = {t.args[0].type.parts[0] for t in parts if t.op == "def" and t.data in _UNDER_A_WEIGHT}
+        self._renamed = {x: x for x in claim.variables}
+        printer = claim_printer(claim)
+        self._taken = {*printer.taken, *printer.names.values()}
+        self._texts: dict[Term, str] = {}
+
+    def _named(self, x: Term) -> Term:
+        if x not in self._renamed:
+            is_usual = _USUAL.fullmatch(x.data) and x.data not in self._taken
+            self._renamed[x] = x if is_usual else var(bound_name(x.type, self._taken), x.type)
+            self._taken.add(self._renamed[x].data)
+        return self._renamed[x]
 
     def text(self, term: Term) -> str:
-        term = plain_form(term, self._done)
-        return shortened(Printer([term], budget=_MOST_SYMBOLS).text(term), _LONGEST)
+        if term not in self._texts:
+            plain = plain_form(term, self._done)
+            plain = replace(plain, {x: self._named(x) for x in sorted(plain.free, key=lambda x: x.data)})
+            printer = claim_printer(self._claim, plain)
+            printer.budget = _MOST_SYMBOLS
+            self._texts[term] = printer.text(plain)
+        return self._texts[term]
+
+    def is_readable(self, term: Term) -> bool:
+        """Is it short, and about neither one outcome nor the parts of a pair?"""
+        if any(x.type in self._outcomes or x.type.name == "*" for x in term.free - {*self._claim.variables}):
+            return False
+        text = self.text(term)
+        return len(text) <= _LONGEST and not re.search(r"\b(fst|snd)\(|\.\.\.|#", text)
 
     def sum(self, terms: Sequence[Term]) -> str:
         """Each term keeps its brackets, so that its sign can be seen."""
         if len(terms) < 2:
             return self.text(terms[0] if terms else ZERO)
         loose = [plain_form(term, self._done).op in ("+", "-", "neg") for term in terms]
-        return " + ".join(
-            f"({text})" if wrap else text for text, wrap in zip(map(self.text, terms), loose, strict=True)
-        )
+        texts = (say("({})", text) if wrap else text for text, wrap in zip(map(self.text, terms), loose, strict=True))
+        return series(texts, " + ", " + ")

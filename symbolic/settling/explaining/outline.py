@@ -1,112 +1,326 @@
-"""An outline of a proof, from the steps that the kernel checked."""
+"""A proof as the few claims that a person would write, each with what gives it. All comes from the checked steps.
+
+The claims are the uses of the deepest lemmas, the steps of arithmetic that have something to say, and enough others
+to break up long stretches. A claim's reason is found by walking back from it as far as the claims before it.
+"""
 
 from collections import Counter
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.printer import Printer, brief
-from symbolic.kernel.statements import claim_printer
-from symbolic.kernel.terms import Term
+from symbolic.kernel.limits import Rejected
+from symbolic.kernel.meaning import expand
+from symbolic.kernel.printer import brief
+from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, type_variables
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Checked
-from symbolic.settling.explaining.identity import shown_id
-from symbolic.system.text import shortened
+from symbolic.settling.explaining.arithmetic import KEY, MINOR, USEFUL, Arithmetic, Told, origin
+from symbolic.settling.explaining.formulas import Formulas
+from symbolic.settling.explaining.identity import citation, is_result, library_topic, shown_id
+from symbolic.settling.explaining.sentences import Citation, Sentence, capitalized, say, series
 
-_MOST_STEPS, _LONGEST_STEP, _LONGEST_ON_SUMS = 12, 140, 260
-_REASONS = {
-    "assume": "a hypothesis",
-    "logic": "propositional logic",
-    "generalize": "generalization",
-    "discharge": "discharging a hypothesis",
-    "sign": "an identity and interval bounds",
-    "convert": "equal normal forms",
-    "algebra": "rearranging sums",
-    "unfold": "a definition",
-    "compute": "evaluation",
-    "monotone": "the mean value theorem",
-    "limit": "a limit at infinity",
-    "shannon": "Shannon's inequalities",
-    "copy": "the copy lemma",
+_MOST_CLAIMS, _FEW_CLAIMS, _MOST_LEMMAS, _LONGEST_CASE = 7, 4, 3, 70
+_ROUTINE, _PLAIN, _NAMED, _OWN = range(4)
+"""How much a lemma tells a reader. The last is for a paper's certificate, or a user's."""
+_TOPICS = dict.fromkeys(("Order", "Size", "Indicator", "Distribution", "Sign"), _ROUTINE)
+_TOPICS |= dict.fromkeys(("Mean", "Sum", "Product", "Probability"), _PLAIN)
+_STRETCH = 40
+"""So many steps with no claim among them are too many to follow."""
+_AT_THE_WITNESS = {
+    "derivation": "The kernel evaluated the givens and the conclusion at this instance.",
+    "contradiction": "The kernel evaluated the givens at this instance, and one fails.",
+    "counterexample": "At the counterexample, the givens hold and the conclusion fails.",
+    "no-value": "At this point, the givens hold and a side has no value.",
 }
+_beneath: WeakKeyDictionary[Checked, dict[str, int]] = WeakKeyDictionary()
 
 
-def _source(step: Theorem) -> str:
-    """The certificate or the law that a step quotes, if it does."""
-    if step.rule == "cite":
-        return shown_id(step.arguments["cited"])
-    return f"the law {step.arguments['name']}" if step.rule == "law" else ""
+@dataclass(frozen=True)
+class Step:
+    sentence: Sentence
+    shows: str = ""
+    case: tuple[str, ...] = ()
+    why: str = ""
+    after: tuple[int, ...] = ()
+    """The numbers of the earlier steps that it uses, from 1."""
+
+    def record(self, number: int) -> dict[str, Any]:
+        cites = [piece.id for piece in self.sentence.pieces if isinstance(piece, Citation)]
+        return {
+            "step": number,
+            "shows": self.shows,
+            "if": [*self.case],
+            "by": self.why.removeprefix("by "),
+            "from": [*self.after],
+            "cites": cites,
+        }
 
 
-def _origin(step: Theorem) -> Theorem:
-    """Instances, rearrangements and halves of a fact are traced back to it."""
-    while True:
-        if step.rule in ("use", "at_types", "algebra") and step.arguments.get("premise"):
-            step = step.arguments["premise"]
-        elif step.rule == "logic" and [premise.conclusion.op for premise in step.premises] == ["and"]:
-            step = step.premises[0]
-        else:
-            return step
+def _cited(steps: Iterable[Theorem]) -> list[Checked]:
+    return list(dict.fromkeys(step.arguments["cited"] for step in steps if step.rule == "cite"))
 
 
-def _reason(step: Theorem) -> str:
-    """A use of a general fact is explained by where that fact came from."""
-    step = _origin(step)
-    return _source(step) or _REASONS.get(step.rule, step.rule)
+def _sizes(checked: Checked) -> dict[str, int]:
+    """The number of steps of its proof, and of each that it rests on."""
+    if checked not in _beneath:
+        found = {checked.hash: len(checked.proof.steps)}
+        for cited in _cited(checked.proof.steps):
+            found |= _sizes(cited)
+        _beneath[checked] = found
+    return _beneath[checked]
 
 
-def _printer(checked: Checked) -> Callable[[Term], str]:
-    """With the statement's short forms, unless a variable of the step has one of their names."""
-    short = claim_printer(checked.claim)
-
-    def shown(term: Term) -> str:
-        printer = Printer([term, *checked.claim.variables], short.marks, budget=300)
-        if not short.names or printer.taken & set(short.names.values()):
-            return brief(term)
-        printer.names |= short.names
-        return shortened(printer.text(term), 800)
-
-    return shown
+def _is_side_condition(formula: Term) -> bool:
+    """Does it only say that something is at least 0 or 1, or is of some kind, such as a law or an integer?"""
+    parts = conjuncts(formula)
+    kinds = (part.op in ("integer", "measurable", "integrable", "def") for part in parts)
+    is_kind = all(kinds) and "subgaussian" not in getattr(formula.data, "name", "")
+    return is_kind or any(part.op in ("<", "<=") and part.args[0] in (ZERO, ONE) for part in parts[:2])
 
 
-def _main_steps(steps: list[Theorem], shown: Callable[[Term], str], on_sums: bool) -> list[Theorem]:
-    """The last step, and the comparisons that fit on a line or two and took the most steps to reach.
-
-    A proof about sums is told by the lemmas that it uses, so those steps come first, the widest use of each.
-    """
-    effort: dict[Theorem, int] = {}
-    first: dict[Term, Theorem] = {}
-    for step in steps:
-        effort[step] = min(len(steps), 1 + sum(effort.get(premise, 0) for premise in step.premises))
-        if step.rule != "assume" and step.conclusion.free and is_comparison(step.conclusion):
-            first.setdefault(step.conclusion, step)
-    ranked = sorted(first.values(), key=lambda step: -effort[step])
-    if on_sums:
-        by_lemma = {_reason(step): step for step in reversed(ranked) if _origin(step).rule == "cite"}
-        ranked.sort(key=lambda step: step not in by_lemma.values())
-    longest = _LONGEST_ON_SUMS if on_sums else _LONGEST_STEP
-    readable = (step for step in ranked if len(shown(step.conclusion)) <= longest)
-    chosen = {*islice(readable, _MOST_STEPS - 1), *steps[-1:]}
-    return [step for step in steps if step in chosen]
+def _importance(lemma: Checked) -> tuple[int, int]:
+    """How much it tells a reader, and then how deep it is."""
+    topic = library_topic(lemma)
+    rank = _ROUTINE if _is_side_condition(expand(lemma.claim.conclusion)) else _NAMED if topic else _OWN
+    return min(rank, _TOPICS.get(topic, rank)), sum(_sizes(lemma).values())
 
 
-def outline(checked: Checked, whole: bool = False) -> dict[str, Any]:
-    steps, shown = list(checked.proof.steps), _printer(checked)
-    givens = set(checked.claim.hypotheses)
-    numbers = {step: number for number, step in enumerate(steps)}
+def _needed(results: Iterable[Theorem], domain: set[Term]) -> set[Theorem]:
+    """The steps behind the results, apart from those that show that a term has a value or is continuous."""
+    found: set[Theorem] = set()
+    todo = list(results)
+    while todo:
+        step = todo.pop()
+        if step in found or step.conclusion in domain or step.conclusion.op == "integer":
+            continue
+        found.add(step)
+        source, _, facts = origin(step)
+        if source.rule == "monotone":
+            todo += facts[2:]
+        elif source.rule == "limit":
+            todo += facts[1:]
+        elif step.rule == "convert":
+            todo += [step.arguments["premise"], *step.arguments.get("equations", ())]
+        elif source.rule != "law" or len(facts) > 1 or any(not is_comparison(fact.conclusion) for fact in facts):
+            todo += step.premises
+    return found
+
+
+class _Outline:
+    def __init__(self, checked: Checked, is_derived: bool) -> None:
+        self.checked, self.claim, self.formulas = checked, checked.claim, Formulas(checked)
+        self.givens = set(self.claim.hypotheses)
+        steps = checked.proof.steps
+        premises = {premise for step in steps for premise in step.premises}
+        self.results = list(steps[-1:]) if is_derived else [step for step in steps if step not in premises]
+        needed = _needed(self.results, set(self.claim.domain) - {expand(self.claim.conclusion)})
+        self.steps = sorted((step for step in steps if step in needed), key=lambda step: step.rule != "copy")
+        self.users: dict[Theorem, list[Theorem]] = {step: [] for step in self.steps}
+        for step in self.steps:
+            for premise in needed.intersection(step.premises):
+                self.users[premise].append(step)
+        self.chosen: dict[Theorem, Told] = {}
+
+    def choose(self) -> None:
+        found = list(self._candidates())
+        least = USEFUL if self.claim.types or any(told.weight > MINOR for _, told, _ in found) else MINOR
+        said: set[tuple[str, str]] = set()
+        uses: Counter[tuple[int, int]] = Counter()
+        for step, told, lemma in sorted(found, key=lambda one: (one[1].weight, one[2]))[::-1]:
+            words = self._case(step, told), told.why if told.shows is None else self.formulas.text(told.shows)
+            is_news = words not in said and (told.why or uses[lemma] < _MOST_LEMMAS)
+            room = _MOST_CLAIMS if lemma[0] > _PLAIN else _FEW_CLAIMS
+            if told.weight >= least and is_news and len(self.chosen) < room:
+                self.chosen[step] = told
+                said.add(words)
+                uses[lemma] += 1
+        while self.claim.types and len(self.chosen) < _FEW_CLAIMS - 1 and (middle := self._midway()):
+            self.chosen[middle] = Told(MINOR, middle.conclusion, "")
+
+    def _candidates(self) -> Iterator[tuple[Theorem, Told, tuple[int, int]]]:
+        """Each step that could be a claim, and the importance of the lemma that it uses."""
+        arithmetic = Arithmetic(self.checked, self.formulas)
+        for step in self.steps:
+            lemma = origin(step)[0].arguments.get("cited")
+            with suppress(Rejected):
+                if lemma and (not self.claim.types or _importance(lemma)[0] > _ROUTINE):
+                    if use := self._use(step, lemma):
+                        yield use[0], Told(KEY, use[1], ""), max(_importance(lemma), (_PLAIN, 0))
+                elif not lemma and (not self.claim.types or step.rule == "use"):
+                    told = arithmetic.told(step)
+                    if told and (told.shows is None or self._is_telling(told.shows)):
+                        yield step, told, (_NAMED, 0)
+
+    def _is_telling(self, formula: Term) -> bool:
+        """In a proof about spaces, side conditions and facts about any numbers go without saying."""
+        is_aside = _is_side_condition(formula) or not (
+            type_variables([formula]) or formula.free <= {*self.claim.variables}
+        )
+        return not (self.claim.types and is_aside) and self.formulas.is_readable(formula)
+
+    def _use(self, step: Theorem, lemma: Checked) -> tuple[Theorem, Term] | None:
+        """What a lemma gives here, in the form that the proof goes on with if that can be read."""
+        goes_on = any(
+            user.rule in ("use", "at_types") and user.arguments["premise"] is step for user in self.users[step]
+        )
+        if goes_on or step.conclusion.op == "=>" or step.rule != "use":
+            return None
+        forms = [(step, step.conclusion if lemma.claim.total else conjuncts(step.conclusion)[-1])]
+        while len(users := self.users[step]) == 1 and users[0].arguments.get("premise") is step:
+            if (step := users[0]).rule not in ("algebra", "convert"):
+                break
+            forms.append((step, step.conclusion))
+        return next((form for form in reversed(forms) if self._is_telling(form[1])), None)
+
+    def _behind(self, ends: Iterable[Theorem]) -> tuple[list[Theorem], set[Theorem]]:
+        """The steps that lead to these with no claim between, and the claims at which the way back stops."""
+        seen, stops = dict.fromkeys(ends), set()
+        todo = list(seen)
+        while todo:
+            for premise in todo.pop().premises:
+                if premise in self.chosen:
+                    stops.add(premise)
+                elif premise in self.users and premise not in seen:
+                    seen[premise] = None
+                    todo.append(premise)
+        return list(seen), stops
+
+    def _midway(self) -> Theorem | None:
+        """A short comparison near the middle of the longest stretch."""
+        stretch = max((self._behind([end])[0] for end in [*self.chosen, *self.results]), key=len, default=[])
+        if len(stretch) < _STRETCH:
+            return None
+        below: dict[Theorem, int] = {}
+        for place, step in enumerate(filter(set(stretch).__contains__, self.steps)):
+            below[step] = 1 << place
+            for premise in step.premises:
+                below[step] |= below.get(premise, 0)
+        share = {step: min(count := bits.bit_count(), len(stretch) - count) for step, bits in below.items()}
+        said = {told.shows for told in self.chosen.values()} | {expand(self.claim.conclusion)}
+        for step in sorted(share, key=lambda step: -share[step]):
+            formula, case = step.conclusion, step.hypotheses - self.givens
+            if share[step] < _STRETCH // 4:
+                break
+            is_new = is_comparison(formula) and formula not in said
+            if is_new and self._is_telling(formula) and all(map(self.formulas.is_readable, case)):
+                return step
+        return None
+
+    def _case(self, step: Theorem, told: Told) -> Sentence:
+        hypotheses = step.hypotheses if told.hypotheses is None else told.hypotheses
+        if not (extra := [h for h in hypotheses - self.givens if h.op != "integer"]):
+            return say("")
+        if any(h.op in ("=>", "forall") for h in extra) and self.claim.integers:
+            return say("In the inductive step: ")
+        text = series(sorted(map(self.formulas.text, extra)), " and ", " and ")
+        is_short = len(text) <= _LONGEST_CASE and all(map(self.formulas.is_readable, extra))
+        return say("For {}: ", text) if is_short else say("In one case: ")
+
+    def _by(self, stretch: list[Theorem], own: Checked | None) -> str:
+        """The lemmas that a person would name. A paper's step is known by the numbered result that gives it."""
+        lemmas = sorted(_cited(stretch), key=lambda lemma: (lemma is own, _importance(lemma)), reverse=True)
+        notable = [lemma for lemma in lemmas if lemma is own or _importance(lemma)[0] > _PLAIN]
+        least = _PLAIN if self.chosen else _ROUTINE
+        names: list[str] = []
+        for lemma in notable[:_MOST_LEMMAS] or [lemma for lemma in lemmas if _importance(lemma)[0] >= least][:2]:
+            name = citation(lemma, self.checked)
+            results = [] if is_result(lemma) else [*filter(is_result, _cited(lemma.proof.steps))]
+            names.append(say("{} (as in {})", citation(results[0], self.checked), name) if len(results) == 1 else name)
+        if any(step.rule == "law" and step.arguments["name"] == "subset-induction" for step in stretch):
+            names.insert(0, "induction on the subset")
+        return say("by {}", series(names)) if names else ""
+
+    def _step(self, steps: list[Theorem], told: Told, numbers: dict[Theorem, int], start: str = "") -> Step:
+        stretch, stops = self._behind(steps)
+        after = tuple(sorted({numbers[stop] for stop in stops if stop in numbers}))
+        own = steps[0]
+        while own.rule in ("algebra", "convert") and own.arguments.get("premise"):
+            own = own.arguments["premise"]
+        why = told.why or self._by(stretch, origin(own)[0].arguments.get("cited"))
+        earlier = (
+            f"from step{'s' * (len(after) > 1)} {series(map(str, after))}"
+            if after and (told.shows is not None or not told.why)
+            else ""
+        )
+        if not why and not earlier:
+            is_given = any(step.rule == "assume" and step.conclusion in self.givens for step in stretch)
+            why = "by calculation from the givens" if is_given else "by calculation"
+        shows = (
+            "" if told.shows is None else "a contradiction" if told.shows is FALSE else self.formulas.text(told.shows)
+        )
+        case = self._case(steps[0], told)
+        lead = shows or why
+        if not case and not start and (told.shows is None or told.shows is FALSE):
+            lead = capitalized(lead)
+        sentence = say(
+            "{}{}{}.", case, start, series(filter(None, [lead, earlier, why] if shows else [earlier, lead]), ", ")
+        )
+        return Step(sentence, shows, tuple(case.pieces[1:-1:2]), why, after)
+
+    def told(self, is_derived: bool) -> list[Step]:
+        goal = FALSE if self.checked.proof.method == "contradiction" else self.claim.conclusion
+        order = [step for step in self.steps if step in self.chosen]
+        numbers = {step: number for number, step in enumerate(order, 1)}
+        found = [self._step([step], self.chosen[step], numbers) for step in order]
+        if not is_derived:
+            return found
+        if goal is FALSE:
+            return [*found, Step(say("So no point meets all the givens."), after=(*numbers.values(),))]
+        if found and found[-1].shows == self.formulas.text(goal) and not self._case(order[-1], self.chosen[order[-1]]):
+            return found
+        if self.formulas.is_readable(goal):
+            return [*found, self._step(self.results, Told(KEY, goal, ""), numbers, "Hence " * bool(found))]
+        return [*found, self._step(self.results, Told(KEY, None, ""), numbers, "The claim follows ")]
+
+
+def outline(checked: Checked) -> list[Step]:
+    """Each step comes after those that it uses. A counterexample that was only evaluated has none."""
+    proof = checked.proof
+    is_derived = proof.method in ("derivation", "contradiction") and checked.claim.instance is None
+    found = []
+    if proof.steps:
+        made = _Outline(checked, is_derived)
+        made.choose()
+        found = made.told(is_derived)
+    if not is_derived and (found or proof.method in ("derivation", "contradiction")):
+        found.append(Step(say(_AT_THE_WITNESS[proof.method])))
+    return found
+
+
+def sentences(checked: Checked) -> list[Sentence]:
+    return [step.sentence for step in outline(checked)]
+
+
+def record(checked: Checked, steps: list[Step]) -> dict[str, Any]:
     return {
         "method": checked.proof.method,
-        "rules": dict(Counter(step.rule for step in steps).most_common()),
-        "uses": list(dict.fromkeys(filter(None, map(_source, steps)))),
-        "steps": [
-            {
-                "step": numbers[step],
-                "shows": shown(step.conclusion),
-                "if": sorted(shown(h) for h in step.hypotheses - givens),
-                "by": _reason(step),
-                "from": [numbers[premise] for premise in step.premises if premise in numbers],
-            }
-            for step in (steps if whole else _main_steps(steps, shown, bool(checked.claim.types)))
-        ],
+        "checked_steps": len(checked.proof.steps),
+        "uses": [*map(shown_id, _cited(checked.proof.steps))],
+        "steps": [step.record(number) for number, step in enumerate(steps, 1)],
     }
+
+
+def every_step(checked: Checked) -> dict[str, Any]:
+    """The steps as the kernel took them, each under the name of its rule."""
+    numbers, givens = {step: n for n, step in enumerate(checked.proof.steps)}, set(checked.claim.hypotheses)
+
+    def rule(step: Theorem) -> str:
+        if step.rule == "cite":
+            return shown_id(step.arguments["cited"])
+        return f"the law {step.arguments['name']}" if step.rule == "law" else step.rule
+
+    steps = [
+        {
+            "step": number,
+            "shows": brief(step.conclusion),
+            "if": sorted(map(brief, step.hypotheses - givens)),
+            "by": rule(step),
+            "from": [numbers[premise] for premise in step.premises if premise in numbers],
+        }
+        for step, number in numbers.items()
+    ]
+    return {"rules": dict(Counter(step.rule for step in numbers).most_common()), "steps": steps}

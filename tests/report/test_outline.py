@@ -14,14 +14,14 @@ from symbolic.kernel.terms import ZERO, make, num, replace, var
 from symbolic.kernel.verdicts import Proof
 from symbolic.language.writer import certificate
 from symbolic.settling.explaining.formulas import plain_form
-from symbolic.settling.explaining.summary import summary
+from symbolic.settling.explaining.outline import sentences
 
 x, y = var("x"), var("y")
 
 
 def told(claim, step):
     proof = Proof("derivation", [step], Instance(dict.fromkeys(claim.variables, ZERO)))
-    return summary(Verifier().document(json.loads(json.dumps(certificate("a", claim, proof)))))
+    return sentences(Verifier().document(json.loads(json.dumps(certificate("a", claim, proof)))))
 
 
 def test_an_identity_shows_its_squares():
@@ -48,7 +48,7 @@ def test_interval_arithmetic_counts_its_boxes():
     [("factorial-below-power", "by induction on n from 0"), ("log-increasing", "since its derivative is 1/")],
 )
 def test_a_shipped_proof_names_its_method(name, phrase):
-    assert phrase in " ".join(summary(Verifier().file(SHIPPED / "library" / f"{name}.json")))
+    assert phrase in " ".join(sentences(Verifier().file(SHIPPED / "library" / f"{name}.json")))
 
 
 def test_information_is_named_as_in_a_claim():
