@@ -35,13 +35,10 @@ class Declarations:
         self.printer = printer = self._settings([*claim.variables, *self.terms])
         if spaces and claim.instance is None:
             self._spaces()
-        if claim.instance is None:
-            self.words += [leaf("word", "finite")] * any(x in self.said for x in ("N", "O", "Seed"))
+        self.words += [leaf("word", "finite")] * any(x in self.said for x in ("N", "O", "Seed"))
         printer.typed, printer.total = printer.typed or bool(claim.types), claim.total
         self.definitions = own_definitions(self.terms)
-        printer.functions |= set(claim.functions) - {
-            x for x in claim.functions if x.data in {d.name for d in self.definitions}
-        }
+        printer.functions |= {x for x in claim.functions if all(x.data != d.name for d in self.definitions)}
         self.moved = self._at_other_types()
         self._leave_out()
         for given in claim.given if claim.instance is None else ():
@@ -59,15 +56,12 @@ class Declarations:
         p, Q = weights[0].args if weights else (ONE, ONE)
         usual = p.op == Q.op == "var" and Q.type == arrow(arrow(Type("N"), Type("Z")), Type("H"), REAL)
         usual = usual and all(weight.args == (p, Q) for weight in weights) and not random
-        if usual and not names & {*Printer(terms, weights).names.values(), "Z", "n"}:
+        if usual and not {*names, *{*claim.types} - {"Z"}} & {*Printer(terms, weights).names.values(), "Z", "n"}:
             reader = Reader([], DEFINITIONS)
             reader.variables = {"p": p, "Q": Q, "loss": _LOSS}
             laws = [*map(reader.term, LAWS)]
-            if (
-                claim.instance is None
-                and set(laws) <= set(claim.given)
-                and (_LOSS in claim.variables or "loss" not in names)
-            ):
+            clear = _LOSS in claim.variables or "loss" not in names
+            if claim.instance is None and clear and set(laws) <= set(claim.given):
                 own = "" if (p.data, Q.data) == ("p", "Q") else f"({p.data}, {Q.data})"
                 any_loss = "" if reader.term(UNIT_LOSS) in claim.given else " with any loss"
                 self.words.append(form("setting {}" + own + any_loss, leaf("name", weights[-1].data.name)))
@@ -125,28 +119,19 @@ class Declarations:
     def header(self) -> Printed | None:
         """Every type and variable that no setting declares."""
         claim, printer = self.claim, self.printer
-        groups: dict[tuple[str, str, Type | None], list[Printed]] = {}
+        groups: dict[tuple[str, Type | None], list[Printed]] = {("type", None): [], ("finite", None): []}
         for x in (x for x in claim.variables if x not in self.said):
             kind, index, type_ = self._kind(x)
             name = form(f"{{}}[{', '.join('ikjlm'[:index])}]", named(x.data)) if index else named(x.data)
-            groups.setdefault((kind, " on {}" if kind == "distribution" else " in {}", type_), []).append(name)
-        groups["finite-valued random", "", None] = [leaf("name", name) for name in claim.random]
-        unsaid = [
-            t for t in claim.types if t not in self.said and (t != "Dim" or all("vector" not in k[0] for k in groups))
-        ]
-        types = {
-            (kind, "", None): [leaf("type", t) for t in unsaid if Type(t).finite == (kind == "finite")]
-            for kind in ("type", "finite")
-        }
-        parts = [
-            form(
-                f"{kind} {{}}{link * (type_ is not None)}",
-                listed(names),
-                *([] if type_ is None else [printer.type(type_)]),
-            )
-            for (kind, link, type_), names in [*types.items(), *groups.items()]
-            if names
-        ]
+            groups.setdefault((kind, type_), []).append(name)
+        for t in claim.types:
+            if t not in self.said and (t != "Dim" or all("vector" not in kind for kind, _ in groups)):
+                groups["finite" if Type(t).finite else "type", None].append(leaf("type", t))
+        groups["finite-valued random", None] = [leaf("name", name) for name in claim.random]
+        parts = []
+        for (kind, type_), names in groups.items():
+            link, of = (" on {}" if kind == "distribution" else " in {}"), [printer.type(type_)] if type_ else []
+            parts += [form(f"{kind} {{}}{link * len(of)}", listed(names), *of)] if names else []
         return listed(parts, "; ") if parts else None
 
     def _kind(self, x: Term) -> tuple[str, int, Type | None]:

@@ -28,6 +28,10 @@ _TEMPLATES = {
     DEFINITIONS["subgaussian"]: "subgaussian({1:f}, {2}{0:m})",
     **{definition: notation for definition, notation in NOTATIONS.items() if "{" in notation or notation[:1].isupper()},
 }
+_LAWS = ["conditioned", *(name for name in WORDS if "law" in name)]
+_Place = tuple[Term, str, list[Printed]]
+_PARTIAL = re.compile("any_|density|chi2|renyi|mixed|coin|normal")
+"""Outside its domain such a word, or `conditioned`, is no unknown real. So a total claim shows its definition."""
 _HOLE = re.compile(r"\{(\d):?(\w?)\}")
 
 
@@ -69,12 +73,7 @@ def setting_names(weight: Term, variables: Collection[Term]) -> dict[Term, str]:
         parts = {x.data: x for x in variables if x in WORDS["R"].parameters} | {"p": weight.args[0]}
         parts |= {name: term for term, name in names.items()}
         for new, (definition, *of) in DERIVED.items():
-            if (
-                new not in parts
-                and parts.keys() >= set(of)
-                and parts["W"].type.name == "H"
-                and "Z" in weight.type.variables
-            ):
+            if new not in parts and parts.keys() >= set(of):
                 parts[new] = _KNOWN[definition](*map(parts.__getitem__, of))
                 names[parts[new]] = new
     return names
@@ -93,11 +92,7 @@ def worded(printer: Printer, term: Term) -> Printed | None:
         if op in ("mean", "integrable", "measurable") and (law := whole_space(args[0].type.parts[0])) in printer.marks:
             if args[0].type.parts[1].name != "->" or args[0].op != "fn" or args[0].args[0].loose:
                 return _filled(printer, f"{'E' if op == 'mean' else op}({{1:f}}{{0:m}})", [law, *args])
-        elif (
-            op == "@"
-            and args[0].op == "def"
-            and uses(args[0], *(name for name in WORDS if "law" in name), "conditioned")
-        ):
+        elif op == "@" and uses(args[0], *_LAWS):
             return _filled(printer, "E({1:f}{0:m})", args)
         elif op == "=" and args[1] is ONE and printer.sure and (uses(args[0], "E") or args[0].op == "mean"):
             side = printer.text(args[0])
@@ -113,6 +108,8 @@ def worded(printer: Printer, term: Term) -> Printed | None:
 
 def _definition(printer: Printer, term: Term) -> Printed | None:
     args = term.args
+    if printer.total and _PARTIAL.search(term.data.name):
+        return None
     for known, name in printer.names.items() if uses(term, "R", "r") else ():
         if known.op == "def" and known.data == term.data and known.args[:2] == args[:2]:
             return form("{}({})", leaf("name", name), printer.text(args[2], LISTED))
@@ -141,10 +138,8 @@ def _pairs(printer: Printer, function: Term) -> Printed | None:
         inner = function(i)
         if inner.op != "sum" or inner.args[0].type != function.type or len((body := inner.args[0](k)).args) < 2:
             return None
-        apart, x = make("!=", i, k), body.args[1]
-        if x.type == REAL and (
-            body is make("if", apart, x, 0) or (printer.total and body is make("if", apart, 1, 0) * x)
-        ):
+        apart, x = make("!=", i, k), body.args[1] if body.args[1].type == REAL else ONE
+        if body is make("if", apart, x, 0) or (printer.total and body is make("if", apart, 1, 0) * x):
             return form("pairs({}, {}, {})", printer.text(x, LISTED), printer.text(i), printer.text(k))
     return None
 
@@ -175,23 +170,21 @@ def _law(printer: Printer, law: Term) -> Printed:
 
 
 @contextmanager
-def _outcome(
-    printer: Printer, word: str, law: Term, functions: Sequence[Term]
-) -> Iterator[tuple[Term, str, list[Printed]]]:
+def _outcome(printer: Printer, word: str, law: Term, functions: Sequence[Term]) -> Iterator[_Place]:
     """The point at which the functions are shown, and the template and parts of what follows them."""
-    law = space = _plain(law)
-    about = law.args[1] if uses(law, "given", "conditioned") else None
-    if about is not None:
-        space = _plain(law.args[0])
+    law = _plain(law)
+    about = list(law.args[1:2]) if uses(law, "given", "conditioned") else []
+    space = _plain(law.args[0]) if about else law
     o, informs = outcome(space), word in ("I", "H", "indep", "iid", "subgaussian")
-    fits = not uses(law, "conditioned") or not (informs or (printer.positions and law.args[1](o).op == "@"))
+    fits = not uses(law, "conditioned") or not (
+        informs or printer.total or (printer.positions and law.args[1](o).op == "@")
+    )
     fits = fits and (not uses(law, "given") or (law.args[2] is law.args[1](o) and word != "subgaussian"))
-    inner = (*functions, *law.args[1:2]) if about is not None else functions
-    if space in printer.marks and fits and not any(x.data == "#" for f in inner for x in f.free):
+    if space in printer.marks and fits and not any(x.data == "#" for f in (*functions, *about) for x in f.free):
         sure, printer.sure = printer.sure, False
         try:
             by_value = uses(law, "given") and (word in ("I", "H") or _holds_truth(law.args[2].type))
-            after = [] if about is None else [printer.entries(about(o))]
+            after = [printer.entries(f(o)) for f in about]
             yield o, printer.marks[space] + (" @ {}" if by_value else " | {}") * len(after), after
         finally:
             printer.sure = sure
@@ -233,11 +226,8 @@ def _filled(printer: Printer, template: str, args: Sequence[Term]) -> Printed:
                 parts.append(printer.entries(arg(o)) if kind == "l" else printer.text(arg(o), LISTED))
             else:
                 parts.append(_law(printer, arg) if kind == "L" else printer.text(arg, LISTED))
-    inner = parts[0] if template == "E({})" else None
-    if inner is not None and inner.form in ("I({}; {} @ {})", "H({} @ {})") and not _ambiguous(functions[0]):
-        return form(inner.form.replace("@", "|"), *inner.parts)
+    if template == "E({1:f})":  # a conditional information is the mean of a random one
+        truths = (uses(t, "given") and _holds_truth(t.args[2].type) for t in subterms(functions))
+        if parts[0].form in ("I({}; {} @ {})", "H({} @ {})") and not any(truths):
+            return form(parts[0].form.replace("@", "|"), *parts[0].parts)
     return form(_HOLE.sub("{}", template), *parts, level=ATOM if template[-1] in ")r" else RELATION)
-
-
-def _ambiguous(information: Term) -> bool:
-    return _holds_truth(information.args[0].args[0].args[2].type)

@@ -2,8 +2,20 @@
 
 from collections.abc import Iterable
 
+from symbolic.kernel.terms import RELATIONS
+
 LOOSE, LISTED, CONJUNCT, RELATION, SIDE, PRODUCT, SIGNED, POWER, ATOM = 0, 1, 3, 5, 6, 7, 8, 9, 10
 """How tightly a text holds together."""
+INFIX = {  # operator: its level, and the least levels of its sides
+    "<=>": (LOOSE, 2, 2),
+    "=>": (1, 2, 1),
+    "or": (2, 4, 4),
+    "and": (3, 3, 3),
+    **dict.fromkeys(RELATIONS, (RELATION, SIDE, SIDE)),
+    **dict.fromkeys("+-", (SIDE, SIDE, PRODUCT)),
+    **dict.fromkeys("*/", (PRODUCT, PRODUCT, POWER)),
+    "^": (POWER, ATOM, ATOM),
+}
 
 
 class Printed(str):

@@ -8,43 +8,13 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
+from symbolic.kernel import printed, terms
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.limits import TooLarge
 from symbolic.kernel.notation import is_indicator, setting_names, worded
-from symbolic.kernel.printed import (
-    ATOM,
-    LISTED,
-    LOOSE,
-    POWER,
-    PRODUCT,
-    RELATION,
-    SIDE,
-    SIGNED,
-    Printed,
-    at_level,
-    form,
-    leaf,
-    listed,
-)
+from symbolic.kernel.printed import ATOM, INFIX, LISTED, LOOSE, RELATION, SIDE, Printed, at_level, form, leaf, listed
 from symbolic.kernel.shipped import is_shipped
-from symbolic.kernel.terms import (
-    BINDERS,
-    ONE,
-    RELATIONS,
-    SHANNON,
-    SIGNATURES,
-    ZERO,
-    Definition,
-    Term,
-    chain,
-    conjunction,
-    conjuncts,
-    fn,
-    joined,
-    make,
-    subterms,
-    var,
-)
+from symbolic.kernel.terms import ONE, ZERO, Definition, Term, chain, conjunction, conjuncts, fn, make, subterms, var
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.kernel.vocabulary import BINDING, NOTATIONS, RESERVED, VECTOR
 
@@ -54,16 +24,6 @@ if TYPE_CHECKING:
 MAX_PRINTED = 200_000
 """Operators and names in one statement."""
 _KEYWORDS = "not and or if then else forall exists in for with given assuming where almost surely infinity Rademacher"
-_INFIX = {  # operator: its level, and the least levels of its sides
-    "<=>": (LOOSE, 2, 2),
-    "=>": (1, 2, 1),
-    "or": (2, 4, 4),
-    "and": (3, 3, 3),
-    **dict.fromkeys(RELATIONS, (RELATION, SIDE, SIDE)),
-    **dict.fromkeys("+-", (SIDE, SIDE, PRODUCT)),
-    **dict.fromkeys("*/", (PRODUCT, PRODUCT, POWER)),
-    "^": (POWER, ATOM, ATOM),
-}
 
 
 class Hidden(Exception):
@@ -103,8 +63,8 @@ def named(name: str, quoted: bool = False) -> Printed:
 class Printer:
     """Means under one of the `weights` leave it implicit, with a `~` under the second."""
 
-    def __init__(self, terms: Iterable[Term], weights: Iterable[Term] = (), budget: int = MAX_PRINTED) -> None:
-        self.free = free = {variable for term in terms for variable in term.free}
+    def __init__(self, shown: Iterable[Term], weights: Iterable[Term] = (), budget: int = MAX_PRINTED) -> None:
+        self.free = free = {variable for term in shown for variable in term.free}
         self.budget, self.marks = budget, dict(zip(weights, ("", "~"), strict=False))
         self.names = {term: name for weight in self.marks for term, name in setting_names(weight, free).items()}
         self.taken = {*(variable.data for variable in free), *self.names.values()}
@@ -115,7 +75,7 @@ class Printer:
         self.hidden: set[Term | str] = set()
         self.seed: Term | None = None
         """The law of the seed from which a declared distribution is drawn."""
-        self.total = True
+        self.total = False
         """Whether the claim says nothing of having values."""
         self.sure = False
         """Whether the first weight is known to be a distribution, and no outcome is bound."""
@@ -152,7 +112,7 @@ class Printer:
         parts = [term]
         while len(parts) < 64 and any(part.op == "pair" for part in parts):
             parts = [x for part in parts for x in (part.args if part.op == "pair" else [part])]
-        return self.items(parts if joined("pair", parts, term) is term else term.args)
+        return self.items(parts if terms.joined("pair", parts, term) is term else term.args)
 
     def type(self, type_: Type, level: int = LOOSE) -> Printed:
         if type_.variables & self.hidden:
@@ -171,15 +131,9 @@ class Printer:
                 yield make("pair", first, second)
             return
         calls = (t for t in subterms([] if of is None or not self.implicit else [of(probe)]) if t.op == "def")
-        hints = (
-            x.data
-            for t in calls
-            if is_shipped(t.data)
-            for x, arg in zip(t.data.parameters, t.args, strict=True)
-            if arg is probe
-        )
+        passed = (pair for t in calls if is_shipped(t.data) for pair in zip(t.data.parameters, t.args, strict=True))
         usual = bound_name(Type("N") if counter and self.typed else type_, self.taken, counter)
-        name = next((hint for hint in hints if hint not in self.taken), usual)
+        name = next((x.data for x, arg in passed if arg is probe and x.data not in self.taken), usual)
         self.budget -= len(self.taken) >> 6
         self.taken.add(name)
         try:
@@ -191,33 +145,33 @@ class Printer:
         op, args = term.op, term.args
         if op == "num" or (op == "fn" and term.type == VECTOR and args[0] is ZERO):
             text = number(term.data) if op == "num" else "0"
-            return leaf("number", text, SIDE if "/" in text else SIGNED if text[0] == "-" else ATOM)
+            return leaf("number", text, SIDE if "/" in text else printed.SIGNED if text[0] == "-" else ATOM)
         if op in ("var", "bound"):
             if term in self.hidden:
                 raise Hidden
             return named(term.data if op == "var" else f"#{term.data}")
-        if op in SHANNON:
+        if op in terms.SHANNON:
             return _shannon(op, term.data)
         if (short := worded(self, term)) is not None:
             return short
         if op == "def":
             op = NOTATIONS.get(term.data, "")
-            if op not in SIGNATURES and op not in BINDING:
+            if op not in terms.SIGNATURES and op not in BINDING:
                 return self._call(term)
         if op == "and" and (links := chain(term)):
             sides = (self.text(side, SIDE) for side in (links[0].args[0], *(link.args[1] for link in links)))
             return form("{}" + "".join(f" {link.op} {{}}" for link in links), *sides, level=RELATION)
-        if op in _INFIX:
-            op = "<=>" if op == "=" and any(arg.op in _INFIX and arg.type == BOOL for arg in args) else op
-            level, left, right = _INFIX[op]
+        if op in INFIX:
+            op = "<=>" if op == "=" and any(arg.op in INFIX and arg.type == BOOL for arg in args) else op
+            level, left, right = INFIX[op]
             a, b = self.text(args[0], left), self.text(args[1], SIDE if op in "+-" and args[1].op == "num" else right)
             b = leaf("bracket", f"({b})", ATOM, (b,)) if level == SIDE and b[0] == "-" else b
             return form(f"{{}}{op}{{}}" if level > SIDE else f"{{}} {op} {{}}", a, b, level=level)
         if op == "neg":
-            return form("-{}", self.text(args[0], POWER), level=SIGNED)
+            return form("-{}", self.text(args[0], printed.POWER), level=printed.SIGNED)
         if op == "not":
             return form("not {}", self.text(args[0], SIDE), level=4)
-        if op in (*BINDERS, *BINDING, "fn") and op != "measurable":
+        if op in (*terms.BINDERS, *BINDING, "fn") and op != "measurable":
             return self._binder(op, term if op == "fn" else args[0], () if op == "fn" else args[1:])
         if op == "if":
             if is_indicator(term):
@@ -248,7 +202,7 @@ class Printer:
     def head(self, definition: Definition, arguments: list[Printed]) -> Printed:
         """A definition's name, which cannot be taken for a word or a variable, at these arguments."""
         name, builtin = definition.name, DEFINITIONS.get(definition.name) == definition
-        text = named(name, not builtin and (name in RESERVED or name in self.names.values()))
+        text = leaf("name", name) if builtin else named(name, name in RESERVED or name in self.names.values())
         return form("{}({})", text, listed(arguments)) if arguments or name in self.taken else text
 
     def _call(self, term: Term) -> Printed:

@@ -23,23 +23,24 @@ PARSER = Lark(
     ?implied: either | either "=>" implied -> implies
     ?either: both | both "or" both -> or_
     ?both: denied | denied ("and" denied)+ -> and_
-    ?denied: relation | "not" sum -> not_
+    ?denied: relation | "not" sum -> not_ | relation "almost surely" -> surely
     ?relation: sum | sum (RELATION sum)+ -> chain
     ?sum: product | sum "+" product -> add | sum "-" product -> sub
     ?product: signed | product "*" signed -> mul | product "/" signed -> div
     ?signed: power | "-" power -> neg
     ?power: atom | atom "^" atom -> pow
-    ?atom: NUMBER -> number | NAME -> name | "(" term ")" | "(" term "," term ")" -> pair | "1[" term "]" -> indicator
+    ?atom: NUMBER -> number | NAME -> name | "(" term ")" | "(" term "," term ")" -> pair | "ind(" term ")" -> indicator
          | atom "[" term ("," term)* "]" -> index | NAME "(" term ("," term)* ")" -> call
-         | FOLD term "," NAME "in" simple_type ")" -> fold | FOLD term "," NAME "," term "," term ")" -> series
-         | "size(" type ")" -> size | MEAN term ["|" term] ")" -> mean
-    ?type: simple_type | simple_type "->" simple_type -> arrow | simple_type "*" simple_type -> times
+         | FOLD term "," NAME "in" simple_type ")" -> fold | FOLD term "," head "," term "," term ")" -> series
+         | "size(" type ")" -> size | MEAN term [BAR term] ")" -> mean
+    ?type: simple_type | simple_type "->" type -> arrow | simple_type "*" simple_type -> times
     ?simple_type: NAME -> base | "(" type ")"
+    BAR: "|" | "@"
     FOLD.2: "sum(" | "prod("
     MEAN.2: "E(" | "Pr("
     RELATION: "<=" | ">=" | "!=" | "<" | ">" | /=(?!>)/
-    NAME: /(?!(forall|if|then|else|or|and|not|in)\b|(sum|prod|size|E|Pr)\()[A-Za-z]\w*/
-    NUMBER: /[0-9]+(\.[0-9]+)?(?!\[)/
+    NAME: /(?!(forall|if|then|else|almost|or|and|not|in)\b|(sum|prod|size|E|Pr|ind)\()[A-Za-z]\w*/
+    NUMBER: /[0-9]+(\.[0-9]+)?/
     %ignore " "
     """,
     start=["term", "type"],
@@ -99,7 +100,7 @@ class Statement:
     def __init__(self, text):
         *lines, conclusion = re.split(r"\n(?!and )", text)
         self.conclusion = PARSER.parse(conclusion.replace("\n", " "), start="term")
-        self.kinds, self.types, self.given, self.definitions = {}, [], [], {}
+        self.kinds, self.given, self.definitions = {}, [], {}
         self.large = self.threshold = self.weight = self.asked = None
         self.total, self.varying = False, []
         for line in lines:
@@ -108,15 +109,19 @@ class Statement:
     def _read(self, line):
         if line.startswith("for all "):
             for part in line.removeprefix("for all ").split("; "):
-                kind, names = re.fullmatch(r"(\(.*\)|\w+) (.*)", part).groups()
-                if kind == "finite":
-                    self.types.append(names)
-                else:
+                kind, names = re.fullmatch(r"(\w+) (.*?)(?: in .*)?", part).groups()
+                if kind != "finite":
                     self.kinds |= dict.fromkeys(names.split(", "), kind)
         elif found := re.fullmatch(r"given large\((\w+)\) \(from (.*) on\)(.*)", line):
             self.large, self.threshold = found[1], parse(found[2])
             varying = re.search(r"while (.*) may vary", found[3])
             self.varying = varying[1].split(", ") if varying else []
+        elif line == "given setting standard with any loss":
+            self.kinds |= {"p": "table", "Q": "table"}
+        elif line in ("given finite", "where n = size(N), and Z[i] is S[i]"):
+            pass
+        elif line.startswith("where the setting gives "):
+            self.given.append(parse(line.removeprefix("where the setting gives ")))
         elif line.startswith("given "):
             self.given.append(parse(re.sub(r" \((so that|the givens) [^()]*\)$", "", line.removeprefix("given "))))
         elif found := re.fullmatch(r"where the conclusion counts as having a value only if (.*)", line):
@@ -127,12 +132,13 @@ class Statement:
             self.weight = parse(found[1])
         else:
             name, parameters, body = re.fullmatch(r"where (\w+)\(([^()]*)\) = (.*)", line).groups()
-            self.definitions[name] = parameters.split(", "), parse(body)
+            self.definitions[name] = [text.split()[0] for text in parameters.split(", ")], parse(body)
 
     def at(self, values, sizes=(), unknown=0):
         """Whether the givens are met, the conclusion's value, and whether the threshold is passed."""
         model = Model(self, dict(sizes), Fraction(unknown) if self.total else None)
         scope = {name: (lambda value=value: value) for name, value in values.items()}
+        model.scope = scope
         whole = all(values[name].denominator == 1 for name, kind in self.kinds.items() if kind == "integer")
         met = whole and all(model.value(given, scope) is True for given in self.given)
         start = self.threshold and model.value(self.threshold, scope)
@@ -194,7 +200,7 @@ class Model:
         later = [lambda argument=argument: self.value(argument, scope) for argument in arguments]
         if name in self.statement.definitions:
             parameters, body = self.statement.definitions[name]
-            return self.value(body, dict(zip(parameters, later, strict=True)))
+            return self.value(body, self.scope | dict(zip(parameters, later, strict=True)))
         values = [value() for value in later]
         return None if None in values else FUNCTIONS[name](*values)
 
@@ -207,17 +213,24 @@ class Model:
     def _fold(self, scope, kind, body, name, type_):
         return self._folded(kind, self._each(scope, name, elements(type_, self.sizes), body))
 
-    def _series(self, scope, kind, body, name, *limits):
+    def _series(self, scope, kind, body, head, *limits):
+        name, type_ = head.children
+        if self.statement.weight and type_ is None:  # the positions of a sample
+            return self._fold(scope, kind, body, name, parse("N", "type"))
         first, last = (self.value(limit, scope) for limit in limits)
         if first is None or last is None or first.denominator * last.denominator != 1:
             return self.unknown
         return self._folded(kind, self._each(scope, name, map(Fraction, range(int(first), int(last) + 1)), body))
 
-    def _mean(self, scope, kind, body, condition):
+    def _surely(self, scope, event):
+        chance = self._mean(scope, "Pr(", event, None, None)
+        return None if chance is None else chance == 1
+
+    def _mean(self, scope, kind, body, bar, condition):
         outcomes = elements(parse("(N -> Z) * H", "type"), self.sizes)
-        scopes = [{**scope, "S": lambda s=s: s, "W": lambda w=w: w} for s, w in outcomes]
+        scopes = [{**scope, "S": lambda s=s: s, "Z": lambda s=s: s, "W": lambda w=w: w} for s, w in outcomes]
         if condition is not None:
-            is_event = condition.data in ("chain", "and_", "or_", "not_", "implies")
+            is_event = bar == "|" and condition.data in ("chain", "and_", "or_", "not_", "implies")
             wanted = True if is_event else self.value(condition, scope)
             scopes = [inner for inner in scopes if self.value(condition, inner) == wanted]
         weighted = [(weight, inner) for inner in scopes if (weight := self.value(self.statement.weight, inner))]

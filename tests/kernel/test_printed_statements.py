@@ -79,7 +79,7 @@ ZERO, ONE, TEN = Fraction(0), Fraction(1), Fraction(10)
 MISLEADING = [
     ("for all real x\ngiven x = 0 or 1/x > 0\nx != 0", "proved", {"x": ONE}),
     ("for all real x\nx = 0 or x/x = 1", "undefined", {"x": ZERO}),
-    ("where total(f) = sum(f[k], k, 1, 3)\ntotal((t -> 1/t)) = 11/6", "undefined", {}),
+    ("where total(f in Real -> Real) = sum(f[k], k, 1, 3)\ntotal((t -> 1/t)) = 11/6", "undefined", {}),
     ("for all real x\n0/0 = 0", "proved", {"x": ONE}),
     ("for all real n\ngiven n <= 10\ngiven large(n) (from 10 on)\n10 <= n", "proved", {"n": TEN}),
     ("for all real n, x\ngiven x > 0 and n > 0\ngiven large(n) (from 1 on)\n1/n < x", "refuted", {"x": "(/ 1 n)"}),

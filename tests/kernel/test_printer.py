@@ -28,7 +28,7 @@ TERMS = {
     "(=> (=> (true) (false)) (or (and (true) (true)) (not (true))))": (
         "(true => false) => (true and true) or not true"
     ),
-    "(if (< x 0) 1 0)": "1[x < 0]",
+    "(if (< x 0) 1 0)": "ind(x < 0)",
     "(+ (if (< x 0) 1 2) (if (< x 0) 2 0))": "(if x < 0 then 1 else 2) + (if x < 0 then 2 else 0)",
     "(@ (: f (-> Real (-> Bool Real))) x (true))": "f[x, true]",
     "(pair x (fst (: o (* A B))))": "(x, fst(o))",
@@ -36,7 +36,7 @@ TERMS = {
     "(+ (series a Real a 1 k) (product a Real 1 1 2))": "sum(j, j, 1, k) + prod(1, j, 1, 2)",
     "(+ (sum a A 1) (prod a N 1))": "size(A) + prod(1, i in N)",
     "(sum a (-> N Bool) (sum b (-> N Z) 2))": "sum(sum(2, s in (N -> Z)), u in (N -> Bool))",
-    "(fn a (-> N Z) (fn b (* A B) (+ o 1)))": "s in (N -> Z) -> o1 in (A * B) -> o + 1",
+    "(fn a (-> N Z) (fn b (* A B) (+ o 1)))": "s in (N -> Z) -> (x, y) in (A * B) -> o + 1",
     "(sum (: f (-> Z Real)))": "sum(f[z], z in Z)",
     "(- (entropy (A B) (C)) (information (A) (B C) (D)))": "H(A,B|C) - I(A;B,C|D)",
     "(or (indep (A B) (C)) (markov (A) (B) (C)))": "indep((A,B), C) or markov(A, B, C)",
@@ -99,7 +99,7 @@ def test_a_statement_names_every_variable_with_its_kind():
         "given large(n), for fixed x, b, A, B",
         "H(B,A) < x",
     ]
-    assert lines("(true)", "(: f (-> A 'B))") == ["for all type 'B; finite A; (A -> 'B) f", "true"]
+    assert lines("(true)", "(: f (-> A 'B))") == ["for all type 'B; finite A; table f in A -> 'B", "true"]
     assert lines("(< 0 (sum a A 1))") == ["for all finite A", "0 < size(A)"]
 
 
@@ -141,31 +141,31 @@ PARTS |= {"NU": "(supersample p Q)", "_P": "(* (* (-> N (-> Bool Z)) (-> N Bool)
 SHORT_FORMS = {
     "(I MU _W _S)": "I(W; S)",
     "(I MU (fn o _O (pair (snd o) 1)) (fn o _O o))": "I(W, 1; (S, W))",
-    "(I MU (fn o _O (if (true) 1 0)) _W)": "I(1[true]; W)",
-    "(KL MU _W q)": "KL(W || q)",
+    "(I MU (fn o _O (if (true) 1 0)) _W)": "I(ind(true); W)",
+    "(KL MU _W q)": "KL(law(W) || q)",
     "(E MU (fn o _O (if (= (snd o) (snd o)) 1 0)))": "Pr(W = W)",
     "(E MU (fn o _O (if (true) 2 0)))": "E((if true then 2 else 0))",
     "(E MU (fn o _O (if (true) 1 2)))": "E((if true then 1 else 2))",
     "(E MU (fn o _O (- 2 1)))": "E(2 - 1)",
     "(E MU (fn u _O (E (given MU _S (fst u)) (fn o _O (@ q (snd o))))))": "E(E(q[W] | S))",
-    "(E MU (fn u _O (I (given MU _S (fst u)) _W _W)))": "E(I(W; W @ S))",
-    "(E MU (fn u _O (KL (given MU _S (fst u)) _W (@ Q (fst u)))))": "E(KL(W @ S || Q[S]))",
+    "(E MU (fn u _O (I (given MU _S (fst u)) _W _W)))": "H(W | S)",
+    "(E MU (fn u _O (KL (given MU _S (fst u)) _W (@ Q (fst u)))))": "E(KL(law(W | S) || Q[S]))",
     "(I NU (fn o _P (snd (fst o))) (fn o _P (selected (fst (fst o)) (snd (fst o)))))": "I(J; S)",
     "(E MU (fn u _O (I MU _W (fn o _O (snd u)))))": (
-        "E(I(standard(p, Q), (o in ((N -> Z) * H) -> snd(o)), (o in ((N -> Z) * H) -> W)))"
+        "E(I(standard(p, Q), ((s, w) in ((N -> Z) * H) -> w), ((s, w) in ((N -> Z) * H) -> W)))"
     ),
     "(E MU (fn u _O (E (given MU (fn o _O (snd u)) (snd u)) (fn o _O 1))))": (
-        "E(E(given(standard(p, Q), (o in ((N -> Z) * H) -> W), W), (o in ((N -> Z) * H) -> 1)))"
+        "E(E(1, (s, w) ~ given(standard(p, Q), ((s, w) in ((N -> Z) * H) -> W), W)))"
     ),
     "(E (given MU (fn o _O (@ q (snd o))) 1) (fn o _O 1))": (
-        "E(given(standard(p, Q), (o in ((N -> Z) * H) -> q[snd(o)]), 1), (o in ((N -> Z) * H) -> 1))"
+        "E(1, (s, w) ~ given(standard(p, Q), ((s, w) in ((N -> Z) * H) -> q[w]), 1))"
     ),
-    "(E q q)": "E(q, q)",
+    "(E q q)": "E(q[w], w ~ q)",
     "(E MU (fn u _O (E (given MU (fn o _O (< 0 (@ q (snd o)))) (< 0 (@ q (snd u)))) (fn o _O 1))))": (
-        "E(E(1 | 1[0 < q[W]]))"
+        "E(E(1 @ 0 < q[W]))"
     ),
-    "(I MU (fn o _O (pair (snd o) (pair 1 (< 0 (@ q (snd o)))))) _S)": "I(W, (1, 1[0 < q[W]]); S)",
-    "(I NU (fn o _P (@ (snd (fst o)) i)) (fn o _P (not (@ (snd (fst o)) i))))": "I(J[i]; 1[not J[i]])",
+    "(I MU (fn o _O (pair (snd o) (pair 1 (< 0 (@ q (snd o)))))) _S)": "I(W, (1, 0 < q[W]); S)",
+    "(I NU (fn o _P (@ (snd (fst o)) i)) (fn o _P (not (@ (snd (fst o)) i))))": "I(J[i]; not J[i])",
 }
 
 
@@ -177,17 +177,17 @@ def about_setting(text, variables=SETTING):
 
 def test_a_short_form_is_used_only_where_it_has_one_reading():
     assert {text: about_setting(text)[-1].removeprefix("0 < ") for text in SHORT_FORMS} == SHORT_FORMS
-    assert about_setting("(I MU _W _S)")[1] == "where (S, W) has weight prod(p[S[k]], k in N)*Q[S, W]"
+    assert about_setting("(I MU _W _S)")[2] == "where (S, W) has weight prod(p[Z[k]], k, 1, n)*Q[S, W]"
     assert about_setting("(I MU _W _S)", [*SETTING, "W"])[1].startswith("0 < I(standard(p, Q), ")
     other = [SETTING[0], "(: Q (-> (-> M Z) (-> H Real)))"]
-    assert about_setting("(E MU (fn o (* (-> M Z) H) 1))", other)[1].endswith("prod(p[S[x]], x in M)*Q[S, W]")
+    assert about_setting("(E MU (fn o (* (-> M Z) H) 1))", other)[-1] == "0 < E(1, (s, w) ~ standard(p, Q))"
     assert about_setting("(+ (I MU _W _S) (entropy (X)))")[1].startswith("0 < I(standard(p, Q), ")
 
 
 def test_another_definition_with_the_name_of_the_mean_takes_no_short_form():
     mu = DEFINITIONS["standard"](*map(read, SETTING[:2]))
     term = Definition("E", DEFINITIONS["E"].parameters, num(0))(mu, mu)
-    assert Printer([term], [mu]).text(term) == "E(standard(p, Q), standard(p, Q))"
+    assert Printer([term], [mu]).text(term) == '"E"(standard(p, Q), standard(p, Q))'
 
 
 def test_a_size_in_a_value_is_called_n_only_if_the_claim_is_about_N():
@@ -196,11 +196,11 @@ def test_a_size_in_a_value_is_called_n_only_if_the_claim_is_about_N():
     assert lines("(true)", "x", "(: z Z)", instance=instance)[1] == "with x = size(N), in Real"
 
 
-def test_types_of_parameters_are_shown_only_where_a_name_has_two_meanings():
+def test_a_definition_at_other_types_says_so():
     first = {"name": "first", "parameters": ["x", "(: a A)"], "body": "x"}
-    assert lines("(< 0 (first 1 z))", "(: z Z)", definitions=[first])[1] == "where first(x, a) = x"
+    assert lines("(< 0 (first 1 b))", "(: b A)", definitions=[first])[1] == "where first(x, a in A) = x"
     both = lines("(< 0 (first 1 z))", "(: z Z)", "(: a A)", definitions=[first])
-    assert both[1] == "where, at any types with a in (A), first(x, a) = x"
+    assert both[1] == "where at any types, first(x, a in A) = x"
 
 
 def test_a_proof_without_a_threshold_shows_none():
@@ -215,4 +215,4 @@ def test_a_long_conclusion_breaks_only_between_its_own_conjuncts():
 
 def test_a_setting_at_other_terms_than_variables_takes_no_short_form():
     weight = "(standard (fn z Z 1) Q)"
-    assert about_setting(f"(E {weight} (fn o _O 1))")[-1].startswith("0 < E(standard(")
+    assert about_setting(f"(E {weight} (fn o _O 1))")[-1].endswith(" ~ standard((z in Z -> 1), Q))")

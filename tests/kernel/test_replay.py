@@ -153,11 +153,12 @@ def test_a_definition_that_is_used_at_another_type_says_so():
     variables = ["(: p (-> N Real))", "(: q (-> Z Real))"]
     bodies = {"count": "(sum i N 1)", "twice": "(* 2 (count f))"}
     definitions = [{"name": k, "parameters": ["(: f (-> N Real))"], "body": body} for k, body in bodies.items()]
-    for name, head in [("p", "where"), ("q", "where, at any types with f in (N -> Real),")]:
+    for name, head in [("p", "where"), ("q", "where at any types,")]:
         claim, _ = read_claim(
             {"variables": variables, "definitions": definitions, "conclusion": f"(< 0 (twice {name}))"}
         )
-        assert f"\n{head} count(f) = size(N)\n{head} twice(f) = 2*count(f)\n" in statements.statement(claim)
+        expected = f"\n{head} count(f in N -> Real) = size(N)\n{head} twice(f in N -> Real) = 2*count(f)\n"
+        assert expected in statements.statement(claim)
 
 
 def test_terms_survive_writing_and_different_terms_print_differently():
@@ -173,7 +174,7 @@ def test_a_condition_on_other_outcomes_takes_no_short_form():
     variables = [P, "(: Q (-> (-> N Z) (-> H Real)))", "(: mu (-> O Real))", "(: X (-> O Bool))"]
     other = "(< 0 (E (given mu X (true)) (fn o O 1)))"
     claim, _ = read_claim({"variables": variables, "given": ["(dist (standard p Q))"], "conclusion": other})
-    assert statements.statement(claim).endswith("0 < E(given(mu, X, true), (x in O -> 1))")
+    assert statements.statement(claim).endswith("0 < E(1, x ~ given(mu, X, true))")
 
 
 def both_settings(conclusion):
@@ -188,18 +189,20 @@ PLAIN, PAIRED = "(* (-> N Z) H)", "(* (* (-> N (-> Bool Z)) (-> N Bool)) H)"
 def test_two_settings_have_different_short_forms():
     text = both_settings(f"(= (E (standard p Q) (fn o {PLAIN} 1)) (E (supersample p Q) (fn o {PAIRED} 1)))")
     assert text.endswith("\nE(1) = E~(1)")
-    assert "\nwhere (S, W) has weight prod(p[S[i]], i in N)*Q[S, W]\n" in text
-    assert "where, under E~, Pr~, I~ and KL~, ((T, J), W) has weight" in text
-    assert "prod(prod(p[T[i, b]], b in Bool), i in N)*prod(1/2, i in N)*Q[S, W], S = (i in N -> T[i, J[i]])\n" in text
+    assert "\nwhere (S, W) has weight prod(p[Z[i]], i, 1, n)*Q[S, W]\n" in text
+    assert "where under a mark ~, ((T, J), W) has weight" in text
+    assert "prod(prod(p[T[i, b]], b in Bool), i, 1, n)*prod(1/2, i, 1, n)*Q[S, W], S = (i in N -> T[i, J[i]])\n" in text
 
 
 def test_a_setting_about_another_law_takes_no_short_form():
-    assert "E(supersample(q, Q), " in both_settings(f"(= 1 (E (supersample q Q) (fn o {PAIRED} 1)))")
+    assert " ~ supersample(q, Q))" in both_settings(f"(= 1 (E (supersample q Q) (fn o {PAIRED} 1)))")
 
 
 def test_the_outcome_of_one_setting_is_not_mistaken_for_that_of_the_other():
     inner = f"(E (supersample p Q) (fn v {PAIRED} (if (= (snd v) (snd o)) 1 0)))"
-    assert both_settings(f"(= 1 (E (standard p Q) (fn o {PLAIN} {inner})))").endswith("-> 1[snd(o) = W])))")
+    assert both_settings(f"(= 1 (E (standard p Q) (fn o {PLAIN} {inner})))").endswith(
+        "E(Pr(w = W, ((s, u), w) ~ supersample(p, Q)))"
+    )
 
 
 def verifier(folder, *documents):

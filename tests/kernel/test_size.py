@@ -8,7 +8,8 @@ from pathlib import Path
 
 import symbolic.kernel
 
-SOURCES = [path.read_text(encoding="utf-8") for path in Path(symbolic.kernel.__file__).parent.rglob("*.py")]
+KERNEL = Path(symbolic.kernel.__file__).parent
+SOURCES = [path.read_text(encoding="utf-8") for path in KERNEL.rglob("*.py")]
 NODES = [node for source in SOURCES for node in ast.walk(ast.parse(source))]
 
 
@@ -24,7 +25,8 @@ def code_lines(source):
 
 def test_the_kernel_has_at_most_4000_lines_of_code():
     assert code_lines('"""Text."""\n\n# comment\nx = (\n    1\n)\n') == 3
-    assert 0 < sum(map(code_lines, SOURCES)) <= 4000
+    words = [line for line in (KERNEL / "vocabulary.toml").read_text("utf-8").splitlines() if line.startswith('"')]
+    assert 0 < sum(map(code_lines, SOURCES)) + len(words) <= 4000
 
 
 def test_the_kernel_imports_only_the_standard_library_and_flint():
