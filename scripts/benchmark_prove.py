@@ -25,6 +25,7 @@ from symbolic.settling.questions import Question, read_file
 from symbolic.settling.runner import PROVERS, answer
 from symbolic.system import children, libraries
 from symbolic.system.owning import own
+from symbolic.system.pool import Workers
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "claims.jsonl"
 _SIGNS = ("positive", "nonnegative", "negative", "nonpositive", "nonzero")
@@ -150,9 +151,7 @@ def main() -> int:
         return runs
 
     rows = []
-    for (question, label), runs in zip(cases, children.each(compare, cases, arguments.jobs), strict=True):
-        if isinstance(runs, Exception):
-            raise runs
+    for (question, label), runs in zip(cases, Workers(arguments.jobs).map(compare, cases), strict=True):
         rows.append((label.get("tier", "other"), runs))
         print(question.id, *(f"{n}: {r.grade} {r.seconds:.3f} s" for n, r in runs.items()), sep="  ", file=sys.stderr)
     print(f"{'':24}" + "".join(f"{name:>9}{'':24}" for name in tools).rstrip())

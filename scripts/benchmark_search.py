@@ -18,12 +18,14 @@ import resource
 import numpy as np
 
 from symbolic.learning.expressions.tree import Node
-from symbolic.refuters.problems import driver, typed, witness
+from symbolic.refuters.problems import driver, typed
 from symbolic.refuters.problems.batch import Batch
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.floats import Compiled
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.table_sizes import sizes
+from symbolic.settling.questions import Question
+from symbolic.settling.searches.running import confirmed
 from symbolic.system import clock
 from symbolic.system.owning import own
 from symbolic.system.pool import Workers
@@ -64,7 +66,7 @@ def compare(name: str, baseline_seconds: float, seed: int) -> bool:
 
     def confirm(candidate: Candidate, seconds: float) -> object:
         found.append(candidate.family)
-        return witness.confirmed(relation, candidate, Restrictions(), seconds)
+        return confirmed(Question(name, text, restrictions=Restrictions()), candidate, seconds)
 
     account = driver.run(relation, Restrictions(), driver.Limits(limit), confirm, Workers(), seed)
     checked, plain = clock.now() - started, by_sampling(relation, baseline_seconds, seed)

@@ -98,10 +98,12 @@ def search(
     Raises `ValueError` for bad input. Ctrl-C ends the search, and gives its result so far with `interrupted` set.
     """
     from symbolic.refuters.problems.restrictions import Restrictions
-    from symbolic.settling.searches.running import run, sizes
+    from symbolic.settling.questions import Question
+    from symbolic.settling.searches.running import ID, run, sizes
 
     allowed = sizes(n, "n"), sizes(symbols, "symbols"), sizes(hypotheses, "hypotheses")
-    return run(claim, Restrictions(*allowed, deterministic, order_free, zero_one, interpolating), timeout, seed, jobs)
+    restrictions = Restrictions(*allowed, deterministic, order_free, zero_one, interpolating)
+    return run(Question(ID, claim, restrictions=restrictions), timeout, seed, jobs)
 
 
 def estimate(

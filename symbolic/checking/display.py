@@ -1,7 +1,6 @@
 """A run of `check` as text. A line that starts with `file:line:` is one that editors and CI logs can link."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
@@ -50,7 +49,7 @@ def _details(row: Row) -> Iterator[str]:
     ends = [{_rounded(side["lo"]), _rounded(side["hi"])} for side in sides if "lo" in side]
     are_apart = len(set[str]().union(*ends)) == sum(map(len, ends)) == len(ends)
     for side in sides:
-        yield _side(_labelled(side, row["read_as"] or ""), are_apart)
+        yield _side(side, are_apart)
     if row["verdict"] == "vacuous":
         yield MEANINGS["vacuous"]
     if "threshold" in row:
@@ -64,13 +63,6 @@ def _details(row: Row) -> Iterator[str]:
     if row.get("survived") and "expect" not in row:
         in_list = row["file"].lower().endswith(".toml")
         yield "to let this pass, add " + ('expect = "survives"' if in_list else "`; expect survives` to the mark")
-
-
-def _labelled(side: dict[str, str], relation: str) -> dict[str, str]:
-    """A side of a relation about a learning problem is known by its text."""
-    text = re.escape(side["side"])
-    is_first, is_last = re.match(f"{text} [<>=!]", relation), re.search(rf"[<>=] {text}\Z", relation)
-    return {"label": "left" if is_first else "right" if is_last else "middle"} | side
 
 
 def _rounded(end: str) -> str:

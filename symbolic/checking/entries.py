@@ -1,12 +1,13 @@
-"""One claim of a manuscript, and what `check` says of it."""
+"""One claim of a manuscript, and all that a manuscript holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from symbolic.learning.problems.problem import Problem
 from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.settling.outcome import Outcome
+from symbolic.settling.questions import Question
 
 FAILED = ("refuted", "undefined", "vacuous", "invalid")
 
@@ -37,28 +38,18 @@ class Entry:
     def place(self) -> str:
         return self.file if self.line is None else f"{self.file}:{self.line}"
 
-
-@dataclass(frozen=True)
-class Finding:
-    """A verdict other than `unknown`, `invalid`, `error` and `unreadable` is the kernel's, from `certificate`."""
-
-    verdict: str = "unknown"
-    read_as: str | None = None
-    details: dict[str, Any] = field(default_factory=dict)
-    """More keys for the record, such as `message`, `witness` and `sides`."""
-    certificate: str | None = None
-    """JSON text."""
-    cited: tuple[str, ...] = ()
-    """The texts of the certificates that it needs, apart from those that ship."""
-    replayed: bool = False
-    """The certificate was there already."""
+    @property
+    def question(self) -> Question:
+        restrictions = self.restrictions if self.kind == "search" else None
+        typed = Question(self.id, self.claim, self.given, self.integers)
+        return replace(typed, restrictions=restrictions, problem=self.problem, timeout=self.timeout)
 
 
 @dataclass(frozen=True)
 class Contents:
     path: Path
     entries: Sequence[Entry]
-    unreadable: Sequence[tuple[Entry, Finding]] = ()
+    unreadable: Sequence[tuple[Entry, Outcome]] = ()
     displays: int | None = None
     """None for a list of claims."""
     unmarked: Sequence[Entry] = ()

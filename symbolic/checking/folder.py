@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -26,9 +26,6 @@ _KEPT = kinds.Kind(
     lambda data: re.match(r'\s*(\{\s*"format"|\Z)', text := kinds.as_text(data)) or _MARK in text,
 )
 """Also if it is damaged."""
-
-Stored = Mapping[str, Sequence[Document]]
-"""Certificates by the hash of their claim. None has been replayed."""
 
 
 class Folder:

@@ -13,8 +13,7 @@ from symbolic.checking.entries import Contents, Entry
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
-from symbolic.settling.questions import Question
-from symbolic.settling.saving import question_hash
+from symbolic.settling.reading import question_hash
 from symbolic.system.files import read_text
 
 RECORD = "check.jsonl"
@@ -104,9 +103,8 @@ class Record:
 
 
 def _claim_hash(entry: Entry) -> str | None:
-    """None for a claim about learning, whose hash takes work to find."""
-    if entry.kind == "inequality":
-        return question_hash(Question(entry.id, entry.claim, entry.given, entry.integers))
+    if entry.kind != "certificate":
+        return question_hash(entry.question)
     with suppress(Rejected):
         if entry.path and isinstance(found := load(entry.path), dict):
             return claim_hash(found.get("claim"))

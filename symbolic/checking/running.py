@@ -6,23 +6,21 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from pathlib import Path
 
-from symbolic.checking.entries import FAILED, Contents, Entry, Finding
+from symbolic.checking.claims import settled
+from symbolic.checking.entries import FAILED, Contents, Entry
 from symbolic.checking.folder import Folder
 from symbolic.checking.record import Record, Row, way_to
 from symbolic.kernel.certificate import claim_hash
 from symbolic.language.syntax.remarks import cites_a_fact
-from symbolic.system.children import cores
+from symbolic.settling.outcome import Outcome
 from symbolic.system.stops import stops_deferred
 from symbolic.system.text import plain, shortened
 
 __all__ = ["Contents", "Row", "Run", "passes", "read", "run", "status"]
 
-MAX_JOBS = 8
-_SETTLERS = {"certificate": "supplied", "inequality": "inequalities", "value": "problem_values", "search": "searches"}
-"""For each kind, a module of this package with `settle(entries, stored, jobs)`."""
+_DETAILS = ("message", "witness", "sides", "outcome", "threshold", "tried", "open", "scope", "assumes")
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ def _from_tex(path: Path) -> Contents:
     unreadable = [
         (
             Entry(part.label or f"line-{part.line}", "inequality", str(part.file), part.line, part.label or None),
-            Finding("unreadable", details={"message": part.reason}),
+            Outcome(verdict="unreadable", message=part.reason),
         )
         for part in found.unreadable
     ]
@@ -89,22 +87,19 @@ def run(
     """A certificate is written as soon as it is there, and none is deleted before the end."""
     folder = Folder(out, contents, force)
     entries = [replace(entry, timeout=entry.timeout or timeout) for entry in contents.entries]
-    rows = {id(entry): _row(entry, Finding("interrupted"), folder) for entry in entries}
+    rows = {id(entry): _row(entry, Outcome(verdict="interrupted"), folder) for entry in entries}
     rows |= {id(entry): _row(entry, found, folder) for entry, found in contents.unreadable}
     _hold(contents, folder, [*rows.values()])
     _recorded(contents, folder, [*rows.values()], finished=False)
     done = 0
     try:
-        for kind, module in _SETTLERS.items():
-            if group := [entry for entry in entries if entry.kind == kind]:
-                settle = import_module(f"{__package__}.{module}").settle
-                with closing(settle(group, folder.stored, min(jobs or cores(), MAX_JOBS))) as results:
-                    for entry, found in results:
-                        if found.verdict == "error" and contents.displays is not None:
-                            found = replace(found, verdict="unreadable")
-                        with stops_deferred():
-                            rows[id(entry)] = _row(entry, found, folder)
-                        progress(entry.id, done := done + 1, len(entries))
+        with closing(settled(entries, folder.stored, jobs)) as results:
+            for entry, found in results:
+                if found.verdict == "error" and contents.displays is not None:
+                    found = replace(found, verdict="unreadable")
+                with stops_deferred():
+                    rows[id(entry)] = _row(entry, found, folder)
+                progress(entry.id, done := done + 1, len(entries))
     except BaseException:
         with suppress(OSError):  # The first cause is the one to tell.
             _recorded(contents, folder, [*rows.values()], finished=False)
@@ -166,7 +161,7 @@ def _lasting(row: Row, home: Path) -> Row:
     return row
 
 
-def _row(entry: Entry, found: Finding, folder: Folder) -> Row:
+def _row(entry: Entry, found: Outcome, folder: Folder) -> Row:
     row: Row = {"id": entry.id, "kind": entry.kind, "file": entry.file, "line": entry.line, "label": entry.label}
     row |= {"verdict": found.verdict, "read_as": found.read_as, "certificate": None}
     if found.certificate:  # Others cite a supplied certificate by its own id.
@@ -179,7 +174,14 @@ def _row(entry: Entry, found: Finding, folder: Folder) -> Row:
         row["ignored"] = ignored
     if found.cited:
         row["cited"] = [*map(folder.keep, found.cited)]
-    return row | ({"expect": entry.expect} if entry.expect else {}) | found.details | {"replayed": found.replayed}
+    if entry.kind == "certificate" and found.certificate:
+        row["assumes"] = found.assumes
+    if entry.kind in ("value", "search"):
+        row |= found.filled("statement")
+    if found.plan and found.verdict == "unknown":  # Counts beyond the plan vary, and would change a committed record.
+        row |= found.filled("survived", "plan")
+    row |= {"expect": entry.expect} if entry.expect else {}
+    return row | found.filled(*_DETAILS) | {"replayed": found.replayed}
 
 
 def passes(row: Row) -> bool:

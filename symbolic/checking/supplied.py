@@ -1,10 +1,10 @@
 """Certificates that the author made, with the tactics or otherwise. They are replayed; no code of theirs is run."""
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from symbolic.checking.entries import Entry, Finding
-from symbolic.checking.folder import Stored
+from symbolic.checking.entries import Entry
 from symbolic.checking.pins import matches
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
@@ -12,6 +12,7 @@ from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.kernel.verdicts import Checked
 from symbolic.language.writer import dumps
 from symbolic.settling.explaining import values
+from symbolic.settling.outcome import Outcome
 
 
 class _Tracing(Verifier):
@@ -38,7 +39,7 @@ class _Tracing(Verifier):
         return [self.paths[cited] for cited in found][1:]
 
 
-def settle(entries: Sequence[Entry], stored: Stored, jobs: int) -> Generator[tuple[Entry, Finding], None, None]:
+def settle(entries: Sequence[Entry]) -> Generator[tuple[Entry, Outcome], None, None]:
     """A certificate may cite those in the list, those beside any of them, and those that ship."""
     paths = {entry.id: entry.path for entry in entries if entry.path is not None}
     beside = (
@@ -49,25 +50,19 @@ def settle(entries: Sequence[Entry], stored: Stored, jobs: int) -> Generator[tup
         yield entry, _replayed(paths[entry.id], entry.claim, verifier)
 
 
-def _replayed(path: Path, pinned: str, verifier: _Tracing) -> Finding:
+def _replayed(path: Path, pinned: str, verifier: _Tracing) -> Outcome:
     if not path.is_file():
-        return Finding("error", details={"message": f"{path}: there is no such file"})
+        return Outcome(verdict="error", message=f"{path}: there is no such file")
     try:
         checked = verifier.file(path)
         text, *cited = (dumps(load(file)) for file in (path, *verifier.cited_by(checked)))
     except Rejected as error:
-        return Finding("invalid", details={"message": f"{path}: {error}"})
+        return Outcome(verdict="invalid", message=f"{path}: {error}")
     if pinned and not matches(pinned, checked, verifier):
         message = f"{path} checks, but its statement is not the pinned one. If this is what you mean, paste it:\n"
         message += f'statement = """\n{checked.statement}\n"""'
-        return Finding("invalid", checked.statement, {"message": message})
-    details = {"scope": checked.claim.scope, "assumes": list(checked.claim.assumes)}
+        return Outcome(verdict="invalid", read_as=checked.statement, message=message)
     witness = values.witness(checked) if checked.verdict in ("refuted", "undefined") else None
-    return Finding(
-        checked.verdict,
-        checked.statement,
-        details | ({"witness": witness} if witness else {}),
-        text,
-        tuple(cited),
-        True,
-    )
+    found = Outcome(checked.id, checked.verdict, checked.statement, witness=witness or None, replayed=True)
+    claim = checked.claim
+    return replace(found, scope=claim.scope, assumes=list(claim.assumes), certificate=text, cited=tuple(cited))

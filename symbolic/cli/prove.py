@@ -84,7 +84,7 @@ def _claim(arguments: Namespace) -> Status:
 
 
 def _file(arguments: Namespace) -> Status:
-    from symbolic.settling import remote, runner
+    from symbolic.settling import runner
     from symbolic.settling.display import in_brief
     from symbolic.settling.questions import read_file
     from symbolic.settling.saving import Certificates
@@ -98,10 +98,7 @@ def _file(arguments: Namespace) -> Status:
         folder.drop_unread()
     counts = Counter[str]()
     save = folder.save if folder else None  # at once, and not behind a slow line
-    if arguments.scheduler is None:
-        results = runner.answers(questions, arguments.timeout, arguments.jobs, save)
-    else:
-        results = remote.answers(questions, arguments.timeout, arguments.scheduler, arguments.jobs, save)
+    results = runner.answers(questions, arguments.timeout, arguments.jobs, save, arguments.scheduler)
     with closing(results):
         for index, found in enumerate(results):
             counts[found.verdict] += 1

@@ -50,9 +50,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Status:
-
     from symbolic.refuters.problems.account import Account
     from symbolic.refuters.problems.restrictions import Restrictions
+    from symbolic.settling.questions import Question
     from symbolic.settling.searches import display, running
     from symbolic.system.progress import progress
 
@@ -79,8 +79,7 @@ def run(arguments: Namespace) -> Status:
             sizes = [running.sizes(getattr(arguments, name), f"--{name}") for name in _SIZES]
             restrictions = Restrictions(*sizes, **{name: getattr(arguments, name) for name in _CLASSES})  # type: ignore[arg-type]
             found = running.run(
-                arguments.claim,
-                restrictions,
+                Question(running.ID, arguments.claim, restrictions=restrictions),
                 arguments.timeout,
                 arguments.seed,
                 arguments.jobs,

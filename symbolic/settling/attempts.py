@@ -1,6 +1,6 @@
 """The attempts to settle a claim, cheapest first, and the share of the time that each gets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -30,8 +30,8 @@ class Attempt:
     name: str
     share: float
     """Of the time that is left when it starts."""
-    run: Callable[[], Proof | None]
-    """Gives None if it found only a part of a proof."""
+    run: Callable[[], Proof | Iterable[Proof] | None]
+    """Gives None if it found only a part of a proof. Of several, the first that the kernel accepts counts."""
 
 
 def _solve(context: Context, formula: Term, depth: int) -> Theorem:
@@ -51,6 +51,9 @@ class Search:
         """Did the last search for a proof end in its time? If not, a deeper one is of no use."""
 
     def attempts(self) -> list[Attempt]:
+        if self.claim.instance is not None:
+            methods = ("derivation", "counterexample", "no-value")
+            return [Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))]
         if self.claim.random:
             return [Attempt("information inequalities and distributions", 1, self._information)]
         if self.claim.large is not None:

@@ -7,6 +7,7 @@ from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.terms import Term, fresh, make, replace, subterms
 from symbolic.kernel.types import REAL
+from symbolic.kernel.verdicts import Proof
 from symbolic.language.syntax.constants import variable_or_constant
 from symbolic.language.syntax.vocabulary import CONSTANTS
 from symbolic.settling.attempts import Search
@@ -35,6 +36,6 @@ def _contradictory(claim: Claim) -> bool:
     with counted(_SECONDS):
         for attempt in Search(claim).attempts():
             with suppress(Stuck, Rejected), limited(attempt.share * remaining()):
-                if (proof := attempt.run()) is not None:
+                if isinstance(proof := attempt.run(), Proof):
                     return proof.method == "contradiction"
     return False

@@ -8,6 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from symbolic.learning.problems.problem import Problem
+from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.settling.keys import known_key, meant_key
 from symbolic.system.files import read_text
 from symbolic.system.outputs import folded
@@ -38,8 +40,14 @@ class Question:
     integers: tuple[str, ...] = ()
     place: str = ""
     """The file and the line."""
-    problem: str = ""
+    error: str = ""
     """Why that line holds no claim."""
+    restrictions: Restrictions | None = None
+    """The claim is about all learning problems, and only a counterexample of this class is sought."""
+    problem: Problem | None = None
+    """The claim is about this learning problem."""
+    timeout: float | None = None
+    """In place of the run's."""
 
     @classmethod
     def of(cls, id_: str, claim: object, given: object, integers: object, place: str = "") -> Self:
@@ -104,7 +112,7 @@ def _question(entry: object, name: str, place: str) -> Question:
             if found := re.search(r"[\b\f]\w*|[\r\t\n](?:frac|ight|imes|ext|heta|au|anh|ho|eq?|u)(?![A-Za-z])", text):
                 raise ValueError(f"{json.dumps(found[0])} holds a JSON escape; write a LaTeX backslash twice")
     except ValueError as error:
-        return Question(name, place=place, problem=str(error))
+        return Question(name, place=place, error=str(error))
     return question
 
 

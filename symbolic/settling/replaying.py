@@ -119,7 +119,7 @@ def digests(digest: Callable[[Result], _Made], files: Sequence[Path]) -> Iterato
 
     if len(files) < _MANY:
         return map(brief, files)
-    from symbolic.system.sharing import from_both_ends
+    from symbolic.system.pool import from_both_ends
 
     return from_both_ends(brief, files)
 

@@ -1,20 +1,33 @@
-"""Runs the worker on one claim or on many, and holds it to the limits."""
+"""Runs the pipeline on one claim or on many, here or on a cluster, and holds its children to the limits."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from symbolic.settling.answer import Answer
+from symbolic.language.writer import Document, dumps
+from symbolic.settling.answer import DEFAULT_TIMEOUT, Answer
+from symbolic.settling.certifying import Offer
+from symbolic.settling.outcome import Outcome
 from symbolic.settling.questions import Question
+from symbolic.settling.reading import Reading, hash_of
+from symbolic.settling.reporting import Offers, report_offers
 from symbolic.system import children, clock, libraries
+from symbolic.system.budget import Stuck
+from symbolic.system.cluster import WorkersError
+from symbolic.system.pool import Workers
 from symbolic.system.scheduler import in_order
+from symbolic.system.text import plain, shortened
 
-Arrived = Callable[[int, Answer], None]
-"""Is told of each answer as soon as it is there, with the index of its question."""
+Arrived = Callable[[int, Outcome], None]
+"""Is told of each outcome as soon as it is there, with the index of its question."""
+Stored = Mapping[str, Sequence[Document]]
+"""Certificates by the hash of their claim. None has been replayed."""
 PROVERS = "symbolic.settling.worker:prepare"
 """For `libraries`. Only children load the provers, and the process that forks them."""
 MAX_TIMEOUT = 86_400
+REPLAY_SECONDS = 120.0
+"""A short timeout limits the search for a proof, and must not lose one that is there."""
 MEMORY = 1600 * 2**20
 """For all the children together."""
 _LEAST_MEMORY = 200 * 2**20
@@ -33,12 +46,34 @@ def check_timeout(seconds: float) -> float:
     return seconds
 
 
-def check(question: Question, text: str | None, send: children.Send) -> None:
-    """For a child: reads the claim, and replays a certificate from elsewhere. Raises `Rejected` unless that fits."""
-    libraries.load(PROVERS)
-    from symbolic.settling import worker
+def offered(question: Question, offers: Offers, seconds: float) -> Outcome:
+    """Reads the claim in a child, and has the kernel try these in place of a search. `tried` says why none served."""
+    found = Outcome(question.id)
+    try:
+        with children.Child(partial(report_offers, question, offers), seconds, children.DEFAULT_MEMORY) as child:
+            for progress in child.messages():
+                found = replace(found, **progress.fields)
+    except Exception as error:
+        if found.verdict == "unknown" and not isinstance(error, Stuck):
+            step = "reading the claim" if found.read_as is None else "a certificate"
+            return replace(found, tried=[f"{step} ({shortened(plain(str(error)), 160) or type(error).__name__})"])
+    return found
 
-    worker.check(question, text, send)
+
+def replayed(question: Question, stored: Stored) -> Outcome | None:
+    """From a stored certificate of exactly this claim, if one replays."""
+    found = offered(question, partial(_among, stored), REPLAY_SECONDS) if stored else Outcome()
+    return replace(found, replayed=True) if found.certificate else None
+
+
+def _among(stored: Stored, reading: Reading) -> Iterator[Offer]:
+    for document in stored.get(hash_of(reading.claim), ()):
+        if reading.question.restrictions is None:
+            yield dumps(document)
+        else:
+            from symbolic.settling import problems
+
+            yield from problems.again(reading, document)
 
 
 def _work(question: Question, first: int, deadline: float, send: children.Send) -> None:
@@ -48,9 +83,9 @@ def _work(question: Question, first: int, deadline: float, send: children.Send) 
     work(question, first, deadline, send)
 
 
-def _searched(question: Question, deadline: float, memory: int) -> Answer:
+def _searched(question: Question, deadline: float, memory: int) -> Outcome:
     """If a child dies, another takes up the attempts after the one that was under way."""
-    found, tried, first, end = Answer(question.id), [], 0, deadline + _LAST_SECONDS
+    found, tried, first, end = Outcome(question.id), [], 0, deadline + _LAST_SECONDS
     while found.verdict == "unknown" and (now := clock.now()) < deadline:
         attempt = None
         try:
@@ -71,47 +106,71 @@ def _searched(question: Question, deadline: float, memory: int) -> Answer:
     return replace(found, tried=list(dict.fromkeys(tried))) if found.verdict == "unknown" else replace(found, open=[])
 
 
-def answer(question: Question, timeout: float, memory: int = MEMORY) -> Answer:
-    start = clock.now()
-    if question.problem:
-        found = Answer(question.id, "error", message=question.problem)
+def answer(question: Question, timeout: float, memory: int = MEMORY, stored: Stored | None = None) -> Answer:
+    start, seconds = clock.now(), check_timeout(question.timeout or timeout)
+    libraries.expect(PROVERS)
+    if question.error:
+        found = Outcome(question.id, "error", message=question.error)
     else:
-        libraries.expect(PROVERS)
-        found = _searched(question, start + check_timeout(timeout), memory)
-    return replace(placed(found, question), seconds=round(clock.now() - start, 4))
+        found = replayed(question, stored or {}) or _searched(question, clock.now() + seconds, memory)
+    return _placed(found, question, round(clock.now() - start, 4))
 
 
-def placed(found: Answer, question: Question) -> Answer:
+def _placed(found: Outcome, question: Question, seconds: float) -> Answer:
     """With the file and the line in its message."""
-    return replace(found, message=f"{question.place}: {found.message}") if found.message and question.place else found
+    message = f"{question.place}: {found.message}" if found.message and question.place else found.message
+    return replace(Answer.of(found), message=message, seconds=seconds)
 
 
-def answers(
-    questions: Sequence[Question], timeout: float, jobs: int | None = None, arrived: Arrived | None = None
-) -> Generator[Answer, None, None]:
-    """In the order of the questions. Close this to end the children early."""
-    return in_order(announced(as_finished(questions, timeout, jobs), arrived))
+def _from_worker(question: Question, offer: object, timeout: float) -> Answer:
+    """Of what a cluster answers only the certificate's text counts, and it is replayed here."""
+    if not isinstance(offer, Outcome):
+        offer = Outcome(tried=["a worker (it sent no answer)"])
+    texts = [offer.certificate] if isinstance(offer.certificate, str) else []
+    found = offered(question, lambda _: texts, max(timeout, DEFAULT_TIMEOUT))
+    if found.verdict == "unknown" and not found.tried:
+        tried = offer.tried if offer.verdict == "unknown" else ["a worker (it sent no certificate)"]
+        found = replace(found, tried=tried, open=offer.open)
+    return _placed(found, question, offer.seconds)
 
 
 def as_finished(
-    questions: Sequence[Question], timeout: float, jobs: int | None = None
+    questions: Sequence[Question],
+    timeout: float,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    stored: Stored | None = None,
 ) -> Generator[tuple[int, Answer], None, None]:
-    workers = min(jobs or children.cores(), len(questions), MEMORY // _LEAST_MEMORY)
-    libraries.expect(PROVERS, *(_SOLVERS if len(questions) >= _MANY else ()))
-    one = partial(answer, timeout=timeout, memory=MEMORY // workers)
-    with closing(children.as_finished(one, questions, workers)) as outcomes:
-        for index, found in outcomes:
-            if isinstance(found, Exception):
-                yield index, Answer(questions[index].id, tried=[f"a search ({found})"])
+    """Close this to end the children early."""
+    memory = children.DEFAULT_MEMORY
+    if scheduler is None:
+        jobs = max(1, min(jobs or children.cores(), len(questions), MEMORY // _LEAST_MEMORY))
+        memory = MEMORY // jobs
+        libraries.expect(PROVERS, *(_SOLVERS if len(questions) >= _MANY else ()))
+    with Workers(jobs, scheduler) as workers:
+        for k, found in workers.as_finished(partial(answer, timeout=timeout, memory=memory, stored=stored), questions):
+            if not isinstance(found, Exception):
+                yield k, found if scheduler is None else _from_worker(questions[k], found, timeout)
+            elif scheduler is None:
+                yield k, Answer(questions[k].id, tried=[f"a search ({found})"])
             else:
+                raise found if isinstance(found, WorkersError) else WorkersError(f"{questions[k].place}: {found}")
+
+
+def answers(
+    questions: Sequence[Question],
+    timeout: float,
+    jobs: int | None = None,
+    arrived: Arrived | None = None,
+    scheduler: str | None = None,
+) -> Generator[Answer, None, None]:
+    """In the order of the questions."""
+
+    def announced() -> Generator[tuple[int, Answer], None, None]:
+        with closing(as_finished(questions, timeout, jobs, scheduler)) as finished:
+            for index, found in finished:
+                if arrived is not None:
+                    arrived(index, found)
                 yield index, found
 
-
-def announced(
-    finished: Generator[tuple[int, Answer], None, None], arrived: Arrived | None
-) -> Generator[tuple[int, Answer], None, None]:
-    with closing(finished):
-        for index, found in finished:
-            if arrived is not None:
-                arrived(index, found)
-            yield index, found
+    return in_order(announced())

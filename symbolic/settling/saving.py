@@ -8,32 +8,17 @@ from functools import partial
 from pathlib import Path
 
 from symbolic.kernel.certificate import claim_hash
-from symbolic.kernel.claims import Claim
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
-from symbolic.kernel.verdicts import Proof
-from symbolic.language.syntax import Unreadable, read_claim
-from symbolic.language.writer import certificate
-from symbolic.settling.answer import Answer
+from symbolic.settling.outcome import Outcome
 from symbolic.settling.questions import MAX_FILE_BYTES, Question, file_names
+from symbolic.settling.reading import question_hash
 from symbolic.system import kinds
 from symbolic.system.files import read_text
 from symbolic.system.outputs import Outputs, folded
 
 _ID = re.compile(r"""(?im)^\s*(?:#|//).*|["'“]?\bid["'”]?\s*:\s*("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|“[^”\n]*”|[\w.+-]+)""")
 """A comment, or an id in text that need not be JSON."""
-
-
-def hash_of(claim: Claim) -> str:
-    """What a certificate of exactly this claim has as its hash."""
-    return claim_hash(certificate("claim", claim, Proof("derivation"))["claim"])
-
-
-def question_hash(question: Question) -> str | None:
-    """None if it cannot be read."""
-    with suppress(Unreadable, Rejected, RecursionError):
-        return hash_of(read_claim(question.claim, question.given, question.integers))
-    return None
 
 
 class Certificates:
@@ -46,10 +31,10 @@ class Certificates:
         self.deleted: list[Path] = []
         self._outputs.reserve_folder(folder)
         for question, path in zip(questions, self.paths, strict=True):
-            if not question.problem:
+            if not question.error:
                 self._outputs.reserve(path, _kind(path))
 
-    def save(self, index: int, found: Answer) -> None:
+    def save(self, index: int, found: Outcome) -> None:
         """A claim that has only run out of time keeps the certificate that it had."""
         path = self.paths[index]
         if found.certificate:
@@ -59,7 +44,7 @@ class Certificates:
 
     def drop_unread(self) -> None:
         """A line that cannot be read has no id, so its old one is sought in the text."""
-        if any(question.problem for question in self._questions) and self._source.is_file():
+        if any(question.error for question in self._questions) and self._source.is_file():
             typed = filter(None, _ID.findall(read_text(self._source, MAX_FILE_BYTES, "replace")))
             taken = {folded(path.name) for path in self.paths}
             for name in {_name(_unquoted(id_)) for id_ in typed}:
@@ -86,8 +71,11 @@ def _kind(path: Path) -> kinds.Kind:
 
 
 def _was_written_as(name: str, data: bytes) -> bool:
-    """A copy under another name is the user's. So is one with `about`, which `prove` never writes."""
-    if not kinds.CERTIFICATE.test(data) or "about" in (found := json.loads(data)):
+    """A copy under another name is the user's. So is one with more in `about` than `prove` writes."""
+    if not kinds.CERTIFICATE.test(data):
+        return False
+    found = json.loads(data)
+    if "about" in found and (not isinstance(found["about"], dict) or list(found["about"]) != ["problem"]):
         return False
     if "\\" in found["id"] or len(found["id"]) > 190:  # It may have been escaped or shortened since it gave the name.
         return True

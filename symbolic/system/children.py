@@ -5,9 +5,8 @@ import os
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any, Self, TypeVar
 
 from symbolic.system import clock, libraries, starting, usage
@@ -15,11 +14,8 @@ from symbolic.system.confinement import Job
 from symbolic.system.confinement import Send as Send
 from symbolic.system.messages import EngineStopped as EngineStopped
 from symbolic.system.messages import Message, tell
-from symbolic.system.packing import Shared
-from symbolic.system.scheduler import in_order, schedule
 from symbolic.system.scheduler import readable as readable
 
-_S = TypeVar("_S")
 _T = TypeVar("_T")
 DEFAULT_MEMORY = 2**30
 LONGEST_SECONDS = 1e6
@@ -190,19 +186,3 @@ def run(function: Callable[[], _T], seconds: float, memory: int = DEFAULT_MEMORY
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def task_child(function: Shared, task: object, start: Callable[[Job], starting.Process] = starting.start) -> Child:
-    return Child(lambda _: function(task), LONGEST_SECONDS, None, start)
-
-
-def each(function: Callable[[_S], _T], items: Iterable[_S], workers: int) -> Generator[_T | Exception, None, None]:
-    """The result or the exception for each item, in order, from a child each. The function sets its own caps."""
-    return in_order(as_finished(function, items, workers))
-
-
-def as_finished(
-    function: Callable[[_S], _T], items: Iterable[_S], workers: int
-) -> Generator[tuple[int, _T | Exception], None, None]:
-    """As `each`, but every outcome as soon as it is there, with its index."""
-    return schedule(partial(task_child, Shared(function)), items, lambda: workers)

@@ -43,19 +43,23 @@ def schedule(
     jobs: Callable[[], int],
     ahead: float = math.inf,
     tries: int = 1,
+    share: Callable[[_S], float] = lambda _: 0,
 ) -> Generator[tuple[int, Any], None, None]:
     """Each task's index with its result or its exception, as it finishes. None runs on when this is closed.
 
     For each job, at most `ahead` tasks are taken from the oldest unfinished one on. A lost task has `tries` starts.
+    Tasks run together only while their shares of the memory add up to at most 1.
     """
     running: dict[Running, tuple[int, _S, int]] = {}
-    waiting, count = enumerate(tasks), 0
+    waiting, count, taken = enumerate(tasks), 0, None
     try:
         while True:
             room, oldest = jobs(), min((index for index, _, _ in running.values()), default=count)
-            while len(running) < room and count - oldest < ahead * room and (taken := next(waiting, None)):
+            while len(running) < room and count - oldest < ahead * room and (taken := taken or next(waiting, None)):
+                if running and share(taken[1]) + sum(share(task) for _, task, _ in running.values()) > 1:
+                    break
                 running[start(taken[1])] = *taken, 1
-                count += 1
+                count, taken = count + 1, None
             if not running:
                 return
             for process in readable(running, time.monotonic() + _WAKE_SECONDS):

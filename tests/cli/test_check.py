@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from symbolic import tactics
-from symbolic.checking import searches
 from symbolic.settling import runner
+from symbolic.settling.searches import running
 from symbolic.settling.searches.result import Search
 
 TRUE, FALSE = {"id": "true", "claim": "x^2 + 1 > 0"}, {"id": "false", "claim": "x^2 >= x", "given": ["x > 0"]}
@@ -59,9 +59,10 @@ def test_an_unreadable_claim_is_bad_input_and_the_others_still_run(check):
     assert (result.status, result.rows["bad"]["verdict"], result.rows["true"]["verdict"]) == (2, "error", "proved")
 
 
+@pytest.mark.forks
 def test_an_unchanged_claim_is_replayed_even_if_it_is_renamed_or_respelt(check, monkeypatch):
     check(TRUE, FALSE)
-    monkeypatch.setattr(runner, "answers", lambda *_: pytest.fail("it was proved again"))
+    monkeypatch.setattr(runner, "_searched", lambda *_: pytest.fail("it was proved again"))
     result = check(FALSE | {"id": "true"}, {"id": "new", "claim": "x² + 1 > 0"})
     assert [(row["verdict"], row["replayed"]) for row in result.rows.values()] == [("refuted", True), ("proved", True)]
     assert result.rows["true"]["witness"]
@@ -149,8 +150,8 @@ def test_a_refuted_bound_fails_whatever_is_expected_and_is_replayed_within_its_r
     first = check(bound)
     assert (first.status, first.rows["b"]["witness"]["n"]) == (1, 1)
     assert first.rows["b"]["statement"] == run("verify", OUT, "--json").records[0]["statement"]
-    empty = Search("unknown", "", 0, plan={"finished": False, "parts": []})
-    monkeypatch.setattr(searches.running, "run", lambda *_, **__: empty)
+    empty = Search(plan={"finished": False, "parts": []})
+    monkeypatch.setattr(running, "run", lambda *_, **__: empty)
     assert check(bound).rows["b"] == first.rows["b"] | {"replayed": True}
     assert (check(bound | {"n": "2.."}).rows["b"]["verdict"], kept()) == ("unknown", [])
 
@@ -162,8 +163,8 @@ def test_a_refuted_bound_fails_whatever_is_expected_and_is_replayed_within_its_r
 def test_a_survivor_passes_only_if_expected_and_really_searched(
     check, run, monkeypatch, expect, finished, warnings, status
 ):
-    found = Search("unknown", "[gap] <= 1", 0, plan={"finished": finished, "parts": []}, warnings=warnings)
-    monkeypatch.setattr(searches.running, "run", lambda *_, **__: found)
+    found = Search(read_as="[gap] <= 1", plan={"finished": finished, "parts": []}, warnings=warnings)
+    monkeypatch.setattr(running, "run", lambda *_, **__: found)
     result = check({"id": "b", "search": "[gap] <= 1"} | expect)
     assert (result.status, result.rows["b"]["verdict"]) == (status, "unknown")
     Path("p.tex").write_text(f"% boundcert: search{'; expect survives' * len(expect)}\n\\[ I(W; S) \\le n \\]\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from symbolic import tactics
-from symbolic.checking import inequalities
+from symbolic.checking import running
 
 OLD = Path(__file__).parents[1] / "released" / "0.1.0" / "outputs" / "checked"
 """Of a/main.tex, with the two displays of `PAIR`."""
@@ -80,14 +80,14 @@ def test_an_interrupted_run_loses_nothing_and_records_what_it_checked(check, mon
     check()
     paper("main.tex", "3 > 0", "1 > 0", "2 > 0")
     Path("main.tex").write_text(Path("main.tex").read_text() + "\\[ a = b \\label{free} \\]\n")
-    settle = inequalities.settle
+    settle = running.settled
 
     def second_only(entries, *rest):
         yield from settle(entries[1:2], *rest)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(inequalities, "settle", second_only)
+        patch.setattr(running, "settled", second_only)
         assert check().status == 130
     head, *rows = record()
     assert (head["finished"], head["displays_checked"], head["displays"]) == (False, 1, 4)

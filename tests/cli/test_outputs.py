@@ -183,7 +183,7 @@ def test_a_line_keeps_its_old_certificate_only_if_it_is_of_the_same_claim(run, m
     )
 
     def unsettled(questions, *_):
-        yield from enumerate(Answer(q.id, "error" if q.problem else "unknown") for q in questions)
+        yield from enumerate(Answer(q.id, "error" if q.error else "unknown") for q in questions)
 
     monkeypatch.setattr(runner, "as_finished", unsettled)
     done = run("prove", "--file", "claims.jsonl", "--out", "out")

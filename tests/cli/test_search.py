@@ -5,6 +5,7 @@ import pytest
 
 import symbolic
 from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.settling.questions import Question
 from symbolic.settling.searches import running
 
 FALSE = "[gap] <= 0.5*[xu-raginsky]"
@@ -74,7 +75,7 @@ def test_an_interruption_keeps_the_closest_case():
         if account.closest:
             raise KeyboardInterrupt
 
-    found = running.run("[gap] <= [xu-raginsky]", Restrictions(), 60, progress=interrupt)
+    found = running.run(Question("a", "[gap] <= [xu-raginsky]", restrictions=Restrictions()), 60, progress=interrupt)
     assert (found.verdict, found.interrupted, found.survived) == ("unknown", True, False)
     gap = symbolic.bounds(found.closest["problem"], only="gap")["gap"]
     assert float(gap) == pytest.approx(found.closest["left"], abs=1e-4)

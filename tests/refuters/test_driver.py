@@ -1,7 +1,6 @@
 import os
 import pickle
 from dataclasses import replace
-from itertools import islice
 
 import pytest
 
@@ -132,16 +131,6 @@ def test_a_step_that_never_ends_is_stopped(monkeypatch, stuck):
     monkeypatch.setattr(driver, stuck, lambda *_: any(iter(bool, True)))
     account = searched(TRUE, jobs=1)
     assert account.problems == 0 and not account.plan_finished and "no answer within" in account.failures[0]
-
-
-def test_fewer_tasks_run_at_once_if_they_would_not_fit_in_memory():
-    task = planned(typed.read(TRUE).relation, TINY).tasks[0]
-    shares = (0.1, 0.1, 0.7, 0.2, 2)
-    queue = driver._Queue(replace(task, memory=int(share * driver.MEMORY)) for share in shares)
-    assert (queue.room(2), queue.room(8)) == (2, 3)
-    assert len([*islice(queue, 4)]) == 4
-    queue.running.clear()
-    assert queue.room(8) == 1
 
 
 def test_sizes_that_leave_nothing_to_search_are_refused():

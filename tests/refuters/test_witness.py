@@ -7,14 +7,21 @@ from itertools import product
 import pytest
 
 from symbolic.kernel.documents import parse
+from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later import entries
 from symbolic.learning.engines.planner import Planner
 from symbolic.learning.problems.reading import problem_from
-from symbolic.refuters.problems import exactly, typed, witness
+from symbolic.refuters.problems import exactly, typed
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.settling import problems
+from symbolic.settling.certifying import first_certified
+from symbolic.settling.questions import Question
+from symbolic.settling.reading import read
+from symbolic.settling.searches import running
+from symbolic.system.budget import Stuck
 
 UNTIDY = {
     "n": 2,
@@ -27,7 +34,7 @@ COPY = {"n": 1, "p": ["1/2", "1/2"], "loss": [[0, 1], [1, 0]], "learner": [[1, 0
 
 def confirmed(claim, problem=UNTIDY, seconds=60, **restrictions):
     candidate = Candidate(problem, 1.0, "test")
-    return witness.confirmed(typed.read(claim).relation, candidate, Restrictions(**restrictions), seconds)
+    return running.confirmed(Question("a", claim, restrictions=Restrictions(**restrictions)), candidate, seconds)
 
 
 def shape(problem):
@@ -38,26 +45,26 @@ def test_a_witness_is_small_and_refutes_the_general_claim():
     found = confirmed("[gap] <= 0.1*[xu-raginsky]")
     checked = Verifier().document(parse(found.certificate))
     assert (checked.verdict, checked.claim.scope) == ("refuted", "general")
-    assert shape(found.problem) == (1, 2, 2)
-    assert found.problem["p"] == ["1/2", "1/2"]
-    assert "/" not in json.dumps([found.problem["loss"], found.problem["learner"]])
-    assert float(found.failure.sides[1]["lo"]) == pytest.approx(0.1 * math.sqrt(math.log(2) / 2))
+    assert shape(found.witness) == (1, 2, 2)
+    assert found.witness["p"] == ["1/2", "1/2"]
+    assert "/" not in json.dumps([found.witness["loss"], found.witness["learner"]])
+    assert float(found.sides[1]["lo"]) == pytest.approx(0.1 * math.sqrt(math.log(2) / 2))
 
 
 def test_a_tiny_mass_that_is_needed_grows():
     found = confirmed("R - r_S <= 1/4", COPY | {"p": ["1/720720", "720719/720720"]})
-    assert found.problem["p"] == ["1/2", "1/2"]
+    assert found.witness["p"] == ["1/2", "1/2"]
 
 
 def test_shrinking_keeps_the_restrictions():
     found = confirmed("[gap] <= 0.1*[xu-raginsky]", n=range(2, 3), symbols=range(3, 9), order_free=True)
-    assert shape(found.problem) == (2, 3, 2)
-    assert problem_from(found.problem).learner.order_free
+    assert shape(found.witness) == (2, 3, 2)
+    assert problem_from(found.witness).learner.order_free
 
 
 @pytest.mark.parametrize("claim", ["[samplewise/eq-2/m=2] <= 0.01", "I(W; Z[2]) <= 0", "[mi_pairs] <= 0"])
 def test_shrinking_keeps_enough_examples(claim):
-    assert confirmed(claim).problem["n"] == 2
+    assert confirmed(claim).witness["n"] == 2
 
 
 @pytest.mark.parametrize("restriction", ["deterministic", "order_free", "zero_one", "interpolating"])
@@ -71,7 +78,7 @@ def test_a_candidate_outside_the_class_is_not_confirmed(restriction):
 def test_a_tie_breaks_only_a_strict_claim():
     assert confirmed("[mi] < log(2)", COPY)
     assert confirmed("[mi] <= log(2)", COPY) is None
-    assert confirmed("[gap] <= 1/2 - 1e-40", COPY).failure.sides[0]["exact"] == "1/2"
+    assert confirmed("[gap] <= 1/2 - 1e-40", COPY).sides[0]["exact"] == "1/2"
 
 
 @pytest.mark.parametrize(
@@ -86,7 +93,9 @@ def test_a_tie_breaks_only_a_strict_claim():
     ],
 )
 def test_the_kernel_refuses_what_is_no_counterexample(claim, problem):
-    assert witness.replayed(typed.read(claim).relation, problem) is None
+    reading = read(Question("a", claim, restrictions=Restrictions()))
+    with pytest.raises((Rejected, Stuck)):
+        first_certified(reading, problems.again(reading, {"about": {"problem": json.dumps(problem)}}))
 
 
 def test_nothing_is_confirmed_past_the_processor_time():
@@ -95,18 +104,18 @@ def test_nothing_is_confirmed_past_the_processor_time():
 
 def test_random_sides_come_with_their_outcome():
     found = confirmed("loss(W, T[1,0]) - loss(W, T[1,1]) <= 1/10")
-    outcome, loss = found.failure.outcome, found.problem["loss"]
+    outcome, loss = found.outcome, found.witness["loss"]
     first, second = (Fraction(loss[outcome["W"]][z]) for z in outcome["T[1]"])
-    assert Fraction(found.failure.sides[0]["exact"]) == first - second > Fraction(1, 10)
+    assert Fraction(found.sides[0]["exact"]) == first - second > Fraction(1, 10)
 
 
 def test_a_chain_names_the_comparison_that_fails():
-    assert confirmed("0 <= [mi] <= 0.01", COPY).failure.link == 1
+    assert confirmed("0 <= [mi] <= 0.01", COPY).sides[0]["label"] == "middle"
 
 
 def test_a_structured_witness_shrinks():
     found = confirmed("[gap] <= 0.7", {"n": 2, "learner": {"kind": "memoriser", "points": 12}})
-    problem = problem_from(found.problem)
+    problem = problem_from(found.witness)
     assert problem.n == 1
     assert len(problem.p) == 4
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from symbolic.system import children
-from symbolic.system.sharing import from_both_ends
+from symbolic.system.pool import from_both_ends
 
 
 @pytest.fixture(autouse=True)

@@ -157,7 +157,7 @@ def test_results_escape_their_text():
     problem = {"n": 1, "p": [1], "loss": [[0]], "learner": [[1]]}
     results = [
         symbolic.Answer(odd, "refuted", odd, witness={odd: odd}, sides=[{"side": odd}], steps=[odd]),
-        symbolic.Search("refuted", odd, 1.0, witness={odd: odd}, outcome={odd: odd}, warnings=[odd]),
+        symbolic.Search(odd, "refuted", odd, 1.0, witness={odd: odd}, outcome={odd: odd}, warnings=[odd]),
         symbolic.bounds(problem, only="gap", define=symbolic.Quantity("mine", "1", description=odd)),
         Estimates({odd: Estimate(1, 0, 2, note=odd)}, 0.95, 3),
     ]

@@ -36,7 +36,7 @@ def read(tmp_path):
     ],
 )
 def test_each_way_to_save_a_file_gives_the_same_claims(read, content):
-    assert [(q.id, q.claim, q.given, q.integers, q.problem) for q in read(content)] == [
+    assert [(q.id, q.claim, q.given, q.integers, q.error) for q in read(content)] == [
         ("a", "x ≤ y", ("x < y",), ("x", "y"), ""),
         ("b", "\\frac12 > 0", (), (), ""),
     ]
@@ -63,9 +63,9 @@ def test_each_way_to_save_a_file_gives_the_same_claims(read, content):
 )
 def test_a_bad_line_says_why_and_spares_the_others(read, line, cause):
     first, bad, last = read(b'{"claim": "1 > 0"}\n' + line + b'\n{"id": 7, "claim": "2 > 0"}')
-    assert cause in bad.problem
+    assert cause in bad.error
     assert bad.place.endswith("claims.jsonl, line 2")
-    assert (first.id, first.problem, last.id, last.claim) == ("line-1", "", "7", "2 > 0")
+    assert (first.id, first.error, last.id, last.claim) == ("line-1", "", "7", "2 > 0")
 
 
 @pytest.mark.parametrize("content", ["", "\n\n", "[]"])
@@ -98,7 +98,7 @@ def test_bad_lines_do_not_each_decode_the_whole_file(read, monkeypatch):
         return decode(self, text, idx)
 
     monkeypatch.setattr(json.JSONDecoder, "raw_decode", counted)
-    assert all(question.problem for question in read('{"claim": "x > 0"]\n' * 2000))
+    assert all(question.error for question in read('{"claim": "x > 0"]\n' * 2000))
     assert max(lengths) <= 1024
 
 
@@ -117,7 +117,7 @@ def test_bad_lines_do_not_each_decode_the_whole_file(read, monkeypatch):
 def test_a_key_that_is_meant_for_one_of_ours_is_an_error(read, key, value, meant):
     (question,) = read(json.dumps({"id": "a", "claim": "x >= 0", key: value}))
     assert question.id == "a"
-    assert question.problem.startswith(f'the key "{key}" is not read; type "{meant}"')
+    assert question.error.startswith(f'the key "{key}" is not read; type "{meant}"')
 
 
 def test_other_keys_are_ignored(read):
@@ -125,4 +125,4 @@ def test_other_keys_are_ignored(read):
     notes = dict.fromkeys(keys.split(), "x > 0") | {"witness": {"x": "1"}, "domain": "algebra", "given_by": "a reader"}
     notes |= {"variables": ["x"], "type": "inequality", "claim_id": 3, "proved": True, "timeout": 5}
     (question,) = read(json.dumps({"claim": "x >= 0"} | notes))
-    assert (question.claim, question.given, question.problem) == ("x >= 0", (), "")
+    assert (question.claim, question.given, question.error) == ("x >= 0", (), "")

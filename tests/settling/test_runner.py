@@ -11,7 +11,7 @@ from symbolic.kernel.terms import num
 from symbolic.kernel.verdicts import Proof
 from symbolic.refuters import points as witnesses
 from symbolic.settling import attempts as settle
-from symbolic.settling import runner, worker
+from symbolic.settling import certifying, runner
 from symbolic.settling.questions import Question
 from symbolic.system.budget import Stuck
 
@@ -87,8 +87,8 @@ def test_a_false_counterexample_gives_no_verdict(monkeypatch):
 
 @pytest.mark.forks
 def test_a_certificate_of_another_claim_gives_no_verdict(monkeypatch):
-    write = worker.certificate
-    monkeypatch.setattr(worker, "certificate", lambda i, claim, proof: write(i, replace(claim, given=()), proof))
+    write = certifying.certificate
+    monkeypatch.setattr(certifying, "certificate", lambda i, claim, *rest: write(i, replace(claim, given=()), *rest))
     assert symbolic.prove("x < x", given="x > 0").verdict == "unknown"
 
 

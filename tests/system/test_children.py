@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from symbolic.system import children, clock, libraries, starting, usage
-from symbolic.system.children import Child, EngineStopped, OutOfMemory, OutOfTime, each, run
+from symbolic.system.children import Child, EngineStopped, OutOfMemory, OutOfTime, run
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 
@@ -149,7 +149,7 @@ def test_the_memory_cap(method):
 def test_a_crash_is_reported_and_spoils_nothing(method):
     with pytest.raises(EngineStopped, match="status 7"):
         run(lambda: os._exit(7), 30)
-    assert list(each(lambda k: 1 // k, [1, -1], 2)) == [1, -1]
+    assert [run(lambda k=k: 1 // k, 30) for k in (1, -1)] == [1, -1]
 
 
 def test_a_helper_that_was_killed_is_replaced(method):

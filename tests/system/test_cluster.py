@@ -20,10 +20,10 @@ from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.tasks import Result
-from symbolic.refuters.problems.witness import confirmed
-from symbolic.settling import remote, runner
+from symbolic.settling import runner
 from symbolic.settling.answer import Answer
 from symbolic.settling.questions import Question
+from symbolic.settling.searches.running import confirmed
 from symbolic.system import cluster
 from symbolic.system.cluster import WorkersError
 from symbolic.system.pool import Workers
@@ -163,7 +163,7 @@ def test_a_worker_that_lies_gets_no_verdict(address, run, tmp_path, monkeypatch)
         "x^2 >= 0": replace(false, certificate=forged),
         "x^5 >= 0": replace(false, verdict="proved", witness={"x": "7"}, read_as="0 <= 1"),
     }
-    monkeypatch.setattr(remote, "_offer", lambda question, timeout: lies[question.claim])
+    monkeypatch.setattr(runner, "answer", lambda question, **_: lies[question.claim])
     _, records = run("prove", "--file", claims_file(tmp_path, *lies), "--scheduler", address)
     assert [record["verdict"] for record in records] == ["unknown"] * 7 + ["refuted"]
     assert "another claim" in records[2]["tried"][0]
@@ -184,7 +184,7 @@ def test_a_false_counterexample_from_a_worker_refutes_nothing(address, monkeypat
     relation, anything = typed.read("[gap] <= [xu-raginsky]").relation, Restrictions(n=range(1, 2))
 
     def confirm(candidate, seconds):
-        return confirmed(relation, candidate, anything, seconds)
+        return confirmed(Question("a", "[gap] <= [xu-raginsky]", restrictions=anything), candidate, seconds)
 
     with Workers(scheduler=address) as workers:
         account = driver.run(relation, anything, driver.Limits(1e-9), confirm, workers)

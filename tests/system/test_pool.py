@@ -9,7 +9,7 @@ import pytest
 
 from symbolic.system import cluster
 from symbolic.system.cluster import WorkersError
-from symbolic.system.pool import Workers
+from symbolic.system.pool import Caps, Workers
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
@@ -104,3 +104,17 @@ def test_a_scheduler_that_does_not_answer(silent, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with pytest.raises(WorkersError, match=f"{silent} does not answer"), Workers(scheduler=silent):
         pass
+
+
+def test_tasks_run_together_only_while_their_memory_fits():
+    started = []
+
+    def tasks():
+        for need in (600, 600, 2000, 100):
+            started.append(need)
+            yield need
+
+    with Workers(4) as workers:
+        outcomes = workers.as_finished(abs, tasks(), Caps(60, 1000 * 2**20, lambda need: need * 2**20))
+        assert (next(outcomes), started) == ((0, 600), [600, 600])
+        assert list(outcomes) == [(1, 600), (2, 2000), (3, 100)]

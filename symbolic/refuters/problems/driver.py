@@ -2,12 +2,11 @@
 
 import json
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, chain, count, islice
+from itertools import chain, tee
 
 from symbolic.learning.expressions.tree import Node
 from symbolic.refuters.problems.account import Account
@@ -16,9 +15,8 @@ from symbolic.refuters.problems.plan import planned
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.tasks import Result, Task, perform
 from symbolic.system import children, clock, libraries
-from symbolic.system.cluster import TRIES, WorkersError
-from symbolic.system.pool import Workers
-from symbolic.system.scheduler import Running, in_order, schedule
+from symbolic.system.cluster import WorkersError
+from symbolic.system.pool import Caps, Workers
 
 Confirm = Callable[[Candidate, float], object]
 """Gives a witness or None, within these processor seconds."""
@@ -29,9 +27,6 @@ PLAN_SECONDS = 30.0
 _LONGEST_STEP = 600.0
 """Processor seconds for one task, or one candidate, of a plan that has to finish. It only guards against a hang."""
 _TIE, _MOST_TIES = 1e-9, 12
-_AHEAD = 4
-_SEARCH = __name__
-"""It imports all that the children need."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ def run(
     Results are taken in the order of their tasks. A cluster only finds candidates: `confirm` runs here.
     """
     account, started, tried = Account(), time.monotonic(), set[str]()
-    libraries.expect(_SEARCH)
+    libraries.expect(__name__)
     try:
         try:  # Planning compiles the claim at each n, which needs the caps too.
             plan = children.run(partial(planned, relation, restrictions, seed), limits.step, MEMORY)
@@ -110,49 +105,14 @@ def _offer(candidates: list[Candidate], tried: set[str], confirm: Confirm, limit
             return
 
 
-class _Queue:
-    """The tasks to come, and the memory of those that run."""
-
-    def __init__(self, tasks: Iterator[Task]) -> None:
-        self._tasks, self._next, self.running = tasks, deque[Task](), dict[int, int]()
-
-    def __iter__(self) -> Iterator[Task]:
-        for index in count():
-            if (task := self._next.popleft() if self._next else next(self._tasks, None)) is None:
-                return
-            self.running[index] = task.memory
-            yield task
-
-    def room(self, jobs: int) -> int:
-        """How many may run now, up to `jobs`."""
-        self._next.extend(islice(self._tasks, max(0, jobs - len(self._next))))
-        totals = accumulate([*self.running.values(), *(task.memory for task in self._next)])
-        return max(1, min(jobs, sum(total <= MEMORY for total in totals)))
-
-
 def _results(tasks: Iterator[Task], workers: Workers, seconds: float) -> Generator[tuple[Result, int], None, None]:
     """Each with the number of processors at work. A task that is lost runs again, and at last gives the reason."""
-    queue, cluster = _Queue(tasks), workers.cluster
-
-    def here(task: Task) -> Running:
-        return children.Child(lambda _: perform(task), seconds, MEMORY)
-
-    def there(task: Task) -> Result:
-        libraries.load(_SEARCH)
-        return children.run(partial(perform, task), seconds, MEMORY)
-
-    def jobs() -> int:
-        return workers.jobs if cluster else queue.room(workers.jobs)
-
-    def finished() -> Generator[tuple[int, Result], None, None]:
-        with closing(schedule(cluster.starter(there) if cluster else here, queue, jobs, _AHEAD, TRIES)) as outcomes:
-            for index, outcome in outcomes:
-                del queue.running[index]
-                yield index, _failed(outcome, seconds) if isinstance(outcome, Exception) else outcome
-
-    with closing(in_order(finished())) as results:
-        for result in results:
-            yield result, min(jobs(), cluster.room() // 2 if cluster else children.cores())
+    started, ended = tee(tasks)
+    with closing(workers.in_order(perform, started, Caps(seconds, MEMORY, lambda task: task.memory))) as outcomes:
+        for outcome, task in zip(outcomes, ended, strict=False):
+            room = workers.cluster.room() // 2 if workers.cluster else min(children.cores(), MEMORY // task.memory)
+            result = _failed(outcome, seconds) if isinstance(outcome, Exception) else outcome
+            yield result, max(1, min(workers.jobs, room))
 
 
 def _failed(error: Exception, seconds: float) -> Result:

@@ -12,7 +12,7 @@ def _lines(text: str) -> str:
 
 
 def search_html(found: Search) -> str:
-    parts: list[str] = [tag("p", "Read as: ", maths(found.read_as, expression=True))]
+    parts: list[str] = [tag("p", "Read as: ", maths(found.read_as or "", expression=True))]
     parts += [tag("p", f"Warning: {warning}") for warning in found.warnings]
     if found.witness is None:
         first, *rest = unsettled(found)

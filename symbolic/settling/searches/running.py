@@ -1,23 +1,29 @@
-"""One search, from the typed claim to its result."""
+"""One search: the refuter of learning problems on every core, and each candidate through the pipeline."""
 
 import json
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, fields, replace
+from functools import partial
 from math import isfinite
 from typing import Any, TypeAlias
 
-from symbolic.learning.expressions.printing import text
-from symbolic.refuters.problems import driver, typed
+from symbolic.refuters.problems import driver
 from symbolic.refuters.problems.account import Account
+from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import ANY, Restrictions
-from symbolic.refuters.problems.witness import Witness, confirmed
-from symbolic.settling.runner import check_timeout
+from symbolic.settling import problems
+from symbolic.settling.outcome import Outcome
+from symbolic.settling.questions import Question
+from symbolic.settling.reading import read
+from symbolic.settling.runner import check_timeout, offered
 from symbolic.settling.searches.result import Search
+from symbolic.system import libraries
 from symbolic.system.pool import Workers
 from symbolic.system.text import counted
 
+ID = "search/counterexample"
 Sizes: TypeAlias = int | str | range | None
 
 
@@ -34,8 +40,7 @@ def sizes(value: Sizes, name: str) -> range:
 
 
 def run(
-    claim: str,
-    restrictions: Restrictions,
+    question: Question,
     timeout: float,
     seed: int = 0,
     jobs: int | None = None,
@@ -47,20 +52,12 @@ def run(
     check_timeout(timeout)
     if not isinstance(seed, int) or seed < 0:
         raise ValueError("the seed must be a whole number, 0 or more")
-    workers = Workers(jobs, scheduler)
-    read = typed.read(claim)
-    if read.needs_interpolation:
-        restrictions = replace(restrictions, interpolating=True)
+    workers, reading = Workers(jobs, scheduler), read(question)
+    restrictions = problems.restrictions_of(reading)
+    libraries.expect(__name__)
     with workers:
-        account = driver.run(
-            read.relation,
-            restrictions,
-            driver.Limits(timeout, whole_plan),
-            lambda candidate, seconds: confirmed(read.relation, candidate, restrictions, seconds, text(read.tree)),
-            workers,
-            seed,
-            progress,
-        )
+        limits, confirm = driver.Limits(timeout, whole_plan), partial(confirmed, question)
+        account = driver.run(problems.relation_of(reading), restrictions, limits, confirm, workers, seed, progress)
     searched = {
         "problems": account.problems,
         "undefined": account.undefined,
@@ -68,11 +65,19 @@ def run(
         "restrictions": _described(restrictions),
         "seed": seed,
     }
-    found = Search("unknown", text(read.tree), round(account.seconds, 3), searched=searched)
     done = min(account.tasks, account.planned)
     plan = {"finished": account.plan_finished, "tasks": account.planned, "done": done, "parts": account.plan}
-    found = replace(found, interrupted=account.interrupted, plan=plan)
-    return _refuted(found, read, account.witness) if account.witness else _unknown(found, account)
+    found = Search.of(account.witness or _unknown(Outcome(question.id, read_as=reading.read_as), account))
+    if found.witness and not (found.sides or found.outcome):
+        found = replace(found, warnings=["the values of the sides were not computed within the limits"])
+    seconds = round(account.seconds, 3)
+    return replace(found, seconds=seconds, searched=searched, interrupted=account.interrupted, plan=plan)
+
+
+def confirmed(question: Question, candidate: Candidate, seconds: float) -> Outcome | None:
+    """The refutation, if the kernel accepts the candidate or a simpler problem within these processor seconds."""
+    found = offered(question, partial(problems.refutations, data=candidate.problem), seconds)
+    return found if found.certificate else None
 
 
 def _described(restrictions: Restrictions) -> dict[str, Any]:
@@ -87,18 +92,7 @@ def _described(restrictions: Restrictions) -> dict[str, Any]:
     return {field.name: shown(value) for field, value in values if value != field.default}
 
 
-def _refuted(found: Search, read: typed.Typed, witness: Witness) -> Search:
-    found = replace(
-        found, verdict="refuted", witness=witness.problem, statement=witness.statement, certificate=witness.certificate
-    )
-    if (failure := witness.failure) is None:
-        return replace(found, warnings=["the values of the sides were not computed within the limits"])
-    link = typed.links(read.tree)[failure.link]
-    sides = [{"side": text(side)} | value for side, value in zip(link.args, failure.sides, strict=False)]
-    return replace(found, sides=sides, outcome=failure.outcome)
-
-
-def _unknown(found: Search, account: Account) -> Search:
+def _unknown(found: Outcome, account: Account) -> Outcome:
     closest = None
     if case := account.closest:
         sides = {"left": _finite(case.left), "right": _finite(case.right)}

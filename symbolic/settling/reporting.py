@@ -1,0 +1,78 @@
+"""How a child fills in an outcome: a field at a time, so that a verdict stands if there is no time to describe it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from symbolic.kernel.printer import show
+from symbolic.kernel.terms import subterms
+from symbolic.settling.certifying import Certified, Offer, first_certified
+from symbolic.settling.explaining import values
+from symbolic.settling.explaining.outline import sentences
+from symbolic.settling.questions import Question
+from symbolic.settling.reading import Reading, read
+from symbolic.system.budget import Stuck
+from symbolic.system.children import Send
+
+Offers = Callable[[Reading], Iterable[Offer]]
+
+
+@dataclass(frozen=True)
+class Progress:
+    fields: dict[str, Any] = field(default_factory=dict)
+    """New values for fields of the outcome."""
+    tried: str | None = None
+    attempt: tuple[int, str] | None = None
+    """The number and the name of an attempt that starts now."""
+    until: float | None = None
+    """When the next report is due, by `system.clock`."""
+
+
+def reported_reading(question: Question, send: Send) -> Reading | None:
+    try:
+        reading = read(question)
+    except ValueError as error:
+        send(Progress({"verdict": "error", "message": str(error)}))
+    except Stuck as error:
+        send(Progress({"message": f"there is no certificate: {error}"}))
+    else:
+        send(Progress({"read_as": reading.read_as, "scope": reading.claim.scope}))
+        return reading
+    return None
+
+
+def report_offers(question: Question, offers: Offers, send: Send) -> None:
+    """Reads the claim, and reports the first offer that settles it. Raises if there is none."""
+    if (reading := reported_reading(question, send)) is not None:
+        report(reading, first_certified(reading, offers(reading)), send)
+
+
+def report(reading: Reading, certified: Certified, send: Send) -> None:
+    for fields in _fields(reading, certified):
+        send(Progress(fields))
+
+
+def _fields(reading: Reading, certified: Certified) -> Iterator[dict[str, Any]]:
+    text, checked = certified
+    claim, fails = checked.claim, checked.verdict in ("refuted", "undefined")
+    if checked.verdict == "vacuous" and any(term.op in ("e", "pi") for term in subterms(claim.given)):
+        from symbolic.settling.constants import variable_meant
+
+        if cause := variable_meant(claim):
+            yield {"verdict": "error", "message": cause}
+            return
+    verdict: dict[str, Any] = {"verdict": checked.verdict, "certificate": text, "statement": checked.statement}
+    verdict |= {"scope": claim.scope, "assumes": list(claim.assumes), "open": []}
+    if reading.typed is not None:
+        from symbolic.settling import problems
+
+        yield verdict | {"witness": problems.witness(certified)}
+        yield problems.failure(reading, certified)
+        return
+    yield verdict
+    if checked.verdict != "vacuous":
+        yield {"witness": values.point(checked)} if fails else {"example": values.point(checked) or None}
+    if checked.proof.threshold is not None:
+        yield {"threshold": show(checked.proof.threshold)}
+    yield {"sides": values.sides(checked)}
+    yield {"steps": sentences(checked)}
