@@ -28,7 +28,7 @@ _TEMPLATES = {
     DEFINITIONS["subgaussian"]: "subgaussian({1:f}, {2}{0:m})",
     **{definition: notation for definition, notation in NOTATIONS.items() if "{" in notation or notation[:1].isupper()},
 }
-_LAWS = ["conditioned", *(name for name in WORDS if "law" in name)]
+_LAWS = ["conditioned", *(name for name in WORDS if "law" in name and WORDS[name].body.op == "fn")]
 _Place = tuple[Term, str, list[Printed]]
 _PARTIAL = re.compile("any_|density|chi2|renyi|mixed|coin|normal")
 """Outside its domain such a word, or `conditioned`, is no unknown real. So a total claim shows its definition."""

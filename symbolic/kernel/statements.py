@@ -14,7 +14,7 @@ from symbolic.kernel.notation import outcome
 from symbolic.kernel.printed import CONJUNCT, LISTED, SIDE, Printed, form, leaf, listed
 from symbolic.kernel.printer import MAX_PRINTED, Hidden, Printer, named
 from symbolic.kernel.shipped import is_shipped
-from symbolic.kernel.terms import Definition, Term, chain, conjunction, make, rebuild, replace, subterms, var
+from symbolic.kernel.terms import Definition, Term, chain, conjunction, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.types import REAL, Type
 from symbolic.kernel.verdicts import Proof, met_without_end
 from symbolic.kernel.vocabulary import NOTATIONS
@@ -132,6 +132,8 @@ def _instance(printer: Printer, claim: Claim) -> Iterator[Line]:
             form("size({}) = {}", leaf("type", t), printer.table(size)) for t, size in sorted(instance.sizes.items())
         )
         yield Line("for", listed(sizes))
+        for t, weights in sorted(instance.weights.items()):
+            yield Line("with", form("weights {} on {}", printer.table(tuple(map(num, weights))), leaf("type", t)))
         for x, table in instance.values.items():
             yield Line("with", form("{} = {}, in {}", printer.text(x), printer.table(table), printer.type(x.type)))
         yield from (Line("given", printer.text(make("integer", n))) for n in claim.integers)
