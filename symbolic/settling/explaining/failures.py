@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.limits import TooLarge, spend
-from symbolic.kernel.printer import Printer, bound_name, outcome
+from symbolic.kernel.notation import outcome
+from symbolic.kernel.printer import Printer, bound_name
 from symbolic.kernel.terms import ONE, RELATIONS, ZERO, Term, conjuncts, fn, make, var
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.kernel.values import is_zero
