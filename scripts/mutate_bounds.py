@@ -17,7 +17,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from symbolic import search
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later import entries as later
-from symbolic.learning.expressions.binding import number
+from symbolic.learning.engines.binders import number
 from symbolic.learning.expressions.printing import text
 from symbolic.learning.expressions.reading import read_quantity
 from symbolic.learning.expressions.tree import Node

@@ -41,7 +41,7 @@ CONSTANTS = {
     "a structured": "learning.problems.reading:MAX_POINTS learning.problems.reading:MAX_LOSSES",
     "points of": "learning.problems.sweeps:MAX_POINTS",
     "processor seconds for a table": "learning.results:DEFAULT_BUDGET",
-    "terms of": "learning.expressions.work:MAX_TERMS learning.expressions.outcomes:MAX_OUTCOMES",
+    "terms of": "learning.engines.work:MAX_TERMS learning.engines.listing.outcomes:MAX_OUTCOMES",
     "a certificate from": "learning.certificates:MAX_EXAMPLES learning.kernel_claims:MAX_ENTRIES",
     "processor seconds for each job": "settling.searches.result:DEFAULT_SEARCH_TIMEOUT",
     "entries": "refuters.problems.table_sizes:LARGEST_TABLE",

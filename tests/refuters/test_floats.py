@@ -10,11 +10,9 @@ import pytest
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later import entries as later
 from symbolic.learning.engines.planner import Planner
-from symbolic.learning.expressions.reading import read_relation
-from symbolic.learning.kernel_terms import inlined
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped
-from symbolic.refuters.problems import floats
+from symbolic.refuters.problems import floats, typed
 from symbolic.refuters.problems.batch import Batch, Sparse
 from symbolic.refuters.problems.floats import Compiled
 from symbolic.refuters.problems.groups import Labels, compact
@@ -62,7 +60,7 @@ SHAPES = [(1, 3, 2), (2, 2, 3), (3, 2, 2)]
 
 
 def compiled(text):
-    return Compiled(inlined(read_relation(text), catalogue.find))
+    return Compiled(typed.read(text).searched)
 
 
 @cache
@@ -204,7 +202,7 @@ def test_chunks_and_forgotten_shapes_change_nothing(monkeypatch):
 
 def test_what_is_too_large_or_has_no_meaning_is_refused():
     relation = compiled("I(W; J[2] | T) <= 1")
-    assert (relation.least_n, relation.uses_supersample, relation.uses_prior) == (2, True, False)
+    assert (relation.least_n, relation.uses_prior) == (2, False)
     assert relation.cost(2, 2, 2) < relation.cost(3, 3, 3) < inf
     assert relation.cost(1, 2, 2) == relation.cost(6, 9, 9) == relation.cost(10**9, 2, 2) == inf
     assert compiled("sum(i*R, i, 1, 10^9) <= 1").cost(1, 2, 2) == inf

@@ -19,7 +19,7 @@ HALVES = {"n": 5, "learner": {"kind": "subset", "points": 8, "size": 4, "fit": "
 
 
 def relation(text):
-    return typed.read(text).relation
+    return typed.read(text).searched
 
 
 @cache

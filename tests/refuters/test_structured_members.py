@@ -6,10 +6,8 @@ import random
 import numpy as np
 import pytest
 
-from symbolic.learning.catalogue.entries import find
-from symbolic.learning.expressions.reading import read_relation
-from symbolic.learning.kernel_terms import inlined
 from symbolic.learning.problems.reading import problem_from
+from symbolic.refuters.problems import typed
 from symbolic.refuters.problems.batch import Batch
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.structured import member_of, members, smaller
@@ -26,7 +24,7 @@ def dense(sparse):
 
 
 def relation(text):
-    return inlined(read_relation(text), find)
+    return typed.read(text).searched
 
 
 def test_the_floats_are_those_of_the_problem_file():

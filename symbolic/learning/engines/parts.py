@@ -2,76 +2,94 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from contextlib import suppress
+from dataclasses import replace as with_fields
+from functools import cache, lru_cache
 
 from flint import fmpq
 
 from symbolic.kernel.exact import fold
-from symbolic.learning.engines.engine import Engine
-from symbolic.learning.expressions.binding import number
-from symbolic.learning.expressions.reading import read_quantity
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import ONE, Term, fn, is_whole, make, num, rebuild, replace, var
+from symbolic.language import probability
+from symbolic.learning.engines.engine import Engine, Plan
+from symbolic.learning.engines.shapes import Shape, value_of
+from symbolic.learning.formulas import formula
+from symbolic.learning.values import Skipped
 
 _SIZE = 918273645546372819
 """Stands for m while a part is read."""
+_HALF = num(fmpq(1, 2))
 
 
 @cache
-def _read(part: str) -> Node:
-    return read_quantity(re.sub(r"\bm\b", str(_SIZE), part))
+def _read(part: str) -> Term:
+    """As a function of the subset size m."""
+    m = var("m")
+    return fn(m, replace(formula(re.sub(r"\bm\b", str(_SIZE), part)), {num(_SIZE): m}))
 
 
-def _sized(node: Node, m: int) -> Node:
-    if node.op == "num":
-        return number(m) if node.data == _SIZE else node
-    return Node(node.op, tuple(_sized(arg, m) for arg in node.args), node.data)
-
-
-def normal(node: Node, n: int) -> Node:
-    """An equal tree, in which different ways to type the same part mostly coincide."""
-    op, args = node.op, tuple(normal(arg, n) for arg in node.args)
-    if op == "n":
-        return number(n)
+@lru_cache(maxsize=2**15)
+def normal(term: Term, n: int) -> Term:
+    """An equal term, in which different ways to type the same part mostly coincide."""
+    if term is probability.n:
+        return num(n)
+    op, args = term.op, tuple(normal(arg, n) for arg in term.args)
     if op in ("+", "-", "*", "/", "neg", "^") and all(arg.op == "num" for arg in args):
         exact = fold(op, *(arg.data for arg in args))
         if exact is not None:
-            return number(exact)
-    if op == "sum" and args[1:] == (number(1), number(n)):
-        return Node("*", (number(n), Node("avg", args[:1], node.data)))
+            return num(exact)
+    if op == "@" and args[0] is probability.number and (index := value_of(args[1])) is not None:
+        return num(index)
+    if op == "@" and args[0] is probability.position and is_whole(args[1]) and 1 <= args[1].data <= n:
+        return probability.literal(int(args[1].data.p))
+    if op == "binomial" and args[0] is num(n):  # which marks a mean over subsets
+        return make(op, probability.n, args[1])
+    if op == "^" and args[1] is _HALF:
+        return make("sqrt", args[0])
     if op == "/" and args[1].op == "num" and args[1].data:
-        op, args = "*", (args[0], number(1 / args[1].data))
-    if op == "*" and args[1].op == "num":
-        args = args[::-1]
-    if op == "^" and args[1] == number(fmpq(1, 2)):
-        op, args = "sqrt", args[:1]
-    if op == "example" and args[1] == Node("J", args[:1]):
-        op, args = "Z", args[:1]
-    return args[1] if op == "*" and args[0] == number(1) else Node(op, args, node.data)
+        op, args = "*", (args[0], num(1 / args[1].data))
+    if op != "*":
+        return term if args == term.args else rebuild(term, args)
+    factor, rest = args[::-1] if args[1].op == "num" and args[0].op != "if" else args
+    return rest if factor is ONE else factor * rest
 
 
-def at_size(text: str, m: int, n: int) -> Node:
-    """The normal tree of a built-in formula in the subset size m. Its text is read only once for all sizes."""
-    return normal(_sized(_read(text), m), n)
+def at_size(text: str, m: int, n: int) -> Term:
+    """The normal term of a built-in formula in the subset size m. Its text is read only once for all sizes."""
+    return normal(_read(text)(m), n)
 
 
 class Offers:
     def __init__(self, engines: Sequence[Engine], n: int) -> None:
         self._engines, self._n = engines, n
-        self._by_size: dict[int, dict[Node, list[tuple[Engine, str]]]] = {}
+        self._by_size: dict[int, dict[Term, list[tuple[Engine, str, fmpq]]]] = {}
 
-    def of(self, node: Node) -> Iterator[tuple[Engine, str, int]]:
-        """Each engine that has this closed tree, with its text and its subset size."""
-        node, m = normal(node, self._n), 0
-        if node.op == "subsets":
-            size = node.args[1]
-            if size.op != "num" or size.data.q != 1 or not 1 <= size.data <= self._n:
+    def of(self, found: Shape) -> Iterator[tuple[Engine, Plan]]:
+        """The plan of each engine that has this average or binder, and applies to the problem."""
+        m = 0
+        if found.op == "subsets":
+            size = normal(found.args[1], self._n)
+            if not is_whole(size) or not 1 <= size.data <= self._n:
                 return
             m = int(size.data.p)
+        for engine, part, factor in self._parts(m).get(normal(found.data, self._n), ()) if self._engines else ():
+            with suppress(Skipped):
+                if (plan := engine.plan(part, m)) is not None:
+                    yield engine, plan if factor == 1 else _divided(plan, factor)
+
+    def _parts(self, m: int) -> dict[Term, list[tuple[Engine, str, fmpq]]]:
+        """A part may be a multiple of the term that it is found by, as a mean over the positions is of their sum."""
         if m not in self._by_size:
-            self._by_size[m] = {}
+            found = self._by_size[m] = {}
             for engine in self._engines:
                 for part in engine.PARTS:
                     if part.startswith("subsets") == bool(m):
-                        tree = at_size(part, m, self._n)
-                        self._by_size[m].setdefault(tree, []).append((engine, part))
-        yield from ((engine, part, m) for engine, part in self._by_size[m].get(node, ()))
+                        term, factor = at_size(part, m, self._n), fmpq(1)
+                        if term.op == "*" and term.args[0].op == "num":
+                            term, factor = term.args[1], term.args[0].data
+                        found.setdefault(term, []).append((engine, part, factor))
+        return self._by_size[m]
+
+
+def _divided(plan: Plan, factor: fmpq) -> Plan:
+    return with_fields(plan, run=lambda: plan.run() / factor)

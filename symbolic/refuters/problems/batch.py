@@ -84,7 +84,7 @@ class Sides:
     tolerance: Floats
     """How much of the margin rounding might explain."""
     defined: Flags
-    """Whether every side is defined and finite at every outcome of positive probability."""
+    """Whether the givens hold, and every side is defined and finite at every outcome of positive probability."""
     broken: Flags
     """Whether the margin exceeds the tolerance, or is within it and the relation is strict (`<`, `>`, `!=`)."""
     factor: Floats

@@ -11,12 +11,12 @@ from typing import Any
 
 from flint import fmpq
 
+from symbolic.kernel.terms import Term
+from symbolic.learning.engines.arithmetic import Arithmetic
 from symbolic.learning.engines.engine import Plan
 from symbolic.learning.engines.parts import Offers, normal
 from symbolic.learning.engines.plain import MemoriserForms, PartitionForms
-from symbolic.learning.expressions.binding import BINDERS
-from symbolic.learning.expressions.operators import ONE, Arithmetic
-from symbolic.learning.expressions.tree import Node
+from symbolic.learning.engines.shapes import AVERAGES, BINDERS, Shape, is_random, shape
 from symbolic.learning.problems.learners import Lazy, Partition
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.structured import Memoriser
@@ -45,41 +45,44 @@ class Giant:
         size = {"points": self.symbols} if isinstance(self.learner, Memoriser) else {"d": self.learner.d}
         return {"n": self.n, "learner": {"kind": self.learner.kind, **size}}
 
-    def breaks(self, relation: Node) -> bool | None:
+    def breaks(self, relation: Term) -> bool | None:
         """None if a side has no value, or enclosures cannot tell the sides apart."""
         with suppress(Skipped), working_precision():
             return bool(self.evaluation(relation)().exact == 0)
         return None
 
-    def evaluation(self, relation: Node) -> Callable[[], Value]:
-        """Raises `Skipped` unless each part of the inlined relation has a quick closed form."""
+    def evaluation(self, relation: Term) -> Callable[[], Value]:
+        """Raises `Skipped` unless each part of the relation has a quick closed form."""
         unlisted: Sequence[Any] = Lazy(0, tuple)  # No closed form reads the losses or the prior.
         p = Lazy(self.symbols, lambda: (fmpq(1, self.symbols),) * self.symbols)
         problem = Problem(self.n, p, unlisted, (fmpq(0), fmpq(1)), unlisted, self.learner)
         offers, apply = Offers([PartitionForms(problem), MemoriserForms(problem)], self.n), Arithmetic().apply
 
-        def made(node: Node) -> Callable[[], Value]:
-            if node.op in ("num", "L"):
-                return lambda: Value.of(node.data) if node.op == "num" else ONE
-            if node.op in ("E", "I", "KL", *BINDERS):
-                return _offered(offers, node).run
-            args = [*map(made, node.args)]
-            return lambda: apply(node.op, *(arg() for arg in args))
+        def made(term: Term) -> Callable[[], Value]:
+            op, args, data = found = shape(term)
+            if op in ("num", "n", "L"):
+                return lambda: Value.of({"n": self.n, "L": 1}.get(op, data))
+            if op in (*AVERAGES, *BINDERS):
+                return _offered(offers, found).run
+            parts = [*map(made, args)]
+            if op == "if":
+                return lambda: parts[1 if parts[0]().exact else 2]()
+            return lambda: apply(op, *(part() for part in parts))
 
-        if relation.random:
+        if is_random(relation):
             raise Skipped("closed forms give only means")
         return made(normal(relation, self.n))
 
 
-def _offered(offers: Offers, node: Node) -> Plan:
-    for engine, part, m in offers.of(node):
-        if (plan := engine.plan(part, m)) and plan.seconds <= _MOST_SECONDS:
+def _offered(offers: Offers, found: Shape) -> Plan:
+    for _, plan in offers.of(found):
+        if plan.seconds <= _MOST_SECONDS:
             return plan
     raise Skipped("a part has no quick closed form")
 
 
-def giants(relation: Node, restrictions: Restrictions, least_n: int) -> list[Giant]:
-    """Those of the class at which the inlined relation has closed forms."""
+def giants(relation: Term, restrictions: Restrictions, least_n: int) -> list[Giant]:
+    """Those of the class at which the relation has closed forms."""
     if restrictions.hypotheses[-1] < ANY[-1] or restrictions.hypotheses.start > _POINTS:
         return []
     points = min(_POINTS, restrictions.symbols[-1])

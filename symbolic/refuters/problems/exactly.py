@@ -6,22 +6,23 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 from typing import Any
 
+from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.enclosure import Enclosure
-from symbolic.kernel.terms import Term, as_term
+from symbolic.kernel.terms import RELATIONS, Term, as_term, conjuncts, negation
+from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import evaluator_at
+from symbolic.language.functions import indicator
+from symbolic.language.probability import SUPERSAMPLE
 from symbolic.learning.catalogue.later import whole_sample
+from symbolic.learning.engines.arithmetic import Arithmetic
 from symbolic.learning.engines.laws import is_zero
 from symbolic.learning.engines.planner import Planner
-from symbolic.learning.expressions.operators import Arithmetic
-from symbolic.learning.expressions.tree import Node, kind
-from symbolic.learning.kernel_claims import claim_of, instance_of
-from symbolic.learning.kernel_terms import translate
+from symbolic.learning.engines.shapes import is_random, walk
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import PRECISION, Skipped, Value, working_precision
 from symbolic.refuters.problems.restrictions import Restrictions
-from symbolic.refuters.problems.typed import links, lookup
+from symbolic.refuters.problems.steps import premise_and_conclusion
 
-_NOTHING = Node("tuple")
 _PATIENCE = 5.0
 """Estimated seconds."""
 
@@ -31,7 +32,7 @@ class Failure:
     """Where a relation fails."""
 
     link: int
-    """Which comparison of a chain, from 0."""
+    """Which conjunct of the relation, from 0."""
     sides: list[dict[str, str]]
     """`lo`, `hi` and, if it is rational, `exact`."""
     outcome: dict[str, Any] | None = None
@@ -56,7 +57,7 @@ def _samples(problem: Problem) -> Iterator[tuple[int, ...]]:
     return combinations_with_replacement(symbols, n) if problem.learner.order_free else product(symbols, repeat=n)
 
 
-def breaks(relation: Node, problem: Problem, seconds: float) -> bool | None:
+def breaks(relation: Term, problem: Problem, seconds: float) -> bool | None:
     """Whether it fails with every part finite. None if that is undecided, or is estimated to take longer."""
     planner = Planner(problem)
     try:
@@ -70,45 +71,51 @@ def breaks(relation: Node, problem: Problem, seconds: float) -> bool | None:
         return False if skipped.reason.startswith("undefined") else None
 
 
-def _mean(node: Node) -> Node:
-    return Node("E", (node, _NOTHING)) if node.random else node
+def _mean(term: Term) -> Term:
+    return SUPERSAMPLE.E(term) if is_random(term) else term
 
 
-def _chance_of_failure(relation: Node) -> Node:
-    return _mean(Node("indicator", (Node("not", (relation,)),)))
+def _chance_of_failure(relation: Term) -> Term:
+    return _mean(indicator(negation(relation)))
 
 
-def _with_divergences(relation: Node) -> list[Node]:
+def _sides(link: Term) -> tuple[Term, ...]:
+    """None unless it compares two numbers."""
+    return link.args if link.op in RELATIONS and link.args[0].type == REAL else ()
+
+
+def _with_divergences(relation: Term) -> list[Term]:
     """The sides that may be infinite."""
-    sides = (side for link in links(relation) for side in link.args)
-    return [side for side in sides if any(part.op == "KL" for part in side.walk())]
+    sides = (side for link in conjuncts(premise_and_conclusion(relation)[1]) for side in _sides(link))
+    return [side for side in sides if any(part.op == "KL" for part in walk(side))]
 
 
-def failure(relation: Node, problem: Problem) -> Failure | None:
-    """The first comparison that fails, at the outcome where its sides are furthest apart."""
-    planner = Planner(problem)
-    if not relation.random and planner.expression(_chance_of_failure(relation)).seconds > _PATIENCE:
-        return _in_kernel(relation, problem)
-    for place, link in enumerate(links(relation)):
+def failure(relation: Term, problem: Problem, claim: Claim, instance: Instance) -> Failure | None:
+    """The first conjunct that fails, at the outcome where its sides are furthest apart.
+
+    The claim and the instance are the relation and the problem as the kernel has them.
+    """
+    planner, links = Planner(problem), conjuncts(relation)
+    if not is_random(relation) and planner.expression(_chance_of_failure(relation)).seconds > _PATIENCE:
+        return _in_kernel(claim, instance)
+    for place, link in enumerate(links):
         with suppress(Skipped):
-            if len(links(relation)) > 1 and not planner.expression(_chance_of_failure(link)).run().ball > 0:
+            if len(links) > 1 and not planner.expression(_chance_of_failure(link)).run().ball > 0:
                 continue
-            if not link.random:
-                return Failure(place, [_record(planner.expression(side).run()) for side in link.args])
-            if all(kind(side) == "number" for side in link.args):
+            if not is_random(link):
+                return Failure(place, [_record(planner.expression(side).run()) for side in _sides(link)])
+            if _sides(link):
                 return _at_outcome(place, link, planner)
             return Failure(place, [], planner.worst_outcome([link], lambda holds: float(holds.exact == 0))[1])
     return None
 
 
-def _in_kernel(relation: Node, problem: Problem) -> Failure | None:
+def _in_kernel(claim: Claim, instance: Instance) -> Failure | None:
     """The kernel's evaluator passes over outcomes of probability 0, so it reaches larger alphabets."""
-    claim = claim_of(relation, lookup)
-    evaluator = evaluator_at(claim, instance_of(problem, claim))
-    for place, link in enumerate(links(relation)):
-        if not evaluator.holds(translate(link).term):
-            sides = (as_term(evaluator.value(translate(side).term)) for side in link.args)
-            return Failure(place, [_record(_enclosed(side)) for side in sides])
+    evaluator = evaluator_at(claim, instance)
+    for place, link in enumerate(conjuncts(claim.conclusion)):
+        if not evaluator.holds(link):
+            return Failure(place, [_record(_enclosed(as_term(evaluator.value(side)))) for side in _sides(link)])
     return None
 
 
@@ -121,7 +128,7 @@ def _enclosed(term: Term) -> Value:
         return low if low.exact == high.exact else Value(low.ball.union(high.ball))
 
 
-def _at_outcome(place: int, link: Node, planner: Planner) -> Failure:
+def _at_outcome(place: int, link: Term, planner: Planner) -> Failure:
     compare = Arithmetic(cancels=True).apply
 
     def badness(left: Value, right: Value) -> float:

@@ -10,14 +10,14 @@ from math import inf, log2
 
 import numpy as np
 
-from symbolic.learning.expressions.binding import number
-from symbolic.learning.expressions.reading import least_n
-from symbolic.learning.expressions.tree import Node
-from symbolic.learning.kernel_terms import uses_supersample
+from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.terms import ZERO, Term, implies, replace, subterms
+from symbolic.language.probability import H, N, Z, prior
+from symbolic.learning.engines.shapes import BINDERS, walk
 from symbolic.learning.values import Skipped
 from symbolic.refuters.problems.batch import Batch, Sides, Sparse
 from symbolic.refuters.problems.program import Needs, Program, Shared
-from symbolic.refuters.problems.steps import Overflow
+from symbolic.refuters.problems.steps import OutOfReach, Overflow, premise_and_conclusion
 
 MAX_BYTES = 700 * 2**20
 """The most that one evaluation may need."""
@@ -26,13 +26,13 @@ _KEPT_BYTES = 64 * 2**20
 _CHUNK_ENTRIES, _CHUNK_BYTES = 2**16, 64 * 2**20
 """Problems are taken together until the largest array or the memory reaches this."""
 _STEP_WORK = 1500
-_INFORMATIONS = ("I", "KL")
+_MOST_N, _MOST_LOSSES = 256, 400
+"""The greatest `least_n`, and the largest table of losses for a relation that goes through its rows or columns."""
+_INFORMATIONS = (DEFINITIONS["I"], DEFINITIONS["KL"])
 
 
-def _without_information(node: Node) -> Node:
-    if node.op in _INFORMATIONS:
-        return number(0)
-    return Node(node.op, tuple(map(_without_information, node.args)), node.data)
+def _informations(term: Term) -> list[Term]:
+    return [part for part in subterms([term]) if part.op == "def" and part.data in _INFORMATIONS]
 
 
 @cache
@@ -42,26 +42,34 @@ def _keep_freed_memory() -> None:
 
 
 class Compiled:
-    """`relation` names no quantity: see `kernel_terms.inlined`."""
+    """`relation` names no quantity, and may be `givens => conclusion`. Raises `Skipped` if it cannot be evaluated."""
 
-    def __init__(self, relation: Node) -> None:
+    def __init__(self, relation: Term) -> None:
         _keep_freed_memory()
         self.relation = relation
-        used = {node.op for node in relation.walk()}
-        self.uses_prior = "prior" in used
-        self.uses_information = not used.isdisjoint(_INFORMATIONS)
-        self.uses_supersample = uses_supersample(relation)
-        self.least_n = least_n(relation)
+        self.uses_prior = prior in relation.free
+        self.uses_information = bool(_informations(premise_and_conclusion(relation)[1]))
+        domains = {found.args[0].type.parts[0] for found in walk(relation) if found.op in BINDERS}
+        self._uses_sizes = not domains.isdisjoint((Z, H))
         self.overflows: set[int] = set()
         """Each n that was asked for, and at which floats cannot hold a constant."""
-        self._programs: dict[int, Program | str] = {}
+        self._programs: dict[tuple[int, ...], Program | Skipped] = {}
         self._known_needs: dict[tuple[int, int, int, int | None], Needs] = {}
         self._shared: dict[tuple[int, int, int], Shared] = {}
 
     @cached_property
     def without_information(self) -> "Compiled":
         """With every information and divergence set to 0."""
-        return Compiled(_without_information(self.relation))
+        premise, conclusion = premise_and_conclusion(self.relation)
+        return Compiled(implies(premise, replace(conclusion, dict.fromkeys(_informations(conclusion), ZERO))))
+
+    @cached_property
+    def least_n(self) -> int:
+        """The fewest examples with which it has a meaning: 2 for `Z[2]`, `Z[n - 1]` or the given `n > 1`."""
+        for n in range(1, _MOST_N + 1):
+            if isinstance(self._compiled(n, 2, 2), Program | OutOfReach):
+                return n
+        return 1
 
     def cost(self, n: int, symbols: int, hypotheses: int, outcomes: int | None = None) -> float:
         """The work for one problem, in units of roughly 10 ns. It is infinite if `sides` would refuse.
@@ -73,9 +81,9 @@ class Compiled:
         except Skipped:
             return inf
 
-    def overhead(self, n: int) -> float:
+    def overhead(self, n: int, symbols: int, hypotheses: int) -> float:
         """The work of a call of `sides` that does not grow with the problems. Raises `Skipped` as `memory` does."""
-        return _STEP_WORK * len(self._program(n))
+        return _STEP_WORK * len(self._program(n, symbols, hypotheses))
 
     def memory(self, n: int, symbols: int, hypotheses: int, outcomes: int | None = None) -> int:
         """Bytes at the peak of `sides`, beside the problems themselves. Raises `Skipped` if the cost is infinite."""
@@ -86,8 +94,8 @@ class Compiled:
         """Raises `Skipped` if the problems are too large, or the relation has no meaning at their n."""
         if isinstance(problems, Sparse):
             self._needs(*problems.shape, len(problems.sample))
-            return self._program(problems.n).sides(problems, None)
-        needs, program = self._needs(*problems.shape, None), self._program(problems.n)
+            return self._program(*problems.shape).sides(problems, None)
+        needs, program = self._needs(*problems.shape, None), self._program(*problems.shape)
         if not len(problems):
             none, no = np.zeros(0), np.zeros(0, dtype=np.bool_)
             return Sides(none, none, none, none, no, no, none)
@@ -98,15 +106,21 @@ class Compiled:
             return parts[0]
         return Sides(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Sides)))
 
-    def _program(self, n: int) -> Program:
-        if n not in self._programs:
+    def _compiled(self, n: int, symbols: int, hypotheses: int) -> Program | Skipped:
+        key = (n, symbols, hypotheses) if self._uses_sizes else (n,)
+        if key not in self._programs:
             try:
-                self._programs[n] = Program(self.relation, n)
+                if self._uses_sizes and symbols * hypotheses > _MOST_LOSSES:
+                    raise OutOfReach("too large: it goes through too many hypotheses or examples")
+                self._programs[key] = Program(self.relation, {N: n, Z: symbols, H: hypotheses})
             except Skipped as reason:
-                self._programs[n] = str(reason)
+                self._programs[key] = type(reason)(reason.reason)  # without the traceback, which holds the steps
                 self.overflows |= {n} if isinstance(reason, Overflow) else set()
-        if isinstance(program := self._programs[n], str):
-            raise Skipped(program)
+        return self._programs[key]
+
+    def _program(self, n: int, symbols: int, hypotheses: int) -> Program:
+        if isinstance(program := self._compiled(n, symbols, hypotheses), Skipped):
+            raise Skipped(program.reason)
         return program
 
     def _needs(self, n: int, symbols: int, hypotheses: int, outcomes: int | None) -> Needs:
@@ -114,7 +128,7 @@ class Compiled:
         if n * log2(max(symbols, 2)) > 62:
             raise Skipped("too large: there are too many samples to number")
         if key not in self._known_needs:
-            self._known_needs[key] = self._program(n).needs(symbols, hypotheses, outcomes)
+            self._known_needs[key] = self._program(n, symbols, hypotheses).needs(symbols, hypotheses, outcomes)
         if self._known_needs[key].memory > MAX_BYTES:
             raise Skipped(f"too large: one such problem needs more than {MAX_BYTES >> 20} MB")
         return self._known_needs[key]
@@ -124,6 +138,6 @@ class Compiled:
         if found is None:
             while sum(self._needs(*shape, None).memory for shape in self._shared) > _KEPT_BYTES:
                 del self._shared[next(iter(self._shared))]
-            found = self._program(batch.n).shared(batch)
+            found = self._program(*batch.shape).shared(batch)
         self._shared[batch.shape] = found
         return found

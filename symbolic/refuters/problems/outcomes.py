@@ -104,6 +104,13 @@ class Outcomes:
     def number(self, _: Step, labels: Labels) -> Rounded:
         return exactly(labels.codes)
 
+    def coded(self, step: Step, x: Rounded) -> Labels:
+        return Labels(np.atleast_2d(x.value).astype(np.int64), step.data)
+
+    def probability(self, step: Step, labels: Labels) -> Rounded:
+        value = looked_up(self._p if step.data == "p" else self._prior, labels.codes)
+        return Rounded(value, EPSILON * value)
+
     def entry(self, _: Step, hypothesis: Labels, example: Labels) -> Integers:
         """The place in the table of losses."""
         return hypothesis.codes * self._symbols + example.codes

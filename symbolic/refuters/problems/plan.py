@@ -10,7 +10,8 @@ from itertools import accumulate, chain, count
 from math import inf
 from typing import Any
 
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
+from symbolic.learning.values import Skipped
 from symbolic.refuters.problems import closed_forms, structured
 from symbolic.refuters.problems.floats import Compiled
 from symbolic.refuters.problems.restrictions import Restrictions
@@ -42,9 +43,12 @@ class Plan:
         return _bundled(self.tasks[0].relation, self.tasks[0].restrictions, chain.from_iterable(rounds))
 
 
-def planned(relation: Node, restrictions: Restrictions, seed: int = 0) -> Plan:
+def planned(relation: Term, restrictions: Restrictions, seed: int = 0) -> Plan:
     """Likely breaks come first. Raises `ValueError` if there is nothing to search."""
-    claim = Compiled(relation)
+    try:
+        claim = Compiled(relation)
+    except Skipped as skipped:
+        raise ValueError(f"the search cannot evaluate this claim: {skipped.reason}") from None
     ordered = sizes(claim, restrictions)
     first, *later = ([*_round(ordered, seed, lap)] for lap in range(_ROUNDS))
     edges = _edges(ordered)
@@ -54,7 +58,12 @@ def planned(relation: Node, restrictions: Restrictions, seed: int = 0) -> Plan:
     checkable = [*_priced(claim, (member for member, fits in members if fits), inf)]
     larger = [*_priced(claim, (member for member, fits in members if member.extreme and not fits), COSTLIEST)]
     if not first and not checkable:
-        raise ValueError("no problem of the allowed sizes both gives the claim a meaning and is small enough")
+        cause = ""
+        try:
+            claim.memory(max(claim.least_n, restrictions.n.start), restrictions.symbols[0], restrictions.hypotheses[0])
+        except Skipped as skipped:
+            cause = f": {skipped.reason}"
+        raise ValueError(f"no problem of the allowed sizes both gives the claim a meaning and is small enough{cause}")
     giants = closed_forms.giants(relation, restrictions, claim.least_n)
     jobs = [*first, *_in_turns(tables, checkable), *larger, *(Priced(giant, _FIRST_WORK, 0) for giant in giants)]
     shapes = {
@@ -101,7 +110,7 @@ def _priced(claim: Compiled, members: Iterable[structured.Member], dearest: floa
         size = member.n, member.symbols, member.hypotheses, member.outcomes
         if (cost := claim.cost(*size)) < dearest:
             entries = member.outcomes + member.hypotheses * member.symbols
-            work = CALL_WORK + claim.overhead(member.n) + cost + 20 * entries
+            work = CALL_WORK + claim.overhead(*size[:3]) + cost + 20 * entries
             yield Priced(member, work, claim.memory(*size) + 100 * entries)
 
 
@@ -111,7 +120,7 @@ def _in_turns(*streams: Sequence[Priced]) -> Iterator[Priced]:
     return (job for _, job in merge(*with_totals, key=lambda pair: pair[0]))
 
 
-def _bundled(relation: Node, restrictions: Restrictions, jobs: Iterable[Priced]) -> Iterator[Task]:
+def _bundled(relation: Term, restrictions: Restrictions, jobs: Iterable[Priced]) -> Iterator[Task]:
     """Tasks grow, so that an early break is reported at once, and a long search starts few processes."""
 
     def task() -> Task:

@@ -1,17 +1,18 @@
 """Runs a relation's steps on problems, and says beforehand what that takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
+from symbolic.kernel.types import Type
 from symbolic.refuters.problems.batch import Batch, Flags, Sides, Sparse
 from symbolic.refuters.problems.margins import sides_of
 from symbolic.refuters.problems.outcomes import Outcomes
-from symbolic.refuters.problems.rounded import OPERATORS, PARTIAL, Rounded
-from symbolic.refuters.problems.steps import LISTED, Step, Steps
+from symbolic.refuters.problems.rounded import OPERATORS, PARTIAL, Rounded, exactly
+from symbolic.refuters.problems.steps import GUARDED, LISTED, Step, Steps
 
 _MAY_FAIL = PARTIAL | {"from_prior", "between"}
 _WITH_ERRORS = ("mean", "loss", "population_risk", "empirical_risk", "log_ratio", "from_prior", "between")
@@ -41,10 +42,10 @@ class Shared(NamedTuple):
 
 
 class Program:
-    def __init__(self, relation: Node, n: int) -> None:
-        made = Steps(relation, n)
-        self._n, self._steps, self._axes, self._links = n, made.steps, made.axes, made.links
-        wanted = {place for link in self._links for place in link[1:] if isinstance(place, int)}
+    def __init__(self, relation: Term, sizes: Mapping[Type, int]) -> None:
+        made = Steps(relation, sizes)
+        self._n, self._steps, self._axes, self._links, self._met = made.n, made.steps, made.axes, made.links, made.met
+        wanted = {made.met} | {place for link in self._links for place in link[1:] if isinstance(place, int)}
         varying = [place for place, step in enumerate(self._steps) if step.varies]
         fixed = [place for place, step in enumerate(self._steps) if not step.varies]
         self._kept = (wanted | {arg for place in varying for arg in self._steps[place].args}).difference(varying)
@@ -98,6 +99,7 @@ class Program:
                 self._run({place: done}, outcomes, results, failures)
                 for failure in failures:
                     defined &= _avoided(outcomes, *failure)
+            defined &= np.ravel(results[self._met].value) > 0
             links = [
                 (link.op, results[link.left], results[link.right], None if link.mass is None else results[link.mass])
                 for link in self._links
@@ -114,7 +116,9 @@ class Program:
         for place, done in schedule.items():
             step = self._steps[place]
             args = [results[arg] for arg in step.args]
-            if step.op in OPERATORS:
+            if step.data is GUARDED:
+                result = OPERATORS["if"](args[-1], OPERATORS[step.op](*args[:-1]), exactly(0))
+            elif step.op in OPERATORS:
                 result = OPERATORS[step.op](*args)
             else:
                 result = step.data if step.op == "constant" else getattr(outcomes, step.op)(step, *args)
@@ -136,4 +140,5 @@ def _arrays(step: Step, hypotheses: int) -> int:
 def _avoided(outcomes: Outcomes, axes: int, failed: Flags) -> Any:
     """For each problem, whether these outcomes all have probability 0."""
     met = failed & (outcomes.mass(Step("mass", (), None, axes | LISTED, True)) > 0) if axes else failed
+    met = np.atleast_1d(met)
     return ~met.reshape(-1, met.shape[-1]).any(axis=0)

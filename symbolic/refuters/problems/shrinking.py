@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
 from symbolic.learning.problems.learners import Gibbs, Table
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.reading import problem_from
@@ -189,7 +189,7 @@ def _simpler_row(t: Tables, place: int) -> Iterator[Tables]:
         yield replace(t, learner=(*t.learner[:place], new, *t.learner[place + 1 :]))
 
 
-def within_family(data: Data, relation: Node, restrictions: Restrictions, deadline: float) -> Iterator[Data]:
+def within_family(data: Data, relation: Term, restrictions: Restrictions, deadline: float) -> Iterator[Data]:
     """Ever smaller structured learners of the same kind that break the relation in floats."""
     member, compiled = structured.member_of(data), Compiled(relation)
 

@@ -4,7 +4,7 @@ The outcomes are a product of axes. The first lists the pairs of a sample and a 
 `G`, and a bit, `J`, have an axis each, since they are independent of all else. A step spans only the axes it needs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import reduce
 from math import isfinite, isinf
 from operator import or_
@@ -12,20 +12,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from symbolic.learning.expressions.binding import BINDERS, PLACED, number, terms
-from symbolic.learning.expressions.outcomes import positions
-from symbolic.learning.expressions.tree import Node, kind
+from symbolic.kernel.terms import FALSE, ONE, TRUE, Term, conjuncts, negation, num
+from symbolic.kernel.types import Type
+from symbolic.language.probability import SUPERSAMPLE, N, prior
+from symbolic.learning.engines.binders import FOLDS, SUM, bits_of, terms
+from symbolic.learning.engines.listing.outcomes import positions
+from symbolic.learning.engines.shapes import BINDERS, PLACED, Shape, is_random, shape
 from symbolic.learning.values import Skipped
-from symbolic.refuters.problems.rounded import OPERATORS, RELATIONS, Rounded, exactly, rounded, whole
+from symbolic.refuters.problems.rounded import OPERATORS, PARTIAL, RELATIONS, Rounded, exactly, rounded, whole
 
 MAX_STEPS = 20_000
 _MAX_AXES = 28
 LISTED = 1
 """The bit of the first axis."""
+GUARDED = "guarded"
+"""The `data` of an operator whose last argument says at which outcomes it needs a value."""
 
 
-class Overflow(Skipped):
-    """The relation may well have a value at this n, but floats cannot hold a part of it."""
+class OutOfReach(Skipped):
+    """The relation may well have a value at these sizes."""
+
+
+class Overflow(OutOfReach):
+    """Floats cannot hold a part of it."""
 
 
 class Step(NamedTuple):
@@ -49,26 +58,38 @@ class Link(NamedTuple):
     mass: int | None
 
 
-class Steps:
-    """Raises `Skipped` if the relation has no meaning at this n, or is too long."""
+def premise_and_conclusion(relation: Term) -> tuple[Term, Term]:
+    """What a problem must meet to be searched, and what is claimed of it."""
+    if relation.op == "=>" and not is_random(relation.args[0]):
+        return relation.args[0], relation.args[1]
+    return TRUE, relation
 
-    def __init__(self, relation: Node, n: int) -> None:
-        self.n = n
+
+class Steps:
+    """Raises `Skipped` if the relation has no meaning at these sizes, or is too long."""
+
+    def __init__(self, relation: Term, sizes: Mapping[Type, int]) -> None:
+        self.n, self._sizes = sizes[N], sizes
         self.steps: list[Step] = []
         self.axes: list[tuple[str, int]] = [("listed", 0)]
         self._places: dict[Step, int] = {}
-        self._numbers: dict[Node, int] = {}
+        self._numbers: dict[tuple[Term, int | None], int] = {}
         self._terms = 0
+        self._guard: int | None = None
+        premise, conclusion = premise_and_conclusion(relation)
         with np.errstate(all="ignore"):
-            self.links = self._links(relation)
+            self.met = self._number(premise)
+            """The step that says whether a problem meets the premise."""
+            if self.steps[self.met].op == "constant" and not self.steps[self.met].data.value:
+                raise Skipped(f"the givens fail when n is {self.n}")
+            self.links = [*map(self._link, conjuncts(conclusion))]
 
-    def _links(self, node: Node) -> list[Link]:
-        if node.op == "and":
-            return [link for arg in node.args for link in self._links(arg)]
-        op, sides = (node.op, node.args) if node.op in RELATIONS else (">=", (node, number(1)))
+    def _link(self, formula: Term) -> Link:
+        found = shape(formula)
+        op, sides = (found.op, found.args) if found.op in RELATIONS else (">=", (formula, ONE))
         left, right = map(self._number, sides)
         axes = self._span([left, right])
-        return [Link(op, left, right, self._mass(axes) if axes else None)]
+        return Link(op, left, right, self._mass(axes) if axes else None)
 
     def _span(self, places: Iterable[int]) -> int:
         return reduce(or_, (self.steps[place].axes for place in places), 0)
@@ -78,7 +99,7 @@ class Steps:
         step = Step(op, args, data, self._span(args) if axes is None else axes, varies)
         if step not in self._places:
             if len(self.steps) == MAX_STEPS:
-                raise Skipped(f"too large: it takes more than {MAX_STEPS:,} steps when n is {self.n}")
+                raise OutOfReach(f"too large: it takes more than {MAX_STEPS:,} steps when n is {self.n}")
             self._places[step] = len(self.steps)
             self.steps.append(step)
         return self._places[step]
@@ -92,100 +113,127 @@ class Steps:
         if all(self.steps[arg].op == "constant" for arg in args):
             operands = [self.steps[arg].data for arg in args]
             result = OPERATORS[op](*operands)
-            if isinf(result.value) and op != "kl" and operands[0].value:
-                raise Overflow(f"a part of it is too large for floats when n is {self.n}")
-            if not isfinite(result.value):
+            if isfinite(result.value):
+                return self._constant(result)
+            if self._guard is None:
+                if isinf(result.value) and op != "kl" and operands[0].value:
+                    raise Overflow(f"a part of it is too large for floats when n is {self.n}")
                 raise Skipped(f"a part of it is undefined when n is {self.n}")
-            return self._constant(result)
+        if self._guard is not None and op in PARTIAL:
+            return self._add(op, *args, self._guard, data=GUARDED)
         return self._add(op, *args)
 
-    def _whole(self, node: Node, what: str) -> int:
-        step = self.steps[self._number(node)]
+    def _whole(self, term: Term, what: str) -> int:
+        step = self.steps[self._under(None, term)]
         if step.op != "constant":
             raise Skipped(f"{what} may depend only on n")
         if not isfinite(value := float(whole(step.data))):
             raise Skipped(f"{what} is not an integer when n is {self.n}")
         return int(value)
 
-    def _number(self, node: Node) -> int:
-        if node not in self._numbers:
-            self._numbers[node] = self._new_number(node)
-        return self._numbers[node]
+    def _under(self, guard: int | None, term: Term) -> int:
+        """A number that needs a value only where the guard holds, or with None everywhere."""
+        outer, self._guard = self._guard, guard
+        try:
+            return self._number(term)
+        finally:
+            self._guard = outer
 
-    def _new_number(self, node: Node) -> int:
-        op, args = node.op, node.args
+    def _number(self, term: Term) -> int:
+        key = term, self._guard
+        if key not in self._numbers:
+            self._numbers[key] = self._new_number(term)
+        return self._numbers[key]
+
+    def _new_number(self, term: Term) -> int:
+        op, args, data = found = shape(term)
         if op in ("n", "L"):
             return self._constant(exactly(self.n if op == "n" else 1))
         if op == "num":
-            if abs(node.data) > 2**1000:
+            if abs(data) > 2**1000:
                 raise Overflow("a number in it is too large for floats")
-            value = np.float64(int(node.data.p) / int(node.data.q))
-            return self._constant(exactly(value) if node.data.q == 1 and abs(value) < 2**53 else rounded(value))
+            value = np.float64(int(data.p) / int(data.q))
+            return self._constant(exactly(value) if data.q == 1 and abs(value) < 2**53 else rounded(value))
         if op == "W" or op in PLACED:
-            return self._add("number", *self._parts(node))
+            return self._add("number", *self._parts(term))
         if op in ("R", "r_S"):
             return self._add("population_risk" if op == "R" else "empirical_risk", axes=LISTED, varies=True)
         if op == "loss":
-            return self._add("loss", self._entry(node), varies=True)
+            return self._add("loss", self._entry(found), varies=True)
+        if op in ("p", "prior"):
+            return self._add("probability", self._code(args[0]), data=op, varies=True)
+        if op == "if":
+            return self._choice(*args)
         if op in BINDERS:
-            return self._binder(node)
+            return self._binder(found)
         if op in ("E", "KL"):
             return self._mean(*args) if op == "E" else self._divergence(*args)
         if op == "I":
             return self._information(*args)
         return self._apply(op, *map(self._number, args))
 
-    def _binder(self, node: Node) -> int:
-        found, op = terms(node, self.n, self._whole), "*" if node.op == "prod" else "+"
-        if self._terms + found.count > MAX_STEPS:
-            raise Skipped(f"too large: its sums have more than {MAX_STEPS:,} terms when n is {self.n}")
-        self._terms += int(found.count)
-        if not found.count:
-            return self._number(number(int(op == "*")))
-        total = reduce(lambda a, b: self._apply(op, a, b), map(self._number, found))
-        mean = node.op in ("avg", "subsets") and found.count > 1
-        return self._apply("/", total, self._number(number(int(found.count)))) if mean else total
+    def _choice(self, condition: Term, then: Term, otherwise: Term) -> int:
+        holds = self._number(condition)
+        if self.steps[holds].op == "constant":
+            return self._number(then if self.steps[holds].data.value else otherwise)
+        guards = [holds, self._apply("not", holds)]
+        if self._guard is not None:
+            guards = [self._apply("min", self._guard, guard) for guard in guards]
+        return self._apply("if", holds, *map(self._under, guards, (then, otherwise)))
+
+    def _binder(self, binder: Shape) -> int:
+        each, (op, empty) = terms(binder, self._sizes, self._whole), FOLDS.get(binder.op, SUM)
+        if self._terms + each.count > MAX_STEPS:
+            raise OutOfReach(f"too large: its sums have more than {MAX_STEPS:,} terms when n is {self.n}")
+        self._terms += int(each.count)
+        if not each.count:
+            return self._number(num(empty))
+        total = reduce(lambda a, b: self._apply(op, a, b), map(self._number, each))
+        mean = binder.op == "subsets" and each.count > 1
+        return self._apply("/", total, self._number(num(int(each.count)))) if mean else total
 
     def _atom(self, name: str, i: int = 0) -> int:
         if name in ("W", "Z"):
             return self._add("hypothesis" if name == "W" else "example", data=i, axes=LISTED)
         if (name, i) not in self.axes:
             if len(self.axes) == _MAX_AXES:
-                raise Skipped(f"too large: the supersample has too many outcomes when n is {self.n}")
+                raise OutOfReach(f"too large: the supersample has too many outcomes when n is {self.n}")
             self.axes.append((name, i))
         return self._add("independent", axes=1 << self.axes.index((name, i)))
 
-    def _positions(self, where: Node) -> list[int]:
-        if where.op in ("all", "positions"):
-            return list(range(self.n)) if where.op == "all" else positions(where.data)
-        if not 1 <= (index := self._whole(where, "a position")) <= self.n:
-            raise Skipped(f"a position is outside 1 to n, since n is {self.n}")
-        return [index - 1]
-
-    def _half(self, where: Node, i: int, side: Node) -> int:
-        if side == Node("-", (number(1), Node("J", (where,)))):
+    def _half(self, where: Term, i: int, side: Term) -> int:
+        if where.type == N and side is negation(SUPERSAMPLE.J(where)):
             return self._atom("G", i)
         bit = self._apply("bit", self._number(side))
         return self._add("half", bit, *(self._atom(name, i) for name in "JZG"))
 
-    def _entry(self, loss: Node) -> int:
-        return self._add("entry", *(part for arg in loss.args for part in self._parts(arg)))
+    def _entry(self, loss: Shape) -> int:
+        return self._add("entry", *map(self._code, loss.args))
 
-    def _parts(self, node: Node) -> list[int]:
+    def _code(self, term: Term) -> int:
+        """A hypothesis or an example, as labels that are its own number."""
+        if shape(term).op in ("W", *PLACED):
+            return self._parts(term)[0]
+        return self._add("coded", self._number(term), data=self._sizes[term.type])
+
+    def _parts(self, variable: Term) -> list[int]:
         """The labels that a variable consists of."""
-        op, args = node.op, node.args
+        op, args, _ = found = shape(variable)
+        if not is_random(variable):
+            return []
         if op == "tuple":
             return [part for arg in args for part in self._parts(arg)]
         if op == "W":
             return [self._atom("W")]
-        if op in ("Z", "J"):
-            return [self._atom(op, i) for i in self._positions(args[0])]
-        if op in ("T", "example"):
-            sides = args[1:] or (number(0), number(1))
-            return [self._half(args[0], i, side) for i in self._positions(args[0]) for side in sides]
+        if op in PLACED:
+            places = positions(bits_of(args[0], self.n, self._whole))
+            if op in ("Z", "J"):
+                return [self._atom(op, i) for i in places]
+            return [self._half(args[0], i, side) for i in places for side in args[1:] or (FALSE, TRUE)]
         if op == "loss":
-            return [self._add("loss_labels", self._entry(node), self._add("loss_ranks", varies=True))]
-        return [self._add("ranked", self._number(node))] if kind(node) == "number" and node.random else []
+            return [self._add("loss_labels", self._entry(found), self._add("loss_ranks", varies=True))]
+        value = self._under(None, variable)
+        return [self._add("ranked", value)] if self.steps[value].axes else []
 
     def _labels(self, parts: Iterable[int]) -> int:
         """One label for all the parts. Those that are the same in every problem are joined first."""
@@ -205,22 +253,22 @@ class Steps:
     def _groups(self, labels: int, axes: int) -> int:
         return self._add("groups", labels, axes=axes | LISTED)
 
-    def _mean(self, x: Node, given: Node) -> int:
-        value, labels = self._number(x), self._labels(self._parts(given))
+    def _mean(self, x: Term, given: Term) -> int:
+        value, labels = self._under(None, x), self._labels(self._parts(given))
         if not self.steps[value].axes:
             return value
         axes = self._span([value, labels])
         return self._add("mean", value, self._mass(axes), self._groups(labels, axes), labels, axes=self._span([labels]))
 
-    def _information(self, a: Node, b: Node, given: Node) -> int:
+    def _information(self, a: Term, b: Term, given: Term) -> int:
         first, second, known = (set(self._parts(side)) for side in (a, b, given))
         if any(self.steps[part].varies for part in second):
             first, second = second, first
         return self._log_ratio(first, second | known, known, known)
 
-    def _divergence(self, given: Node, other: Node) -> int:
+    def _divergence(self, given: Term, other: Term) -> int:
         w, more = self._atom("W"), set(self._parts(given))
-        if other.op == "prior":
+        if other is prior:
             labels, hypothesis = self._labels(more), self._labels({w})
             mass, (cells, groups, by_w) = self._cells(self._labels(more | {w}), [labels, hypothesis])
             return self._add("from_prior", mass, cells, groups, by_w, labels, axes=self._span([labels]))

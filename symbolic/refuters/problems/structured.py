@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from symbolic.learning.certificates import estimate
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
+from symbolic.learning.engines import kernel_work
 from symbolic.learning.problems.learners import Partition
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.reading import problem_from
@@ -124,30 +124,21 @@ class Member:
             and (interpolates or not restrictions.interpolating)
         )
 
-    def checkable(self, relation: Node | None = None) -> bool:
-        """Whether the kernel should manage it as a witness against the inlined relation."""
+    def checkable(self, relation: Term | None = None) -> bool:
+        """Whether the kernel should manage it as a witness against the relation."""
         if self.samples > MAX_SAMPLES or self.hypotheses * self.symbols > MAX_LOSSES:
             return False
         if not isinstance(self._pure, Memoriser) and self.hypotheses > MAX_SUBSETS:
             return False
         return self.outcomes <= MAX_OUTCOMES and (relation is None or self.work(relation) <= MAX_WORK)
 
-    def work(self, relation: Node) -> int:
+    def work(self, relation: Term) -> int:
         """Roughly the kernel's work on the outcomes, the samples, the losses and the different rows."""
         n, symbols, hypotheses = self.n, self.symbols, self.hypotheses
-        on_outcomes = estimate(self._read, relation) * self.outcomes // (self.samples * hypotheses)
+        on_outcomes = kernel_work.estimate(self._read, relation) * self.outcomes // (self.samples * hypotheses)
         rows = 0 if isinstance(self._pure, Memoriser) else comb(n + symbols - 1, n) * hypotheses * (symbols + 30)
-        on_samples = self.samples * (n + 20 + _restrictions(relation, n) * n * symbols)
+        on_samples = self.samples * (n + 20 + kernel_work.restrictions(relation, n) * n * symbols)
         return on_outcomes + on_samples + hypotheses * symbols * (n + 3) + rows
-
-
-def _restrictions(node: Node, n: int) -> int:
-    """How often a sample is cut down to a subset of its positions, each of which the kernel writes out as a table."""
-    inner = sum(_restrictions(arg, n) for arg in node.args) + (node.op in ("subset", "complement"))
-    if node.op != "subsets":
-        return inner
-    size = node.args[1]
-    return inner * comb(n, int(size.data.floor()) if size.op == "num" and size.data >= 0 else n // 2)
 
 
 def _avoids_every_sample(learner: Subset, n: int) -> bool:

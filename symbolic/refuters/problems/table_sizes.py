@@ -74,7 +74,7 @@ def sizes(claim: Compiled, restrictions: Restrictions) -> list[Size]:
             last = ranks[0]
     kinds = len(moves(claim.uses_prior))
     return [
-        Size(shape, cost, CALL_WORK + claim.overhead(shape[0]), claim.memory(*shape), kinds)
+        Size(shape, cost, CALL_WORK + claim.overhead(*shape), claim.memory(*shape), kinds)
         for _, shape, cost in sorted(found)
     ]
 

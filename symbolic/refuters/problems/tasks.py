@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.climbing import OBJECTIVES, climb
@@ -37,7 +37,7 @@ Job: TypeAlias = Tables | Member | Giant
 
 @dataclass(frozen=True)
 class Task:
-    relation: Node
+    relation: Term
     restrictions: Restrictions
     jobs: tuple[Job, ...]
     memory: int

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from flint import fmpq
 
 from symbolic.kernel.limits import Rejected
+from symbolic.kernel.terms import ONE, Term
 from symbolic.language.syntax.source import Source, Unreadable
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue import selection
@@ -13,7 +14,7 @@ from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.expressions.reading import read_relation
 from symbolic.learning.expressions.tree import Node
 from symbolic.learning.kernel_claims import claim_of
-from symbolic.learning.kernel_terms import inlined
+from symbolic.learning.kernel_terms import _Translator, inlined
 from symbolic.learning.results import DEFAULT_DELTA
 from symbolic.learning.values import Skipped
 
@@ -26,6 +27,10 @@ class Typed:
     """With its named quantities."""
     relation: Node
     """With those written out."""
+
+    @property
+    def searched(self) -> Term:
+        return _Translator(True, ONE).term(self.relation)
 
     @property
     def needs_interpolation(self) -> bool:

@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic.learning.expressions.logarithms import Logarithms
-from symbolic.learning.expressions.operators import Undecided
+from symbolic.learning.engines.arithmetic import Undecided
+from symbolic.learning.engines.logarithms import Logarithms
 from symbolic.learning.values import Value
 
 Codes: TypeAlias = NDArray[np.int64]

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from flint import fmpq
 
+from symbolic.learning.engines.arithmetic import Arithmetic, checked
 from symbolic.learning.engines.laws import Law, relative_entropy
-from symbolic.learning.expressions.columns import Codes, Column, Groups, runs
-from symbolic.learning.expressions.logarithms import sum_of_logs
-from symbolic.learning.expressions.operators import Arithmetic, checked
-from symbolic.learning.expressions.outcomes import Space
+from symbolic.learning.engines.listing.columns import Codes, Column, Groups, runs
+from symbolic.learning.engines.listing.outcomes import Space
+from symbolic.learning.engines.logarithms import sum_of_logs
 from symbolic.learning.values import ZERO, Number, Value
 
 _Result = TypeVar("_Result")

@@ -16,7 +16,7 @@ import numpy as np
 from flint import fmpq
 
 from symbolic.learning.engines.laws import is_zero
-from symbolic.learning.expressions.columns import Codes, Masses, objects
+from symbolic.learning.engines.listing.columns import Codes, Masses, objects
 from symbolic.learning.problems.learners import Gibbs, Partition, Row
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import Number, Skipped
@@ -91,6 +91,17 @@ class Space:
     def __getitem__(self, atom: Atom) -> Codes:
         codes, stride = self._places[atom]
         return np.tile(np.repeat(codes, stride), self.size // (stride * len(codes)))
+
+
+class Subspace(Space):
+    """Some of the outcomes of a space."""
+
+    def __init__(self, whole: Space, rows: Codes) -> None:
+        self.exact, self.masses, self.size = whole.exact, whole.masses[rows], len(rows)
+        self._whole, self._rows = whole, rows
+
+    def __getitem__(self, atom: Atom) -> Codes:
+        return self._whole[atom][self._rows]
 
 
 def _size(logarithm: float) -> float:

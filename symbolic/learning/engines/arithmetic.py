@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from flint import arb, fmpq
 
 from symbolic.kernel.exact import fold
-from symbolic.learning.expressions import logarithms
+from symbolic.learning.engines import logarithms
 from symbolic.learning.values import INFINITY, ZERO, Skipped, Value, total
 
 ONE = Value.of(1)
@@ -40,11 +40,15 @@ def _total(values: Sequence[Value]) -> Value:
 
 
 def integer(x: Value, what: str) -> int:
-    if x.exact is not None and x.exact.q == 1:
-        return int(x.exact.p)
+    if not _is_integer(x, what).exact:
+        raise _undefined(f"{what} is not an integer")
+    return int(x.number.p)
+
+
+def _is_integer(x: Value, what: str = "a number") -> Value:
     if x.exact is None and not x.infinite and x.ball.contains_integer():
         raise Undecided(f"enclosures cannot decide whether {what} is an integer")
-    raise _undefined(f"{what} is not an integer")
+    return ONE if x.exact is not None and x.exact.q == 1 else ZERO
 
 
 def _floor(x: Value) -> Value:
@@ -68,12 +72,8 @@ class Arithmetic:
         self._operators: dict[str, Callable[..., Value]] = {
             "pi": lambda: Value(arb.pi()),
             "e": ONE.exp,
-            "true": lambda: ONE,
-            "false": lambda: ZERO,
-            "indicator": lambda x: x,
             "not": lambda x: ONE - x,
-            "and": lambda *xs: Value.of(int(all(x.exact for x in xs))),
-            "or": lambda *xs: Value.of(int(any(x.exact for x in xs))),
+            "integer": _is_integer,
             "+": operator.add,
             "-": lambda a, b: ZERO if a is b and a.ball.is_finite() else a - b,
             "*": operator.mul,

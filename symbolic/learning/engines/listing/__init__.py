@@ -1,0 +1,1 @@
+"""Means, informations and divergences from their meaning, by listing outcomes."""
