@@ -1,50 +1,15 @@
 """Values of expanded terms at a point, in balls. They steer the search, and never decide anything."""
 
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from flint import arb, fmpq
 
 from symbolic.kernel import limits
 from symbolic.kernel.terms import Term, opened
+from symbolic.numerics.balls import NAN, OPERATORS
 
 PRECISION = 160
 MAX_SUMMED = 400
-NAN = arb("nan")
-
-
-def _power(base: arb, exponent: arb) -> arb:
-    if not exponent.is_integer() or not abs(exponent) < 2**20:
-        return base if base.is_zero() and exponent > 0 else base**exponent if base > 0 else NAN
-    k = int(exponent.unique_fmpz())
-    return (
-        base**k
-        if not base.contains(0) or k <= 0
-        else base * abs(base).upper() ** (k - 1)
-        if not base.is_zero()
-        else base
-    )
-
-
-def _binomial(n: arb, k: arb) -> arb:
-    if not (n.is_integer() and k.is_integer() and n >= 0):
-        return NAN
-    return arb(0) if k < 0 or k > n else (n + 1).gamma() / (k + 1).gamma() / (n - k + 1).gamma()
-
-
-_OPERATIONS: dict[str, Callable[..., arb]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": lambda a, b: a if a.is_zero() else b if b.is_zero() else a * b,
-    "/": operator.truediv,
-    "neg": operator.neg,
-    "^": _power,
-    "abs": abs,
-    "sqrt": lambda a: NAN if a < 0 else a.nonnegative_part().sqrt(),
-    "factorial": lambda n: (n + 1).gamma() if n.is_integer() and n >= 0 else NAN,
-    "binomial": _binomial,
-    **{op: getattr(arb, op) for op in ("min", "max", "exp", "log", "erfc", "floor", "pi")},
-}
 
 
 def rational(ball: arb) -> fmpq | None:
@@ -94,8 +59,8 @@ class Point:
         ball = self._balls.get(term)
         if ball is None:
             op = term.op
-            if op in _OPERATIONS:
-                ball = _OPERATIONS[op](*[self._of(arg) for arg in term.args])
+            if op in OPERATORS:
+                ball = OPERATORS[op](*[self._of(arg) for arg in term.args])
             elif op in ("series", "product"):
                 ball = self._range(term)
             else:

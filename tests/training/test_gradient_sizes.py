@@ -12,7 +12,7 @@ from scipy.special import expit, log_expit
 import symbolic
 from scripts import simulate_sgld_coverage as simulation
 from symbolic.training.sgld.config import config_from
-from symbolic.training.sgld.formulas import _RULES, read_formula
+from symbolic.training.sgld.formulas import read_formula
 from symbolic.training.sgld.sizes import Sizes
 from symbolic.training.sgld.slopes.jets import Enclosure, Jet
 from symbolic.training.sgld.slopes.spans import ONE, Span

@@ -2,12 +2,14 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from flint import arb, fmpq
 
 from symbolic.kernel.exact import fold
 from symbolic.learning.engines import logarithms
 from symbolic.learning.values import INFINITY, ZERO, Skipped, Value, total
+from symbolic.numerics import balls
 
 ONE = Value.of(1)
 _MAX_BITS = 2**22
@@ -60,8 +62,11 @@ def _floor(x: Value) -> Value:
     return Value(x.ball.floor()) if found is None else Value.of(fmpq(found))
 
 
-def _ball(function: Callable[[arb], arb], at_zero: int) -> Callable[[Value], Value]:
-    return lambda x: Value.of(at_zero if x.exact == 0 else function(x.ball))
+def _enclosed(op: str, *values: Value) -> Value:
+    """For an operator that has a value everywhere."""
+    ball = balls.OPERATORS[op](*(value.ball for value in values))
+    is_whole = ball.is_integer() and abs(ball) < 2**200
+    return Value.of(fmpq(ball.unique_fmpz()) if is_whole else ball)
 
 
 class Arithmetic:
@@ -70,7 +75,7 @@ class Arithmetic:
     def __init__(self, cancels: bool = False) -> None:
         self.cancels = cancels
         self._operators: dict[str, Callable[..., Value]] = {
-            "pi": lambda: Value(arb.pi()),
+            **{op: partial(_enclosed, op) for op in balls.OPERATORS},
             "e": ONE.exp,
             "not": lambda x: ONE - x,
             "integer": _is_integer,
@@ -85,11 +90,6 @@ class Arithmetic:
             "log2": self._log2,
             "min": lambda a, b: self._extreme(a, b, least=True),
             "max": lambda a, b: self._extreme(a, b, least=False),
-            "sinh": _ball(arb.sinh, 0),
-            "cosh": _ball(arb.cosh, 1),
-            "tanh": _ball(arb.tanh, 0),
-            "erf": _ball(arb.erf, 0),
-            "erfc": _ball(arb.erfc, 1),
             "floor": _floor,
             "ceil": lambda x: -_floor(-x),
             "factorial": lambda n: self._counting("factorial", n),
@@ -190,8 +190,7 @@ class Arithmetic:
             raise _undefined(f"{op} of a negative number")
         if (exact := fold(op, n, *rest)) is not None:
             return Value.of(exact)
-        result = arb(n + 1).gamma()
-        return Value(result / arb(rest[0] + 1).gamma() / arb(n - rest[0] + 1).gamma() if rest else result)
+        return Value(balls.OPERATORS[op](*map(arb, (n, *rest))))
 
     def _both(self, p: Value, name: str) -> tuple[Value, Value]:
         both = p, self.apply("-", ONE, p)

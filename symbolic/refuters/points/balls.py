@@ -8,7 +8,8 @@ from flint import arb
 
 from symbolic.kernel import limits
 from symbolic.kernel.terms import Term, make, opened, subterms
-from symbolic.numerics.numeric import NAN, Point
+from symbolic.numerics.balls import NAN
+from symbolic.numerics.numeric import Point
 from symbolic.refuters.points.places import Between, Place
 from symbolic.system.budget import tick
 

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import special
+
+from symbolic.numerics.arrays import FUNCTIONS
 
 EPSILON = 2.0**-51
 RELATIONS = ("<", "<=", "=", "!=", ">=", ">")
-PARTIAL = frozenset({"/", "^", "sqrt", "exp", "log", "log2", "sinh", "cosh", "factorial", "binomial", "h", "kl", "bit"})
+PARTIAL = {*FUNCTIONS, "bit"} - {"+", "-", "*", "neg", "abs", "min", "max", "floor", "ceil"}
 """The operators that may be undefined, or may overflow at a modest argument."""
 
 
@@ -108,7 +109,7 @@ def _counted(value: Any) -> Rounded:
 
 def _binomial(n: Rounded, k: Rounded) -> Rounded:
     top, chosen = _natural(n), whole(k)
-    return _counted(np.where((chosen < 0) | (chosen > top), 0 * top, special.binom(top, chosen)))
+    return _counted(np.where((chosen < 0) | (chosen > top), 0 * top, FUNCTIONS["binomial"](top, chosen)))
 
 
 def _on_probabilities(function: Callable[..., Any], *args: Rounded) -> Rounded:
@@ -129,8 +130,7 @@ def _bit(x: Rounded) -> Rounded:
 
 
 OPERATORS: dict[str, Callable[..., Rounded]] = {
-    "pi": lambda: rounded(np.float64(np.pi)),
-    "e": lambda: rounded(np.float64(np.e)),
+    **{name: partial(_smooth, function) for name, function in FUNCTIONS.items()},
     "bit": _bit,
     "not": lambda x: exactly(1 - x.value),
     "if": lambda c, a, b: Rounded(np.where(c.value, a.value, b.value), np.where(c.value, a.error, b.error)),
@@ -149,11 +149,9 @@ OPERATORS: dict[str, Callable[..., Rounded]] = {
     "log2": partial(_log, np.log2),
     "floor": lambda x: exactly(np.floor(_snapped(x).value)),
     "ceil": lambda x: exactly(np.ceil(_snapped(x).value)),
-    "factorial": lambda x: _counted(special.gamma(_natural(x) + 1)),
+    "factorial": lambda x: _counted(FUNCTIONS["factorial"](_natural(x))),
     "binomial": _binomial,
-    "h": partial(_on_probabilities, lambda p: special.entr(p) + special.entr(1 - p)),
-    "kl": partial(_on_probabilities, lambda p, q: special.rel_entr(p, q) + special.rel_entr(1 - p, 1 - q)),
-    **{name: partial(_smooth, getattr(np, name)) for name in ("exp", "sinh", "cosh", "tanh")},
-    **{name: partial(_smooth, getattr(special, name)) for name in ("erf", "erfc")},
+    **{name: partial(_on_probabilities, FUNCTIONS[name]) for name in ("h", "kl")},
     **{op: partial(_compare, op) for op in RELATIONS},
 }
+"""A row of its own gives an operator a quicker or a sharper estimate, or a rule for ties."""

@@ -1,50 +1,29 @@
 """How near many candidates come to meeting formulas, in floats. This steers the search, and decides nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from symbolic.kernel.terms import ONE, Term
+from symbolic.numerics import arrays
 from symbolic.refuters.tables.tables import Array
-from symbolic.system import libraries
 
 TOLERANCE = 1e-11
-
-
-def _special(name: str) -> Callable[..., Any]:
-    def function(*args: Array) -> Any:
-        libraries.load("scipy.special")
-        import scipy.special
-
-        return getattr(scipy.special, name)(*args)
-
-    return function
 
 
 def _cleaned(value: Array) -> Array:
     return np.where(abs(value) < TOLERANCE, 0.0, value)
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
+_OPERATIONS = arrays.FUNCTIONS | {
+    "*": arrays.times,
     "/": lambda a, b: a / _cleaned(b),
     "^": lambda a, b: np.power(_cleaned(a), b),
     "sqrt": lambda a: np.sqrt(_cleaned(a)),
     "log": lambda a: np.log(_cleaned(a)),
-    "neg": np.negative,
-    "min": np.minimum,
-    "max": np.maximum,
-    "abs": np.abs,
-    "exp": np.exp,
     "floor": lambda a: np.floor(a + TOLERANCE),
-    "pi": lambda: np.pi,
-    "erfc": _special("erfc"),
-    "factorial": _special("factorial"),
-    "binomial": _special("binom"),
 }
 
 

@@ -1,58 +1,19 @@
 """A typed expression as a list of NumPy operations, with its gradient by the chain rule. No text is executed."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import e, log, pi, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import erf, erfc
 
 from symbolic.kernel.terms import ZERO, Term
 from symbolic.language.syntax import Unreadable, read_claim
+from symbolic.numerics.arrays import OPERATORS, Values, times
 from symbolic.system.fields import BadProblem, refuse, shown
 
-Values = Any
-"""Floats, or arrays of them that broadcast."""
-
-
-def _share(ahead: Values, behind: Values) -> Values:
-    """1 where the first is the greater, 0 where it is the less, and 1/2 at a tie."""
-    return 0.5 * (ahead > behind) + 0.5 * (ahead >= behind)
-
-
-# The function, then its derivative in each argument, from the arguments and the function's value y.
-_RULES: dict[str, tuple[Callable[..., Values], ...]] = {
-    "+": (np.add, lambda a, b, y: 1.0, lambda a, b, y: 1.0),
-    "-": (np.subtract, lambda a, b, y: 1.0, lambda a, b, y: -1.0),
-    "*": (np.multiply, lambda a, b, y: b, lambda a, b, y: a),
-    "/": (np.divide, lambda a, b, y: 1 / b, lambda a, b, y: -y / b),
-    "^": (lambda a, b: a**b, lambda a, b, y: _times(b, a ** (b - 1)), lambda a, b, y: _times(y, np.log(a))),
-    "min": (np.minimum, lambda a, b, y: _share(b, a), lambda a, b, y: _share(a, b)),
-    "max": (np.maximum, lambda a, b, y: _share(a, b), lambda a, b, y: _share(b, a)),
-    "neg": (np.negative, lambda a, y: -1.0),
-    "abs": (np.abs, lambda a, y: np.sign(a)),
-    "exp": (np.exp, lambda a, y: y),
-    "log": (np.log, lambda a, y: 1 / a),
-    "log2": (np.log2, lambda a, y: 1 / (a * log(2))),
-    "sqrt": (np.sqrt, lambda a, y: 0.5 / y),
-    "sinh": (np.sinh, lambda a, y: np.cosh(a)),
-    "cosh": (np.cosh, lambda a, y: np.sinh(a)),
-    "tanh": (np.tanh, lambda a, y: 1 - y * y),
-    "erf": (erf, lambda a, y: 2 / sqrt(pi) * np.exp(-a * a)),
-    "erfc": (erfc, lambda a, y: -2 / sqrt(pi) * np.exp(-a * a)),
-    "floor": (np.floor, lambda a, y: 0.0),
-    "ceil": (np.ceil, lambda a, y: 0.0),
-}
-_CONSTANTS = {"pi": pi, "e": e}
-
-
-def _times(a: Values, b: Values) -> Values:
-    """A product in which 0 beats infinity and NaN, so that a flat or unused branch adds nothing to a gradient."""
-    product = a * b
-    return np.where((a == 0) | (b == 0), 0.0, product) if np.isnan(product).any() else product
+_KNOWN = [name for name, row in OPERATORS.items() if row.slopes]
 
 
 class _Step(NamedTuple):
@@ -103,7 +64,8 @@ class Formula:
             for at, (op, arguments, _) in reversed(list(enumerate(self.steps))):
                 for position, k in enumerate(arguments):
                     if varies[k]:
-                        part = _times(slopes[at], _RULES[op][1 + position](*(values[j] for j in arguments), values[at]))
+                        own = OPERATORS[op].slopes[position](*(values[j] for j in arguments), values[at])
+                        part = times(slopes[at], own)  # A flat or unused branch adds nothing.
                         slopes[k] = slopes[k] + part if k in slopes else part
         found = {step.leaf: slopes.get(at, 0.0) for at, step in enumerate(self.steps) if step.op == "var"}
         return values[-1], [found.get(name, 0.0) for name in names]
@@ -113,7 +75,7 @@ class Formula:
         with np.errstate(all="ignore"):
             for op, arguments, leaf in self.steps:
                 if arguments:
-                    values.append(_RULES[op][0](*(values[k] for k in arguments)))
+                    values.append(OPERATORS[op].value(*(values[k] for k in arguments)))
                 else:
                     values.append(variables[leaf] if isinstance(leaf, str) else np.float64(leaf))
         return values
@@ -137,7 +99,7 @@ def read_formula(text: object, key: str) -> Formula:
 
     def place(term: Term) -> int:
         if term not in steps:
-            step = _Step(term.op, tuple(map(place, term.args))) if term.op in _RULES else _leaf(term, key)
+            step = _Step(term.op, tuple(map(place, term.args))) if term.op in _KNOWN else _leaf(term, key)
             steps[term] = len(steps), step
         return steps[term][0]
 
@@ -148,10 +110,10 @@ def read_formula(text: object, key: str) -> Formula:
 def _leaf(term: Term, key: str) -> _Step:
     if term.op == "var":
         return _Step("var", (), term.data)
-    if term.op in _CONSTANTS:
-        return _Step("num", (), _CONSTANTS[term.op])
+    if term.op in OPERATORS and not term.args:
+        return _Step("num", (), float(OPERATORS[term.op].value()))
     if term.op != "num":
-        known = ", ".join(op for op in _RULES if op.isalnum() and op != "neg")
+        known = ", ".join(op for op in _KNOWN if op.isalnum() and op != "neg")
         refuse(key, f"`{term}` cannot be used here; the functions are {known}")
     if abs(term.data) > 10**300:
         refuse(key, "a number is too large for floating point")

@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import erf, erfc
 
+from symbolic.numerics.arrays import FUNCTIONS
 from symbolic.training.sgld.formulas import Formula
 from symbolic.training.sgld.slopes.spans import ONE, REALS, UNIT, ZERO, Span
 
@@ -115,6 +115,7 @@ def constant(value: Span) -> Jet:
 
 
 RULES: dict[str, Callable[..., Jet]] = {
+    **dict.fromkeys(FUNCTIONS, lambda *_: Jet(REALS, REALS)),  # Without a rule of its own, nothing is promised.
     "+": _sum,
     "-": lambda a, b: _sum(a, -b),
     "*": _product,
@@ -129,8 +130,8 @@ RULES: dict[str, Callable[..., Jet]] = {
     "sinh": _sinh,
     "cosh": _cosh,
     "tanh": _tanh,
-    "erf": lambda a: Jet(a.value.monotone(erf), _erf_slope(a)),
-    "erfc": lambda a: Jet(a.value.positive(erfc), -_erf_slope(a)),
+    "erf": lambda a: Jet(a.value.monotone(FUNCTIONS["erf"]), _erf_slope(a)),
+    "erfc": lambda a: Jet(a.value.positive(FUNCTIONS["erfc"]), -_erf_slope(a)),
     "floor": lambda a: constant(a.value.monotone(np.floor)),
     "ceil": lambda a: constant(a.value.monotone(np.ceil)),
 }

@@ -11,7 +11,7 @@ import numpy as np
 from symbolic.training.sgld.formulas import Formula
 from symbolic.training.sgld.model import Floats
 from symbolic.training.sgld.slopes.jets import RULES, Jet
-from symbolic.training.sgld.slopes.spans import ONE, TINY, UNIT, ZERO, Span
+from symbolic.training.sgld.slopes.spans import ONE, REALS, TINY, UNIT, ZERO, Span
 
 _DECAY = 16.0
 """A vanishing exponential counts as t to minus this power."""
@@ -122,6 +122,8 @@ def _binary(op: str, a: _Order, da: _Order, b: _Order, db: _Order) -> _Pair:
         return a + b, da + db
     if op == "*":
         return a * b, da * b + a * db
+    if op not in ("min", "max"):
+        return a.plain(REALS), a.plain(REALS)
     lead = ((b + -a) if op == "min" else (a + -b)).factor  # positive where a is taken
     first = a.plain(ONE.where(lead.lo > 0, ZERO.where(lead.hi < 0, UNIT)))
     second = a.plain(ZERO.where(lead.lo > 0, ONE.where(lead.hi < 0, UNIT)))
