@@ -17,7 +17,7 @@ import resource
 
 import numpy as np
 
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
 from symbolic.refuters.problems import driver, typed
 from symbolic.refuters.problems.batch import Batch
 from symbolic.refuters.problems.candidates import Candidate
@@ -47,7 +47,7 @@ TARGETS = {
 BASELINE_SHAPES, BASELINE_WORK = 48, 1e6
 
 
-def by_sampling(relation: Node, seconds: float, seed: int) -> float | None:
+def by_sampling(relation: Term, seconds: float, seed: int) -> float | None:
     claim, rng, started = Compiled(relation), np.random.default_rng(seed), time.process_time()
     for n, symbols, hypotheses in cycle(size.shape for size in sizes(claim, Restrictions())[:BASELINE_SHAPES]):
         if time.process_time() - started > seconds:
@@ -62,7 +62,7 @@ def by_sampling(relation: Node, seconds: float, seed: int) -> float | None:
 
 def compare(name: str, baseline_seconds: float, seed: int) -> bool:
     text, limit = TARGETS[name]
-    relation, started, found = typed.read(text).relation, clock.now(), []
+    relation, started, found = typed.read(text).searched, clock.now(), []
 
     def confirm(candidate: Candidate, seconds: float) -> object:
         found.append(candidate.family)

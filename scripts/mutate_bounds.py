@@ -14,10 +14,11 @@ from itertools import combinations
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from flint import fmpq
+
 from symbolic import search
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later import entries as later
-from symbolic.learning.engines.binders import number
 from symbolic.learning.expressions.printing import text
 from symbolic.learning.expressions.reading import read_quantity
 from symbolic.learning.expressions.tree import Node
@@ -27,6 +28,10 @@ Mutation = Callable[[Node], Iterator[Node]]
 LEFT = {"gap": "[gap]", "abs(gap)": "abs([gap])", "gap_squared": "[gap_squared]"}
 MEANS = ("E", "avg", "subsets")
 ORIGINAL = "none"
+
+
+def number(value: fmpq | int) -> Node:
+    return Node("num", data=fmpq(value))
 
 
 def with_arg(node: Node, place: int, arg: Node) -> Node:

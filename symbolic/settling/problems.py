@@ -10,7 +10,9 @@ from flint import fmpq
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
+from symbolic.kernel.terms import Term
 from symbolic.language.writer import Document
+from symbolic.learning import formulas
 from symbolic.learning.catalogue.later.entries import ON_UNIT_RANGE
 from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.catalogue.selection import Selection
@@ -63,9 +65,9 @@ def read(question: Question) -> tuple[Claim, str, typed.Typed]:
     return claim, printing.text(tree), typed.Typed(tree, relation)
 
 
-def relation_of(reading: Reading) -> Node:
+def relation_of(reading: Reading) -> Term:
     """What the refuters take."""
-    relation: Node = reading.typed.relation
+    relation: Term = reading.typed.searched
     return relation
 
 
@@ -112,11 +114,14 @@ def failure(reading: Reading, certified: Certified) -> dict[str, Any]:
     """The `sides` of the comparison that fails, and the `outcome` if they are random."""
     data = witness(certified)
     problem = problem_from(data) if data else reading.question.problem
+    claim = certified.checked.claim
+    instance = claim.instance or certified.checked.proof.witness
     with suppress(Skipped, Rejected):
         if (
             problem
+            and instance
             and certified.checked.verdict == "refuted"
-            and (at := exactly.failure(relation_of(reading), problem))
+            and (at := exactly.failure(relation_of(reading), problem, claim, instance))
         ):
             sides = _labelled(reading.typed.tree)[at.link : at.link + 2]
             found = [named | value for (_, named), value in zip(sides, at.sides, strict=False)]
@@ -140,7 +145,7 @@ def enclosures(text: str, problem: Problem) -> Iterator[dict[str, str]]:
         if side.random or kind(side) != "number" or all(node.op in ("num", "/", "neg") for node in side.walk()):
             continue
         try:
-            value = planner.expression(side).run()
+            value = planner.expression(formulas.formula(named["side"])).run()
         except Skipped as skipped:
             yield named | {"skipped": skipped.reason}
         else:

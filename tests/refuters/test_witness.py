@@ -11,8 +11,10 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later import entries
+from symbolic.learning.engines.engine import Plan
 from symbolic.learning.engines.planner import Planner
 from symbolic.learning.problems.reading import problem_from
+from symbolic.learning.questions import question_of
 from symbolic.refuters.problems import exactly, typed
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import Restrictions
@@ -120,9 +122,12 @@ def test_a_structured_witness_shrinks():
     assert len(problem.p) == 4
 
 
-def test_the_kernel_gives_the_same_sides_as_enumeration():
-    relation, problem = typed.read("0 <= [gap] <= 0.1*[xu-raginsky]").relation, problem_from(UNTIDY)
-    ours, kernels = exactly.failure(relation, problem), exactly._in_kernel(relation, problem)
+def test_the_kernel_gives_the_same_sides_as_enumeration(monkeypatch):
+    claim = read(Question("a", "0 <= [gap] <= 0.1*[xu-raginsky]", restrictions=Restrictions())).claim
+    question, problem = question_of(claim), problem_from(UNTIDY)
+    ours = exactly.failure(question.relation, problem, claim, question.instance(problem))
+    monkeypatch.setattr(Planner, "expression", lambda *_: Plan(math.inf, None, "too slow"))
+    kernels = exactly.failure(question.relation, problem, claim, question.instance(problem))
     assert (kernels.link, kernels.sides[0]) == (1, ours.sides[0])
     assert float(kernels.sides[1]["lo"]) == pytest.approx(float(ours.sides[1]["lo"]))
 

@@ -11,6 +11,7 @@ from scipy.special import expit, log_expit
 
 import symbolic
 from scripts import simulate_sgld_coverage as simulation
+from symbolic.numerics.arrays import OPERATORS
 from symbolic.training.sgld.config import config_from
 from symbolic.training.sgld.formulas import read_formula
 from symbolic.training.sgld.sizes import Sizes
@@ -63,7 +64,7 @@ def test_a_gradient_without_a_bound_gets_none(loss):
 def expression(rng, depth):
     if not depth:
         return str(rng.choice(["u", "u", "u", "2", "0.3", "1", "(u-1)"]))
-    op = str(rng.choice([*_RULES, "power", "quotient"]))
+    op = str(rng.choice([*(name for name, row in OPERATORS.items() if row.slopes), "power", "quotient"]))
     a, b = expression(rng, depth - 1), expression(rng, rng.integers(depth))
     special = {
         "neg": f"(-{a})",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, tee
 
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.plan import planned
@@ -50,7 +50,7 @@ class Limits:
 
 
 def run(
-    relation: Node,
+    relation: Term,
     restrictions: Restrictions,
     limits: Limits,
     confirm: Confirm,

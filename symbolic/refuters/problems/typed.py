@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from flint import fmpq
 
 from symbolic.kernel.limits import Rejected
-from symbolic.kernel.terms import ONE, Term
+from symbolic.kernel.terms import Term
+from symbolic.language.probability import width
 from symbolic.language.syntax.source import Source, Unreadable
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue import selection
@@ -30,7 +31,7 @@ class Typed:
 
     @property
     def searched(self) -> Term:
-        return _Translator(True, ONE).term(self.relation)
+        return _Translator(True, width).term(self.relation)
 
     @property
     def needs_interpolation(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from symbolic.kernel.limits import MAX_WORK
-from symbolic.learning.expressions.tree import Node
+from symbolic.kernel.terms import Term
+from symbolic.language.probability import prior
 from symbolic.learning.problems.reading import problem_from
 from symbolic.refuters.problems import exactly, structured
 from symbolic.refuters.problems.restrictions import Restrictions
@@ -17,7 +18,7 @@ QUICK_SECONDS = 0.5
 
 
 def simplest(
-    relation: Node, data: Data, restrictions: Restrictions, seconds: float = SHRINKING_SECONDS
+    relation: Term, data: Data, restrictions: Restrictions, seconds: float = SHRINKING_SECONDS
 ) -> Iterator[Data]:
     """Problems for the kernel to try: the candidate shrunk for that long, and then less and less shrunk."""
 
@@ -31,7 +32,7 @@ def simplest(
     until = clock.now() + seconds
     trail = [data, *within_family(data, relation, restrictions, until)]
     if exactly.breaks(relation, problem_from(trail[-1]), QUICK_SECONDS):
-        trail += shrunk(trail[-1], any(node.op == "prior" for node in relation.walk()), keeps, until)
+        trail += shrunk(trail[-1], prior in relation.free, keeps, until)
     # The simplest problems are the likeliest to hold a tie or an infinite part that the kernel does not accept.
     for place in sorted({max(0, len(trail) - 2**k) for k in range(len(trail).bit_length() + 1)}, reverse=True):
         problem, member = problem_from(trail[place]), structured.member_of(trail[place])
