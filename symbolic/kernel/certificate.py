@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from symbolic.kernel import entropy, logic, scalar, sums  # noqa: F401  (importing them fills RULES)
+from symbolic.kernel import entropy, logic, measure, scalar, sums  # noqa: F401  (importing them fills RULES)
 from symbolic.kernel.claims import Claim, Distribution, Instance
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.documents import at, expect, record
@@ -48,7 +48,7 @@ def _table(reader: Reader, value: Any) -> Table:
 
 
 def _instance(reader: Reader, data: Any) -> Instance:
-    record(data, "", "values sizes distribution")
+    record(data, "", "values sizes distribution weights")
     values: dict[Term, Table] = {}
     for entry in expect(list, data.get("values", [])):
         variable = reader.term(expect(str, record(entry, "variable value")["variable"]))
@@ -64,7 +64,9 @@ def _instance(reader: Reader, data: Any) -> Instance:
         law = {tuple(row.split(",")): read_number(expect(str, p)) for row, p in expect(dict, table["table"]).items()}
         distribution = Distribution(tuple(_names(table["variables"])), law)
     sizes = {name: expect(int, size) for name, size in expect(dict, data.get("sizes", {})).items()}
-    return Instance(values, sizes, distribution)
+    rows = expect(dict, data.get("weights", {})).items()
+    weights = {name: tuple(read_number(expect(str, p)) for p in expect(list, row)) for name, row in rows}
+    return Instance(values, sizes, distribution, weights)
 
 
 def read_claim(data: Any) -> tuple[Claim, Reader]:

@@ -38,6 +38,8 @@ class Instance:
     values: Mapping[Term, Table] = field(default_factory=dict)
     sizes: Mapping[str, int] = field(default_factory=dict)
     distribution: Distribution | None = None
+    weights: Mapping[str, tuple[fmpq, ...]] = field(default_factory=dict)
+    """The probabilities of the elements of a type that starts with `'`. Without them it is uniform."""
 
 
 def leaves(instance: Instance | None) -> list[Term]:

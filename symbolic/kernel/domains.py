@@ -29,6 +29,7 @@ from symbolic.kernel.terms import (
     rebuild,
 )
 from symbolic.kernel.types import REAL
+from symbolic.kernel.vocabulary import FINITENESS, WORDS
 
 
 def _power_domain(x: Term, y: Term) -> list[Term]:
@@ -107,6 +108,8 @@ def conditions(term: Term, guarded: bool = False, spell: Callable[[Term], Term] 
     """
     op, args = term.op, term.args
     spend(1)
+    if op in ("integrable", "measurable") or (op == "def" and term.data in FINITENESS):
+        return ()
     if guarded and (needed := _where_needed(term)) is not None:
         return needed
 
@@ -119,7 +122,15 @@ def conditions(term: Term, guarded: bool = False, spell: Callable[[Term], Term] 
     if op in ("=>", "if"):
         guards = zip((spell(args[0]), negation(spell(args[0]))), args[1:], strict=False)
         return (*of(args[0]), *(implies(guard, conjunction(of(arg))) for guard, arg in guards if of(arg)))
-    if op in ("series", "product"):
+    if op in ("mean", "sup"):
+        x, function, meets = fresh("x", args[0].type.parts[0], [term]), spell(args[0]), spell(args[-1])
+        has = conjunction(of(args[0](x)))
+        if op == "mean":  # its body has a value almost surely, and it exists
+            own = [] if has is TRUE else [eq(make("mean", fn(x, make("if", has, 1, 0))), 1)]
+            return (*own, make("integrable", function))
+        own = [] if has is TRUE else [forall(x, implies(meets(x), has))]
+        return (*of(args[1]), *own, WORDS["some"](meets), WORDS["bounded_above"](function, meets))
+    if op in ("series", "product", "list"):
         k, first, last = fresh("k", REAL, [term]), spell(args[1]), spell(args[2])
         inner = conjunction(of(args[0](k)))
         own = [make("integer", first), make("integer", last)]

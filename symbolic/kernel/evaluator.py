@@ -6,19 +6,39 @@ values as the digits of a number, with the first most significant. Other pairs a
 """
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial, reduce
-from itertools import repeat
-from typing import TypeAlias
+from itertools import count, repeat
+from math import prod
+from typing import NoReturn, TypeAlias
+
+from flint import fmpq
 
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.limits import MAX_WORK, Rejected, TooLarge, spend
-from symbolic.kernel.meaning import expand
+from symbolic.kernel.meaning import expand, unfolded
+from symbolic.kernel.measure import bounds, evident, is_measurable
 from symbolic.kernel.normal_form import Field
-from symbolic.kernel.terms import BINDERS, ONE, SHANNON, ZERO, Term, forall, joined, make, subterms, var
+from symbolic.kernel.terms import (
+    BINDERS,
+    FALSE,
+    ONE,
+    SHANNON,
+    ZERO,
+    Term,
+    fn,
+    forall,
+    joined,
+    make,
+    opened,
+    replace,
+    subterms,
+    var,
+)
 from symbolic.kernel.types import BOOL, REAL, Type
-from symbolic.kernel.values import Undecided, Value, compare, integer_value, is_zero, operate, total
+from symbolic.kernel.values import Undecided, Value, compare, integer_value, is_zero, operate, total, weighted_sum
+from symbolic.kernel.vocabulary import WORDS
 from symbolic.kernel.weights import SHORTCUTS, Function, Key, zero_outside
 
 Table: TypeAlias = "Term | int | tuple[Table, ...]"
@@ -34,6 +54,21 @@ _RUN = 24
 _RETRY = 500
 """The work counted for going on past what is undecided, which is not remembered."""
 _ORDER = {"<": operator.lt, "<=": operator.le}
+_SPELLED_OUT = {d for d in WORDS.values() if any(p.type.parts and not p.type.parts[0].finite for p in d.parameters)}
+"""The words whose arguments must be seen as terms: a range, or measurability, cannot be read off a value."""
+_NO_SUPREMUM = make("sup", fn(var("x"), 0), fn(var("x"), FALSE))
+
+
+class _Entries(Function):
+    """The function of a list."""
+
+    def __init__(self, entries: list[Value]) -> None:
+        self.entries, by_place = entries, dict(enumerate(entries, 1))
+        super().__init__(lambda j: by_place[k] if (k := integer_value(j)) in by_place else _unknown("a missing entry"))
+
+
+def _unknown(what: str) -> NoReturn:
+    raise Undecided(f"evaluation cannot decide {what}")
 
 
 def _remembering(code: Code, key: Callable[[tuple[Value, ...]], Hashable], cost: int = 0) -> Code:
@@ -83,10 +118,21 @@ def _product(values: Iterable[Value]) -> Value:
 class Evaluator:
     """`proved` holds closed theorems, which may settle a `forall` over the reals."""
 
-    def __init__(self, sizes: Mapping[str, int], proved: Iterable[Term] = (), shortcuts: bool = True) -> None:
+    def __init__(
+        self,
+        sizes: Mapping[str, int],
+        proved: Iterable[Term] = (),
+        shortcuts: bool = True,
+        weights: Mapping[str, Sequence[fmpq]] | None = None,
+    ) -> None:
         if any(size < 1 or Type(name).variables != {name} for name, size in sizes.items()):
             raise Rejected("only type variables have sizes, and each has at least one element")
-        self._sizes = {"Bool": 2, **sizes}
+        self._sizes, self._weights = {"Bool": 2, **sizes}, weights or {}
+        for name, row in self._weights.items():
+            if not name.startswith("'") or len(row) != sizes.get(name) or not min(row) > 0 or total(row) != 1:
+                raise Rejected("only a type that starts with ' has weights: one for each element, positive, with sum 1")
+        self._forms: dict[Term, Term] = {}
+        self._names = count()
         self._proved = [formula for formula in proved if formula.op == "forall" and not formula.free]
         self._shortcuts = {DEFINITIONS[name]: SHORTCUTS[name] for name in SHORTCUTS} if shortcuts else {}
         self._values: dict[Term, Value] = {}
@@ -94,14 +140,17 @@ class Evaluator:
         self._operators: dict[Term, int] = {}
         self._shared_table = lru_cache(_MEMORY)(lambda _, values: Function(values.__getitem__))
         self._on_terms = lru_cache(_MEMORY)(operate)
-        self._symbolic = False
 
     def assign(self, variable: Term, table: Table) -> None:
         if variable in self._values:
             raise Rejected(f"{variable} has two values")
         self._values[variable] = self._read(table, variable.type)
+        if isinstance(table, Term) and variable.type.parts:
+            self._forms[variable] = expand(table)
 
     def value(self, term: Term) -> Value:
+        for variable in term.free - self._values.keys():
+            raise Rejected(f"{variable} has no value")
         return self._compile(expand(term))(())
 
     def holds(self, formula: Term) -> bool:
@@ -119,6 +168,20 @@ class Evaluator:
         if a is None or b is None or (type_.name == "->" and (a > _SMALL or b >> _SMALL)):
             return None
         return a * b if type_.name == "*" else int(b**a)
+
+    def _finite(self, type_: Type) -> bool:
+        return all(map(self._finite, type_.parts)) if type_.parts else self.size(type_) is not None
+
+    def _weight(self, type_: Type, x: int) -> Value:
+        """The probability of the element at this position."""
+        if self._weights.keys().isdisjoint(type_.variables):
+            return fmpq(1, self._count(type_))
+        if not type_.parts:
+            return self._weights[type_.name][x]
+        first, second = type_.parts
+        if type_.name == "*":
+            return prod(map(self._weight, type_.parts, divmod(x, self._count(second))))
+        return prod(self._weight(second, self._caller(type_)(x, k)) for k in _elements(self._count(first)))
 
     def _count(self, type_: Type) -> int:
         size = self.size(type_)
@@ -168,7 +231,11 @@ class Evaluator:
         second = self._key(type_.parts[1])
         if type_.name == "*":
             first = self._key(type_.parts[0])
+            if type_.parts[0] == REAL and type_.parts[1].name == "->" and type_.parts[1].parts[0] == REAL:
+                return partial(_list_key, self._key(type_.parts[1].parts[1]))
             return lambda pair: (first(pair[0]), second(pair[1]))
+        if not self._finite(type_.parts[0]):
+            return lambda _: _unknown("if two functions on an infinite type are equal")
         length = self._count(type_.parts[0])
         return lambda f: tuple(second(f.at(x)) for x in _elements(length))
 
@@ -199,6 +266,10 @@ class Evaluator:
             return self._function(term)
         if op in BINDERS:
             return self._binder(term)
+        if op == "def" and term.data == WORDS["bounded_above"]:
+            return self._bounded_above(*term.args)
+        if op == "def" and term.data in _SPELLED_OUT:
+            return self._compile(expand(unfolded(term)))
         codes = [self._compile(arg) for arg in term.args]
         if op == "def":
             call = _remembering(self._definition(term), tuple)
@@ -233,6 +304,7 @@ class Evaluator:
             "and": _connective(a, b, False, False),
             "or": _connective(a, b, True, True),
             "=>": _connective(a, b, False, True),
+            "list": lambda env: _list(a(env), _range(middle(env), b(env))),
             "if": lambda env: middle(env) if a(env) else b(env),
             "integer": lambda env: integer_value(a(env)) is not None,
             "*": lambda env: 0 if is_zero(left := a(env)) else self._operate("*", left, b(env)),
@@ -340,43 +412,91 @@ class Evaluator:
 
     def _binder(self, term: Term) -> Code:
         function, op = term.args[0], term.op
-        if op == "forall" and function.type.parts[0] == REAL:
-            return self._real_forall(function)
-        fold = _FOLDS[op]
+        domain = function.type.parts[0]
         if op in ("series", "product"):
             body, (first, last) = self._body(function), map(self._compile, term.args[1:])
-            return lambda env: fold(body((k, *env)) for k in _range(first(env), last(env)))
-        values = self._all_values(function, self._count(function.type.parts[0]))
-        return lambda env: fold(values(env))
+            return lambda env: _FOLDS[op](body((k, *env)) for k in _range(first(env), last(env)))
+        if op in ("integrable", "measurable"):
+            clear = self._finite(domain) or (op == "measurable" and self._is_measurable(function))
+            return lambda _: clear or _unknown(f"if this function on {domain} is {op}")
+        if op == "sup" and (points := self._points(term.args[1], True)):
+            body, meets, larger = self._body(function), self._body(term.args[1]), partial(self._operate, "max")
+            return lambda env: reduce(
+                larger, [body((x, *env)) for x in points(env) if meets((x, *env))] or [_NO_SUPREMUM]
+            )
+        if not self._finite(domain):
+            return self._infinite_forall(function) if op == "forall" else lambda _: _unknown(f"a {op} over {domain}")
+        values = self._all_values(function, length := self._count(domain))
+        if op == "mean":
+            weights = [self._weight(domain, x) for x in _elements(length)]
+            return lambda env: weighted_sum(zip(weights, values(env), strict=True))
+        return lambda env: _FOLDS[op](values(env))
 
-    def _real_forall(self, function: Term) -> Code:
-        inner = function.args[0] if function.op == "fn" else function
-        guards: list[Term] = []
-        while inner.op == "=>" and len(guards) < 3:
-            guards, inner = [*guards, inner.args[0]], inner.args[1]
-        if [guard.op for guard in guards] == ["integer", "<=", "<="]:
-            (k,), (first, k1), (k2, last) = (guard.args for guard in guards)
-            if k is k1 is k2 and k.op == "bound" and k.data == 0 and not (first.loose | last.loose) & 1:
-                body, lo, hi = map(self._compile, (inner, first, last))
-                return lambda env: all(body((k, *env)) for k in _range(lo((0, *env)), hi((0, *env))))
-        if guards or inner.op not in _ORDER:
-            raise Undecided("evaluation cannot decide a statement about all real numbers")
-        left, right = map(self._compile, inner.args)
-        return lambda env: self._look_up(inner.op, left, right, env)
+    def _is_measurable(self, function: Term) -> bool:
+        for variable, form in reversed(self._forms.items()):
+            function = replace(function, {variable: form}) if variable in function.free else function
+        return is_measurable(function, (), self._finite)
+
+    def _points(self, condition: Term, truth: bool) -> Column | None:
+        """Code for finitely many points, outside which the condition does not have this truth value."""
+        x, body = opened(condition)
+        if self._finite(x.type):
+            return lambda _: _elements(self._count(x.type))
+        below, above = bounds(x, facts := evident(body, truth))
+        if not (below and above and make("integer", x) in facts):
+            return None
+        # The first integer is minus the floor of minus a lower bound.
+        sides = [[self._compile(make("floor", end)) for end in side] for side in ([-a for a in below], above)]
+
+        def run(env: tuple[Value, ...]) -> range:
+            first, last = (_least([code(env) for code in side]) for side in sides)
+            return _range(-first, last)
+
+        return run
+
+    def _bounded_above(self, function: Term, condition: Term) -> Code:
+        if self._points(condition, True):
+            return lambda _: True
+        x, body = opened(condition)
+        value = self._body(function)
+        if ZERO not in bounds(x, evident(body, True))[0]:
+            return lambda _: _unknown("if an infinite set is bounded")
+        return lambda env: _levels_off(value((t := self._any(REAL), *env)), t) or _unknown("if a set is bounded")
+
+    def _any(self, type_: Type) -> Value:
+        """A number, or a function to numbers, of which nothing is known. What holds of it holds of all."""
+        if type_ == REAL:
+            return var(f"?{next(self._names)}")
+        if type_.name != "->" or type_.parts[1] != REAL:
+            _unknown(f"a statement about all of {type_}")
+        key, found = self._key(type_.parts[0]), dict[Hashable, Value]()
+        return Function(lambda x: found.setdefault(key(x), self._any(REAL)))
+
+    def _infinite_forall(self, function: Term) -> Code:
+        domain, body = function.type.parts[0], self._body(function)
+        if points := self._points(function, False):
+            return lambda env: all(body((k, *env)) for k in points(env))
+        if domain == REAL and function.op == "fn" and (inner := function.args[0]).op in _ORDER:
+            left, right = map(self._compile, inner.args)
+            return lambda env: self._look_up(inner.op, left, right, env)
+
+        def run(env: tuple[Value, ...]) -> Value:
+            with suppress(Undecided):
+                return body((self._any(domain), *env))
+            _unknown("a statement about all real numbers")
+
+        return run
 
     def _look_up(self, op: str, left: Code, right: Code, env: tuple[Value, ...]) -> bool:
         """A comparison for all real t holds if what is left of it after evaluation has been proved."""
-        if self._symbolic:
-            raise Undecided("evaluation cannot decide one statement about all real numbers inside another")
-        t, self._symbolic = var("t"), True
-        try:
-            formula = forall(t, make(op, left((t, *env)), right((t, *env))))
-        finally:
-            self._symbolic = False
-        field = Field()
-        if not any(field.key(known) == field.key(formula) for known in self._proved):
-            raise Undecided(f"this needs a proof: {formula}", formula)
-        return True
+        t, field = self._any(REAL), Field()
+        sides = left((t, *env)), right((t, *env))
+        formula = forall(t, make(op, *sides))
+        if any(field.key(known) == field.key(formula) for known in self._proved):
+            return True
+        with suppress(Undecided):
+            return bool(_ORDER[op](compare(*sides), 0))
+        raise Undecided(f"this needs a proof: {formula}", None if formula.free else formula)
 
 
 _FOLDS: dict[str, Callable[[Iterable[Value]], Value]] = {"forall": all, "prod": _product, "product": _product}
@@ -398,6 +518,32 @@ def _places(term: Term) -> set[Term]:
     if op == "+" and (left := _places(args[0])) and (right := _places(args[1])):
         return left | right
     return set()
+
+
+def _least(floors: list[Value]) -> Value:
+    return min([k for k in floors if type(k) is not Term] or _unknown("the limits of a range"))
+
+
+def _levels_off(value: Value, t: Term) -> bool:
+    """Is it a polynomial in terms `min(c, t)`? Then it is bounded on t >= 0."""
+    spend(1)
+    if type(value) is not Term or t not in value.free:
+        return True
+    if value.op in ("min", "/"):
+        fixed, other = value.args if value.op == "min" else value.args[::-1]
+        return t not in fixed.free and (other is t if value.op == "min" else _levels_off(other, t))
+    return value.op in ("+", "*") and all(_levels_off(arg, t) for arg in value.args)
+
+
+def _list(function: Function, places: range) -> Value:
+    return len(places), _Entries([function.at(k) for k in places])
+
+
+def _list_key(key: Key, pair: Value) -> Hashable:
+    if not isinstance(pair[1], _Entries) or compare(pair[0], len(pair[1].entries)):
+        _unknown("if two functions on the real numbers are equal")
+    spend(len(pair[1].entries))
+    return tuple(map(key, pair[1].entries))
 
 
 def _elements(size: int) -> range:

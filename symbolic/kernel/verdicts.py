@@ -172,7 +172,7 @@ def evaluator_at(
 ) -> Evaluator:
     if sorted(instance.sizes) != claim.types or not set(claim.variables) <= {*instance.values, *moving}:
         raise Rejected("an instance must give a size to each type and a value to each variable")
-    evaluator = Evaluator(instance.sizes, proved)
+    evaluator = Evaluator(instance.sizes, proved, weights=instance.weights)
     for variable, table in instance.values.items():
         if variable not in moving:
             evaluator.assign(variable, table)

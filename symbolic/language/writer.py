@@ -80,6 +80,7 @@ class Writer:
             self.variables[variable.data] = variable
             values.append({"variable": name, "value": self.table(table)})
         data: Document = {"sizes": dict(sorted(instance.sizes.items())), "values": values}
+        data["weights"] = {name: [*map(str, row)] for name, row in sorted(instance.weights.items())}
         if instance.distribution is not None:
             table_ = {",".join(row): str(p) for row, p in instance.distribution.law.items()}
             data["distribution"] = {"variables": list(instance.distribution.names), "table": table_}

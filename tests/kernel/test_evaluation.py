@@ -131,9 +131,9 @@ def test_only_a_small_type_is_held_as_positions():
         ("(series k Real 1 1 5/2)", Undecided, "not integers"),
         ("(= (pair pi a) (pair pi a))", Undecided, "must be rational"),
         ("(forall P)", Undecided, "all real numbers"),
-        ("(forall t Real (= t t))", Undecided, "all real numbers"),
+        ("(forall t Real (= t (abs t)))", Undecided, "all real numbers"),
         ("(forall t Real (=> (< 0 t) (< 0 t)))", Undecided, "all real numbers"),
-        ("(forall t Real (< 0 (if (forall u Real (< t u)) 1 0)))", Undecided, "inside another"),
+        ("(forall t Real (< 0 (if (forall u Real (< t u)) 1 0)))", Undecided, "needs a proof"),
     ],
 )
 def test_what_cannot_be_evaluated_is_refused(text, error, cause):
@@ -167,14 +167,14 @@ def test_a_statement_about_a_range_of_integers_is_checked_at_each():
     "text",
     [
         ranged(integer="x"),
-        ranged(first="(<= 1 x)"),
+        ranged(first="(<= 1 x)", body="(@ P k)"),
         ranged(last="(<= x 3)"),
         ranged("x", "(<= 1 x)", "(<= x 3)"),
         ranged("0", "(<= -1 0)", "(<= 0 3)"),
         f"(series j Real (if {ranged('j', '(<= 1 j)', '(<= j 3)')} 1 0) 1 1)",
-        ranged(first="(<= (- k 1) k)"),
+        ranged(first="(<= (- k 1) k)", body="(@ P k)"),
         ranged(last="(<= k (+ k 1))"),
-        ranged(first="(< 1 k)"),
+        ranged(first="(or (<= 1 k) (<= 1 x))", body="(@ P k)"),
     ],
 )
 def test_other_guards_give_no_range(text):

@@ -10,6 +10,7 @@ from symbolic.kernel.entropy import copy, copy_facts, shannon
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.logic import assume, at_types, discharge, generalize, law, logic, unfold, use
 from symbolic.kernel.meaning import expand
+from symbolic.kernel.measure import measurable
 from symbolic.kernel.scalar import compute, convert, limit, monotone, sign, whole
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import Definition, forall, implies, make, var
@@ -52,6 +53,7 @@ ACCEPTED = [
     (lambda: use(law("exp-add"), [var("t")]), " |- forall u: exp(t + u) = exp(t)*exp(u)"),
     (lambda: at_types(law("reflexive"), {"'A": REAL}), " |- forall t: t = t"),
     (lambda: at_types(assume(FINITE), {"N": BOOL}), "0 <= size(Bool) |- 0 <= size(Bool)"),
+    (lambda: discharge(0 < x, logic(0 < x, [assume(0 < x), measurable(t("(fn x Real x)"))])), " |- 0 < x => 0 < x"),
     (lambda: law("log-exp"), " |- forall t: log(exp(t)) = t"),
     (lambda: unfold(Definition("f", (x,), make("ceil", x))(y)), " |- f(y) = -floor(-y)"),
     (lambda: logic(t("(or (< x y) (<= y x))")), " |- x < y or y <= x"),
