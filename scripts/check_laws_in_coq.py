@@ -79,7 +79,7 @@ def about_finite_types() -> list[str]:
     def finite(term: Term) -> bool:
         return term.op in ("sum", "prod") or any(Type(name).finite for name in term.type.variables)
 
-    return [name for name in LAWS if any(map(finite, subterms([statement(name)])))]
+    return [name for name in LAWS if "mean" not in name and any(map(finite, subterms([statement(name)])))]
 
 
 def theorem(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -12,7 +12,7 @@ from symbolic.kernel.evaluator import Table
 from symbolic.kernel.limits import MAX_CLAIM_PARTS, Rejected, TooLarge, spend
 from symbolic.kernel.logic import follows
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.terms import Term, chain, conjunction, conjuncts, make, random_variables, type_variables
+from symbolic.kernel.terms import Term, chain, conjunction, conjuncts, make, random_variables, subterms, type_variables
 from symbolic.kernel.types import BOOL, REAL, Type
 
 Symbol = Term | Type | str
@@ -21,6 +21,12 @@ Symbol = Term | Type | str
 
 def symbols(term: Term) -> set[Symbol]:
     return {*term.free, *map(Type, type_variables([term])), *random_variables([term])}
+
+
+@lru_cache(maxsize=2**10)
+def _about_spaces(*terms: Term) -> bool:
+    ops = ("mean", "integrable", "measurable")
+    return any(t.op in ops or (t.op == "def" and _about_spaces(t.data.body)) for t in subterms(terms))
 
 
 class Distribution(NamedTuple):
@@ -110,7 +116,9 @@ class Claim:
     def scope(self) -> str:
         if self.instance is not None:
             return "instance"
-        return "general" if self.types or self.random else "scalar"
+        if self.random or any(Type(name).finite and name != "Dim" for name in self.types):
+            return "general"
+        return "universal" if self.types or _about_spaces(*self.formulas) else "scalar"
 
     @property
     def total(self) -> bool:

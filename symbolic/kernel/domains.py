@@ -78,9 +78,17 @@ def reduced(term: Term) -> Term | None:
 def _where_needed(term: Term) -> tuple[Term, ...] | None:
     """The conditions of a term that can have a value although a part of it has none. None for other terms."""
     op, args = term.op, term.args
-    if op == "def" and term.data == DEFINITIONS["E"]:  # an outcome of weight 0 needs no value
+    if op == "def" and term.data in (DEFINITIONS["E"], DEFINITIONS["I"]):  # an outcome of weight 0 needs no value
         o = fresh("o", args[0].type.parts[0], [term])
-        return conditions(fn(o, make("if", eq(args[0](o), 0), 0, args[1](o))), True)
+        occurs = negation(eq(weight := expand(args[0](o)), 0))
+        own = [forall(o, c) if o in c.free else c for c in conditions(args[0](o), True)]
+        own += [forall(o, implies(occurs, has)) for f in args[1:] if (has := defined(f(o), True)) is not TRUE]
+        if term.data.name == "I":  # its ratios are positive if no weight is negative
+            own.append(make("or", forall(o, implies(occurs, ZERO <= weight)), defined(unfolded(term), True)))
+        return tuple(dict.fromkeys(own))
+    if (head := args[0] if op == "@" else term).op == "def" and head.data == DEFINITIONS["given"]:
+        mass = DEFINITIONS["Pr"](*head.args)
+        return (*conditions(ONE / mass, True), *(conditions(args[1], True) if op == "@" else ()))
     if (plainer := reduced(term)) is not None:  # a definition needs only what its body uses
         return conditions(plainer, True)
     if op == "forall":  # one false case decides it

@@ -18,24 +18,9 @@ from flint import fmpq
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.limits import MAX_WORK, Rejected, TooLarge, spend
 from symbolic.kernel.meaning import expand, unfolded
-from symbolic.kernel.measure import bounds, evident, is_measurable
+from symbolic.kernel.measure import NO_SUPREMUM, bounds, evident, is_measurable
 from symbolic.kernel.normal_form import Field
-from symbolic.kernel.terms import (
-    BINDERS,
-    FALSE,
-    ONE,
-    SHANNON,
-    ZERO,
-    Term,
-    fn,
-    forall,
-    joined,
-    make,
-    opened,
-    replace,
-    subterms,
-    var,
-)
+from symbolic.kernel.terms import BINDERS, SHANNON, ZERO, Term, forall, joined, make, opened, replace, subterms, var
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.kernel.values import Undecided, Value, compare, integer_value, is_zero, operate, total, weighted_sum
 from symbolic.kernel.vocabulary import WORDS
@@ -43,6 +28,7 @@ from symbolic.kernel.weights import SHORTCUTS, Function, Key, zero_outside
 
 Table: TypeAlias = "Term | int | tuple[Table, ...]"
 """A term, the position of an element of a finite type, or a function's values in order."""
+Weights = Mapping[str, Sequence[fmpq]] | None
 Code = Callable[[tuple[Value, ...]], Value]
 Column = Callable[[tuple[Value, ...]], Iterable[Value]]
 _SMALL = 128
@@ -56,7 +42,6 @@ _RETRY = 500
 _ORDER = {"<": operator.lt, "<=": operator.le}
 _SPELLED_OUT = {d for d in WORDS.values() if any(p.type.parts and not p.type.parts[0].finite for p in d.parameters)}
 """The words whose arguments must be seen as terms: a range, or measurability, cannot be read off a value."""
-_NO_SUPREMUM = make("sup", fn(var("x"), 0), fn(var("x"), FALSE))
 
 
 class _Entries(Function):
@@ -112,18 +97,14 @@ def _product(values: Iterable[Value]) -> Value:
             value = operate("*", rational, value)
             rational = 1 if type(value) is Term else value
         terms += [value] if type(value) is Term else []
-    return operate("*", rational, joined("*", terms, ONE)) if terms else rational
+    return operate("*", rational, joined("*", terms, ZERO)) if terms else rational
 
 
 class Evaluator:
     """`proved` holds closed theorems, which may settle a `forall` over the reals."""
 
     def __init__(
-        self,
-        sizes: Mapping[str, int],
-        proved: Iterable[Term] = (),
-        shortcuts: bool = True,
-        weights: Mapping[str, Sequence[fmpq]] | None = None,
+        self, sizes: Mapping[str, int], proved: Iterable[Term] = (), shortcuts: bool = True, weights: Weights = None
     ) -> None:
         if any(size < 1 or Type(name).variables != {name} for name, size in sizes.items()):
             raise Rejected("only type variables have sizes, and each has at least one element")
@@ -131,8 +112,7 @@ class Evaluator:
         for name, row in self._weights.items():
             if not name.startswith("'") or len(row) != sizes.get(name) or not min(row) > 0 or total(row) != 1:
                 raise Rejected("only a type that starts with ' has weights: one for each element, positive, with sum 1")
-        self._forms: dict[Term, Term] = {}
-        self._names = count()
+        self._forms, self._names = dict[Term, Term](), count()
         self._proved = [formula for formula in proved if formula.op == "forall" and not formula.free]
         self._shortcuts = {DEFINITIONS[name]: SHORTCUTS[name] for name in SHORTCUTS} if shortcuts else {}
         self._values: dict[Term, Value] = {}
@@ -255,9 +235,9 @@ class Evaluator:
         op = term.op
         if op == "bound":
             return operator.itemgetter(term.data)
-        if op in ("var", "num", "true", "false") or op in SHANNON:
-            if op in SHANNON or (op == "var" and term not in self._values):
-                raise Rejected(f"{term} has no value")
+        if op in SHANNON:
+            raise Rejected(f"{term} has no value")
+        if op in ("var", "num", "true", "false"):
             constant = self._values[term] if op == "var" else op == "true"
             if op == "num":
                 constant = int(term.data.p) if term.data.q == 1 else term.data
@@ -304,7 +284,7 @@ class Evaluator:
             "and": _connective(a, b, False, False),
             "or": _connective(a, b, True, True),
             "=>": _connective(a, b, False, True),
-            "list": lambda env: _list(a(env), _range(middle(env), b(env))),
+            "list": lambda env: (len(ks := _range(middle(env), b(env))), _Entries([*map(a(env).at, ks)])),
             "if": lambda env: middle(env) if a(env) else b(env),
             "integer": lambda env: integer_value(a(env)) is not None,
             "*": lambda env: 0 if is_zero(left := a(env)) else self._operate("*", left, b(env)),
@@ -411,8 +391,7 @@ class Evaluator:
         return run
 
     def _binder(self, term: Term) -> Code:
-        function, op = term.args[0], term.op
-        domain = function.type.parts[0]
+        function, op, domain = term.args[0], term.op, term.args[0].type.parts[0]
         if op in ("series", "product"):
             body, (first, last) = self._body(function), map(self._compile, term.args[1:])
             return lambda env: _FOLDS[op](body((k, *env)) for k in _range(first(env), last(env)))
@@ -420,17 +399,32 @@ class Evaluator:
             clear = self._finite(domain) or (op == "measurable" and self._is_measurable(function))
             return lambda _: clear or _unknown(f"if this function on {domain} is {op}")
         if op == "sup" and (points := self._points(term.args[1], True)):
-            body, meets, larger = self._body(function), self._body(term.args[1]), partial(self._operate, "max")
-            return lambda env: reduce(
-                larger, [body((x, *env)) for x in points(env) if meets((x, *env))] or [_NO_SUPREMUM]
-            )
+            body, meets, top = self._body(function), self._body(term.args[1]), partial(self._operate, "max")
+            return lambda env: reduce(top, [body((x, *env)) for x in points(env) if meets((x, *env))] or [NO_SUPREMUM])
         if not self._finite(domain):
             return self._infinite_forall(function) if op == "forall" else lambda _: _unknown(f"a {op} over {domain}")
+        if op == "forall" and self._shortcuts and (quick := self._on_support(function)):
+            return quick
         values = self._all_values(function, length := self._count(domain))
         if op == "mean":
             weights = [self._weight(domain, x) for x in _elements(length)]
             return lambda env: weighted_sum(zip(weights, values(env), strict=True))
         return lambda env: _FOLDS[op](values(env))
+
+    def _on_support(self, function: Term) -> Code | None:
+        """`forall o: w(o) != 0 => ...` skips the outcomes of weight 0, and runs once for each cell of a `given`."""
+        o, body = opened(function)
+        weight = reduce(lambda t, op: t.args[0] if t.op == op else o, ("=>", "not", "="), body)
+        size, plain = self.size(o.type), weight.op == "@" and weight.args[1] is o and o not in weight.args[0].free
+        if size is None or not plain or body.args[0].args[0].args[1] is not ZERO:
+            return None
+        w, (guard, rest) = self._compile(weight.args[0]), function.args[0].args
+        holds = _connective(self._compile(rest), self._compile(guard.args[0]), True, True)
+        inputs = [(self._compile(part), (0,) * depth) for part, depth in _inputs(function, 0)]
+        return _remembering(
+            lambda env: all(holds((x, *env)) for x in w(env).support(size)),
+            lambda env: tuple([code((*inner, *env)) for code, inner in inputs]),
+        )
 
     def _is_measurable(self, function: Term) -> bool:
         for variable, form in reversed(self._forms.items()):
@@ -447,20 +441,14 @@ class Evaluator:
             return None
         # The first integer is minus the floor of minus a lower bound.
         sides = [[self._compile(make("floor", end)) for end in side] for side in ([-a for a in below], above)]
-
-        def run(env: tuple[Value, ...]) -> range:
-            first, last = (_least([code(env) for code in side]) for side in sides)
-            return _range(-first, last)
-
-        return run
+        return lambda env: _range(-_least(sides[0], env), _least(sides[1], env))
 
     def _bounded_above(self, function: Term, condition: Term) -> Code:
         if self._points(condition, True):
             return lambda _: True
-        x, body = opened(condition)
-        value = self._body(function)
+        (x, body), value = opened(condition), self._body(function)
         if ZERO not in bounds(x, evident(body, True))[0]:
-            return lambda _: _unknown("if an infinite set is bounded")
+            return lambda _: _unknown("if a set is bounded")
         return lambda env: _levels_off(value((t := self._any(REAL), *env)), t) or _unknown("if a set is bounded")
 
     def _any(self, type_: Type) -> Value:
@@ -520,8 +508,19 @@ def _places(term: Term) -> set[Term]:
     return set()
 
 
-def _least(floors: list[Value]) -> Value:
-    return min([k for k in floors if type(k) is not Term] or _unknown("the limits of a range"))
+@lru_cache(maxsize=_MEMORY)
+def _inputs(term: Term, depth: int) -> frozenset[tuple[Term, int]]:
+    """Parts, with their depths, whose values fix all that a term takes from beyond `depth` binders."""
+    spend(1)
+    if not term.loose >> depth:
+        return frozenset()
+    if not term.loose % (1 << depth) and (term.op == "bound" or term.data in (DEFINITIONS["given"], DEFINITIONS["Pr"])):
+        return frozenset([(term, depth)])
+    return frozenset().union(*(_inputs(arg, depth + (term.op == "fn")) for arg in term.args))
+
+
+def _least(floors: list[Code], env: tuple[Value, ...]) -> Value:
+    return min([k for floor in floors if type(k := floor(env)) is not Term] or _unknown("the limits of a range"))
 
 
 def _levels_off(value: Value, t: Term) -> bool:
@@ -533,10 +532,6 @@ def _levels_off(value: Value, t: Term) -> bool:
         fixed, other = value.args if value.op == "min" else value.args[::-1]
         return t not in fixed.free and (other is t if value.op == "min" else _levels_off(other, t))
     return value.op in ("+", "*") and all(_levels_off(arg, t) for arg in value.args)
-
-
-def _list(function: Function, places: range) -> Value:
-    return len(places), _Entries([function.at(k) for k in places])
 
 
 def _list_key(key: Key, pair: Value) -> Hashable:

@@ -13,7 +13,19 @@ _TYPES = {"P": "(-> Real Bool)", "f": "(-> Real Real)", "g": "(-> Real Real)", "
 _TYPES |= {"u": "'A", "v": "'A", "R": "(-> 'A Bool)", "F": "(-> 'A 'B)", "G": "(-> 'A 'B)"}
 _TYPES |= {"d": "Bool", "a": "A", "phi": "(-> A Real)", "psi": "(-> A Real)", "K": "(-> A (-> B Real))"}
 _TYPES |= {"C": "(-> (-> A Bool) Bool)", "U": "(-> A Bool)", "L": "(-> (* A B) Real)", "beta": "(-> Bool Real)"}
+_TYPES |= {"p": "(-> 'A Real)", "q": "(-> 'A Real)", "ps": "(-> A (-> 'A Real))", "J": "(-> (* 'A 'B) Real)"}
+_TYPES |= {"T": "(-> (-> A 'A) Real)", "X": "(-> Real 'A)", "Y": "(-> Real 'A)"}
+_ATOMS = "(-> A Bool)"
+_TILTED = "(fn t Real (* (@ f t) (exp (- (* x t) (/ (^ x 2) 2)))))"
+_REDRAWN = "(fn z (* (-> A 'A) 'A) (@ T (fn b A (if (= b a) (snd z) (@ (fst z) b)))))"
+_LENGTH = "(max 0 (+ (- {1} {0}) 1))".format
+_BELOW = "(forall v 'A (=> (@ R v) (<= (@ p v) x)))"
 _STIRLING = "(+ (- (* (+ n 1/2) (log n)) n) (/ (log (* 2 pi)) 2))"
+
+
+def _has_mean(function: str, value: str) -> str:
+    return f"(and (integrable {function}) (= (mean {function}) {value}))"
+
 
 LAWS = {
     "reflexive": "u: (= u u)",
@@ -73,6 +85,32 @@ LAWS = {
     # Stirling's formula, with Robbins's bounds on the remainder.
     "stirling-below": f"n: (integer n); (<= 1 n); (< (+ {_STIRLING} (/ 1 (+ (* 12 n) 1))) (log (factorial n)))",
     "stirling-above": f"n: (integer n); (<= 1 n); (< (log (factorial n)) (+ {_STIRLING} (/ 1 (* 12 n))))",
+    "integrable-constant": "x: (integrable u 'A x)",
+    "integrable-linear": "p q x y: (integrable p); (integrable q); (integrable u 'A (+ (* x (@ p u)) (* y (@ q u))))",
+    "integrable-dominated": "p q: (measurable p); (integrable q);"
+    " (forall u 'A (<= (abs (@ p u)) (@ q u))); (integrable p)",
+    "integrable-measurable": "p: (integrable p); (measurable p)",
+    # Richter's theorem: k means are matched by one law on k + 1 points. So c holds if it follows from any such law.
+    "mean-atoms": f"ps c: (forall a A (integrable (@ ps a))); (forall w (-> {_ATOMS} Real) (forall X (-> {_ATOMS} 'A)"
+    f" (=> (and (forall o {_ATOMS} (<= 0 (@ w o))) (= (sum o {_ATOMS} (@ w o)) 1))"
+    f" (=> (forall a A (= (mean (@ ps a)) (sum o {_ATOMS} (* (@ w o) (@ ps a (@ X o)))))) c)))); c",
+    "mean-limit": "p x: (measurable p); (forall u 'A (<= 0 (@ p u)));"
+    " (forall k Real (=> (<= 0 k) (<= (mean u 'A (min (@ p u) k)) x))); (and (integrable p) (<= (mean p) x))",
+    "mean-pairs": "J: (integrable J); (and {} {})".format(
+        _has_mean("(fn u 'A (mean v 'B (@ J (pair u v))))", "(mean J)"),
+        _has_mean("(fn v 'B (mean u 'A (@ J (pair u v))))", "(mean J)"),
+    ),
+    "mean-resample": "T a: (integrable T); " + _has_mean(_REDRAWN, "(mean T)"),
+    "mean-finite": "phi: " + _has_mean("phi", "(/ (sum phi) (sum a A 1))"),
+    "normal-shift": f"f x: (integrable {_TILTED}); " + _has_mean("(fn t Real (@ f (+ t x)))", f"(mean {_TILTED})"),
+    "normal-centred": ": " + _has_mean("(fn t Real t)", "0"),
+    "sup-upper": f"p R u x: (@ R u); {_BELOW}; (<= (@ p u) (sup p R))",
+    "sup-least": f"p R u x: (@ R u); {_BELOW}; (<= (sup p R) x)",
+    "list-equal": f"X m n Y i j: (integer m); (integer n); (integer i); (integer j); (= (= (list X m n) (list Y i j))"
+    f" (and (= {_LENGTH('m', 'n')} {_LENGTH('i', 'j')})"
+    " (forall k Real (=> (integer k) (=> (<= m k) (=> (<= k n) (= (@ X k) (@ Y (+ (- k m) i)))))))))",
+    "list-entry": "X m n k: (integer m); (integer n); (integer k); (<= m k); (<= k n);"
+    " (= (@ (snd (list X m n)) (+ (- k m) 1)) (@ X k))",
 }
 
 

@@ -13,9 +13,11 @@ from symbolic.kernel.domains import reduced
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import Rejected, spend
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.terms import Term, make, opened, var
+from symbolic.kernel.terms import FALSE, Term, fn, make, opened, var
 from symbolic.kernel.theorem import Theorem, rule
 from symbolic.kernel.types import REAL, Type
+
+NO_SUPREMUM = make("sup", fn(var("x"), 0), fn(var("x"), FALSE))
 
 
 @lru_cache(maxsize=2**12)
@@ -58,11 +60,7 @@ def is_measurable(function: Term, known: Collection[Term], finite: Callable[[Typ
 
     def has_diagonal(type_: Type) -> bool:
         first = finite if type_.name == "->" else has_diagonal
-        return (
-            type_ == REAL
-            or finite(type_)
-            or bool(type_.parts and first(type_.parts[0]) and has_diagonal(type_.parts[1]))
-        )
+        return first(type_.parts[0]) and has_diagonal(type_.parts[1]) if type_.parts else type_ == REAL or finite(type_)
 
     @cache
     def walk(term: Term) -> bool:

@@ -188,7 +188,7 @@ def _witness(claim: Claim, proof: Proof) -> Callable[[Term], bool]:
     known = set(proved)
 
     def holds(formula: Term) -> bool:
-        formula = at_witness(claim, proof, formula)
+        formula = _with_values(claim, proof, formula, n, values)
         if claim.types and claim.large is not None and formula.op == "forall" and formula not in known:
             numbers = [t for t in subterms([formula]) if t.type == REAL and not t.loose and symbols(t)]
             formula = replace(formula, {t: as_term(evaluator.value(t)) for t in numbers})
@@ -221,11 +221,14 @@ def _substituted(claim: Claim, proof: Proof) -> tuple[Term | None, dict[Term, Te
 
 def at_witness(claim: Claim, proof: Proof, formula: Term) -> Term:
     """An expanded formula, with the witness's numbers in it. Against `large(n)`, it must hold for all large n."""
-    n, values = _substituted(claim, proof)
+    return _with_values(claim, proof, formula, *_substituted(claim, proof))
+
+
+def _with_values(claim: Claim, proof: Proof, formula: Term, n: Term | None, values: dict[Term, Term]) -> Term:
     if claim.random:
         if proof.witness is None or proof.witness.distribution is None:
             raise Rejected("the witness has no distribution for the random variables")
-        values |= entropies([*claim.hypotheses, claim.goal, formula], *proof.witness.distribution)
+        values = values | entropies([*claim.hypotheses, claim.goal, formula], *proof.witness.distribution)
     formula = replace(formula, values) if values else formula
     if n is None or n not in formula.free:
         return formula

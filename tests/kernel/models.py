@@ -1,12 +1,14 @@
 """The meaning of terms over finite types, by plain enumeration. It shares no code with the kernel's evaluator.
 
 An element of a type variable is a number. A pair is a tuple, and so is a function of a finite type. Any other function
-is a Python function. A quantifier over an infinite type is taken over a few values.
+is a Python function. A quantifier over an infinite type is taken over a few values. A type that starts with `'` has
+random weights, and its measurable sets are the unions of random cells, so that some functions have no mean.
 """
 
 import itertools
 from fractions import Fraction
 from functools import cache
+from math import prod
 
 from symbolic.kernel.terms import Term
 from symbolic.kernel.types import BOOL, REAL
@@ -36,7 +38,42 @@ class Model:
         self.elements, self._samples = cache(self._elements), cache(self._some)
         self._positions = cache(lambda type_: {x: k for k, x in enumerate(self.elements(type_))})
         self._function = cache(lambda term: term.data.function(term.args))
-        self.listed = cache(self._listed)
+        self.listed, self.space = cache(self._listed), cache(self._space)
+
+    def _space(self, name):
+        """The weight and the cell of each element of a type variable."""
+        size, rng, free = self.sizes.get(name, 2), self.rng, name.startswith("'")
+        counts, coarse = [rng.randint(1, 3) if free else 1 for _ in range(size)], free and rng.random() < 0.5
+        return [(Fraction(c, sum(counts)), rng.randrange(2) if coarse else k) for k, c in enumerate(counts)]
+
+    def _atom(self, value, type_):
+        """The weight of a value, and what measurable functions can tell of it."""
+        if not type_.parts:
+            return (0, self._name(value, type_)) if type_ == REAL else self.space(type_.name)[value]
+        if type_.name == "*":
+            parts = list(map(self._atom, value, type_.parts))
+        else:
+            parts = [self._atom(self._call(value, type_, x), type_.parts[1]) for x in self._samples(type_.parts[0])]
+        return prod(weight for weight, _ in parts), tuple(cell for _, cell in parts)
+
+    def _measure(self, term, env):
+        domain, result = term.args[0].type.parts
+        if not self.listed(domain):
+            raise OutOfReach
+        if term.op == "sup":
+            met = [self._at(term.args[0], env, x) for x in self.elements(domain) if self._at(term.args[1], env, x)]
+            return max(_alike(met)) if met else self._junk("mean", [])
+        rows = [(*self._atom(x, domain), self._at(term.args[0], env, x)) for x in self.elements(domain)]
+        measurable = len({(cell, self._atom(y, result)[1]) for _, cell, y in rows}) == len({row[1] for row in rows})
+        if term.op != "mean" or not measurable:
+            return self._junk("mean", []) if term.op == "mean" else measurable
+        return sum(_alike([self._operate("*", [weight, y]) for weight, _, y in rows]))
+
+    def _list(self, type_, function, first, last):
+        length, filler = max(Fraction(0), last - first + 1), self._samples(type_)[0]
+        if length > max(NUMBERS):
+            raise OutOfReach
+        return length, lambda j: function(first + j - 1) if j == int(j) and 1 <= j <= length else filler
 
     def _listed(self, type_):
         return all(map(self.listed, type_.parts)) if type_.parts else type_ != REAL
@@ -134,6 +171,8 @@ class Model:
             return all(self._at(args[0], env, x) for x in self._samples(args[0].type.parts[0]))
         if op in ("sum", "prod", "series", "product"):
             return self._fold(term, env)
+        if op in ("mean", "integrable", "measurable", "sup"):
+            return self._measure(term, env)
         if op in ("if", "=>", "and", "or"):
             if self(args[0], env):
                 return op == "or" or self(args[1], env)
@@ -141,6 +180,8 @@ class Model:
         values = [self(arg, env) for arg in args]
         if op == "def":
             return self._at(self._function(term), (), *values)
+        if op == "list":
+            return self._list(args[0].type.parts[1], *values)
         if op == "@":
             return self._call(values[0], args[0].type, values[1])
         if op in ("pair", "fst", "snd"):

@@ -24,7 +24,11 @@ def parts(formula):
     return premises, formula
 
 
-@pytest.mark.parametrize("name", LAWS)
+ON_FINITE_SPACES = [name for name in LAWS if name != "mean-atoms" and not name.startswith("normal-")]
+"""The others need all weights, or the normal law: see test_measure_laws.py."""
+
+
+@pytest.mark.parametrize("name", ON_FINITE_SPACES)
 def test_a_law_holds_on_random_instances(name):
     assert check_formula(*parts(statement(name)), random.Random(name), 25) >= 10
 
