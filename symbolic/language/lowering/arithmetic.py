@@ -1,0 +1,68 @@
+"""Arithmetic on numbers, on vectors, and on laws, where it makes mixtures."""
+
+from symbolic.kernel.terms import ONE, Term, make, num
+from symbolic.kernel.types import REAL
+from symbolic.language.lowering.core import Lowering
+from symbolic.language.lowering.inference import VECTOR, points_of
+from symbolic.language.syntax.phrases import Phrase
+
+NUMERIC = ("exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "erf", "erfc", "factorial", "floor", "ceil")
+NUMERIC += ("h", "kl", "binomial", "min", "max")
+"""The words that are the kernel's operators of the same names."""
+
+
+def literal(lower: Lowering, phrase: Phrase) -> Term:
+    return num(phrase.value)
+
+
+def constant(lower: Lowering, phrase: Phrase) -> Term:
+    return make(phrase.op)
+
+
+def infinity(lower: Lowering, phrase: Phrase) -> Term:
+    phrase.refuse("infinity is not a number; leave this bound out, or type a finite limit such as `n`")
+
+
+def numeric(lower: Lowering, phrase: Phrase) -> Term:
+    return make(phrase.value if phrase.op == "call" else phrase.op, *[lower.number(part) for part in phrase.parts])
+
+
+def negative(lower: Lowering, phrase: Phrase) -> Term:
+    term = lower.operand(phrase.parts[0])
+    return lower.use("vector_negative", term) if term.type == VECTOR else -lower.fit(phrase.parts[0], term, REAL)
+
+
+def addition(lower: Lowering, phrase: Phrase) -> Term:
+    left, right = lower.operand(phrase.parts[0]), lower.operand(phrase.parts[1])
+    if left.type == right.type == REAL:
+        return make(phrase.op, left, right)
+    if VECTOR in (left.type, right.type):
+        word = "vector_sum" if phrase.op == "+" else "vector_difference"
+    elif phrase.op == "+" and REAL not in (left.type, right.type):
+        word = "added_laws"
+    else:
+        phrase.refuse("laws can only be mixed; type a mixture such as `t*P + (1-t)*Q`, or `TV(P, Q)` for a distance")
+    return lower.use(word, *lower.alike(phrase.parts, [left, right]))
+
+
+def multiplication(lower: Lowering, phrase: Phrase) -> Term:
+    left, right = lower.operand(phrase.parts[0]), lower.operand(phrase.parts[1])
+    if left.type == right.type == REAL:
+        return left * right
+    factor, scaled = (left, right) if left.type == REAL else (right, left)
+    if factor.type != REAL:
+        meant = "dot(u, v)" if factor.type == VECTOR else "product(P, Q)"
+        phrase.refuse(f"only a number can be a factor of a vector or a law; type `{meant}`")
+    return lower.use("vector_multiple" if scaled.type == VECTOR else "scaled_law", factor, scaled)
+
+
+def division(lower: Lowering, phrase: Phrase) -> Term:
+    top, bottom = lower.operand(phrase.parts[0]), lower.operand(phrase.parts[1])
+    if points_of(top.type) and points_of(bottom.type):
+        phrase.refuse("laws cannot be divided; type `density(P, Q, x)`")
+    bottom = lower.fit(phrase.parts[1], bottom, REAL)
+    if top.type == REAL:
+        return top / bottom
+    return (
+        lower.use("vector_quotient", top, bottom) if top.type == VECTOR else lower.use("scaled_law", ONE / bottom, top)
+    )
