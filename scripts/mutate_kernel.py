@@ -1,6 +1,6 @@
 """Mutation testing of the kernel: each small change to a function must fail a test, or be explained.
 
-Usage: uv run python scripts/mutate_kernel.py [MODULE...] [--seconds 2] [--again OUTPUT]
+Usage: uv run python scripts/mutate_kernel.py [MODULE...] [--seconds 2] [--again OUTPUT] [--only FUNCTION...]
 
 It works on a temporary copy, in one process at a time. A mutant meets the tests of `tests/kernel` that call its
 function (only its module's, if `OWN_TESTS` names them), quickest first, for that many seconds of CPU. Messages, counts
@@ -41,7 +41,8 @@ OWN_TESTS = {
         "values": "values",
         "certificate documents text laws": "reading replay",
         "printer statements": "printer replay large values_needed",
-        "evaluator weights": "evaluation evaluator sparse_rows values_needed",
+        "evaluator weights": "evaluation evaluator sparse_rows values_needed measure_values",
+        "measure": "measurable measure_values",
     }.items()
     for module in modules.split()
 }
@@ -197,6 +198,8 @@ class Run:
         for module in self.arguments.modules if surveyed else []:
             tally: Counter[str] = Counter()
             for name, changes in mutants(Path.cwd() / "symbolic" / "kernel" / f"{module}.py"):
+                if self.arguments.only and name.partition(":")[0].partition(".")[2] not in self.arguments.only:
+                    continue
                 if f"\n{module}: " not in self.again or f"SURVIVED {name}\n" in self.again:
                     places = set(map(_place, changes))
                     tests = [session.items[k] for _, k, called in surveyed if places & called]
@@ -222,6 +225,7 @@ def main() -> int:
     parser.add_argument("modules", nargs="*", default=[*RULES_FIRST, *others])
     parser.add_argument("--seconds", type=float, default=2)
     parser.add_argument("--again", type=Path, help="an earlier run's output: skip the mutants that it killed")
+    parser.add_argument("--only", nargs="+", metavar="FUNCTION", help="mutate only the functions with these names")
     run = Run(parser.parse_args())
     with tempfile.TemporaryDirectory() as folder:
         for name in ("symbolic", "tests", "certificates"):

@@ -197,10 +197,8 @@ class Evaluator:
         return lambda f, x: f // base ** (length - 1 - x) % base
 
     def _as_function(self, type_: Type) -> Callable[[Value], Function]:
-        if self.size(type_) is None:
-            return lambda function: function
         call = self._caller(type_)
-        return lru_cache(_MEMORY)(lambda position: Function(partial(call, position)))
+        return (lambda f: f) if self.size(type_) is None else lru_cache(_MEMORY)(lambda f: Function(partial(call, f)))
 
     def _key(self, type_: Type) -> Key:
         """Equal values get equal keys, and different values different keys."""
@@ -237,8 +235,8 @@ class Evaluator:
             return operator.itemgetter(term.data)
         if op in SHANNON:
             raise Rejected(f"{term} has no value")
-        if op in ("var", "num", "true", "false"):
-            constant = self._values[term] if op == "var" else op == "true"
+        if op in ("var", "num", "true", "false", "pi"):
+            constant = self._values[term] if op == "var" else term if op == "pi" else op == "true"
             if op == "num":
                 constant = int(term.data.p) if term.data.q == 1 else term.data
             return lambda _: constant
@@ -254,8 +252,6 @@ class Evaluator:
         if op == "def":
             call = _remembering(self._definition(term), tuple)
             return lambda env: call(tuple([code(env) for code in codes]))
-        if op == "pi":
-            return lambda _: term
         return self._operator(term, codes[0], codes[-1], codes[len(codes) // 2])
 
     def _operator(self, term: Term, a: Code, b: Code, middle: Code) -> Code:
@@ -361,10 +357,9 @@ class Evaluator:
         return lambda env: Function(partial(at, env))
 
     def _definition(self, term: Term) -> Code:
-        if term.data in self._shortcuts and all(
-            self.size(t.parts[0]) for t in (term.args[0].type, term.type) if t.parts
-        ):
-            shortcut, size = self._shortcuts[term.data], self.size(term.args[0].type.parts[0])
+        shortcut = self._shortcuts.get(term.data)
+        if shortcut and all(self.size(t.parts[0]) for t in (term.args[0].type, term.type) if t.parts):
+            size = self.size(term.args[0].type.parts[0])
             if term.data.name == "dist":
                 return lambda values: shortcut(size, values[0])
             second = term.args[1]

@@ -18,6 +18,7 @@ _TYPES |= {"T": "(-> (-> A 'A) Real)", "X": "(-> Real 'A)", "Y": "(-> Real 'A)"}
 _ATOMS = "(-> A Bool)"
 _TILTED = "(fn t Real (* (@ f t) (exp (- (* x t) (/ (^ x 2) 2)))))"
 _REDRAWN = "(fn z (* (-> A 'A) 'A) (@ T (fn b A (if (= b a) (snd z) (@ (fst z) b)))))"
+_ITERATED = ("(fn u 'A (mean v 'B (@ J (pair u v))))", "(fn v 'B (mean u 'A (@ J (pair u v))))")
 _LENGTH = "(max 0 (+ (- {1} {0}) 1))".format
 _BELOW = "(forall v 'A (=> (@ R v) (<= (@ p v) x)))"
 _STIRLING = "(+ (- (* (+ n 1/2) (log n)) n) (/ (log (* 2 pi)) 2))"
@@ -96,10 +97,7 @@ LAWS = {
     f" (=> (forall a A (= (mean (@ ps a)) (sum o {_ATOMS} (* (@ w o) (@ ps a (@ X o)))))) c)))); c",
     "mean-limit": "p x: (measurable p); (forall u 'A (<= 0 (@ p u)));"
     " (forall k Real (=> (<= 0 k) (<= (mean u 'A (min (@ p u) k)) x))); (and (integrable p) (<= (mean p) x))",
-    "mean-pairs": "J: (integrable J); (and {} {})".format(
-        _has_mean("(fn u 'A (mean v 'B (@ J (pair u v))))", "(mean J)"),
-        _has_mean("(fn v 'B (mean u 'A (@ J (pair u v))))", "(mean J)"),
-    ),
+    "mean-pairs": f"J: (integrable J); (and {' '.join(_has_mean(order, '(mean J)') for order in _ITERATED)})",
     "mean-resample": "T a: (integrable T); " + _has_mean(_REDRAWN, "(mean T)"),
     "mean-finite": "phi: " + _has_mean("phi", "(/ (sum phi) (sum a A 1))"),
     "normal-shift": f"f x: (integrable {_TILTED}); " + _has_mean("(fn t Real (@ f (+ t x)))", f"(mean {_TILTED})"),

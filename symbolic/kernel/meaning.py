@@ -3,18 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from symbolic.kernel.terms import (
-    SHANNON,
-    ZERO,
-    Term,
-    conjunction,
-    eq,
-    joined,
-    make,
-    negation,
-    rebuild,
-    shannon,
-)
+from symbolic.kernel.terms import SHANNON, ZERO, Term, conjunction, eq, joined, make, negation, rebuild, shannon
 
 
 def _xlog(x: Term, y: Term) -> Term:

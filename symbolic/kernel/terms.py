@@ -104,9 +104,7 @@ class Definition:
     body: Term
 
     def __post_init__(self) -> None:
-        if any(p.op != "var" for p in self.parameters) or len({p.data for p in self.parameters}) != len(
-            self.parameters
-        ):
+        if len({p.data for p in self.parameters if p.op == "var"}) != len(self.parameters):
             raise Rejected(f"the parameters of {self.name} must be variables with different names")
         if not self.body.free <= set(self.parameters) or random_variables([self.body]):
             raise Rejected(f"the definition of {self.name} uses a variable that is not its parameter")
