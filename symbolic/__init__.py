@@ -182,4 +182,4 @@ def verify(*paths: str | os.PathLike[str]) -> list[dict[str, Any]]:
     files, problems = find([*map(Path, paths)] or [SHIPPED])
     if problems:
         raise FileNotFoundError("; ".join(problems))
-    return Records(result.record() for result in replay(files))
+    return Records(replay(files))

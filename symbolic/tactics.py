@@ -116,9 +116,8 @@ class Proved(Lemma):
 
     def _repr_html_(self) -> str:
         from symbolic.report.records import theorem_html
-        from symbolic.settling.explaining.identity import shown_id
 
-        return theorem_html(shown_id(self._checked), self.verdict, self.statement)
+        return theorem_html(self._checked)
 
     def save(self, path: str | PathLike[str], force: bool = False) -> None:
         """Write the certificate. Without `force`, a file there that is no certificate raises `OSError`."""

@@ -10,7 +10,9 @@ from symbolic.system.text import suggestion
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the id of a certificate or of an item of the ledger, or a file")
+    parser.add_argument(
+        "id", metavar="ID", help="the id of a certificate, a definition or an item of the ledger, or a file"
+    )
     parser.add_argument("--full", action="store_true", help="print every step of the proof, and long tables whole")
 
 
@@ -25,7 +27,7 @@ def run(arguments: Namespace) -> Status:
         path = Path(arguments.id)
         beside = sorted(path.parent.glob("*.json"))
     if path is None:
-        return _show_item(arguments)
+        return Status.OK if _show_definition(arguments) else _show_item(arguments)
     (result,) = replay([path], beside)
     found = claim.record(result, arguments.full)
     if arguments.json:
@@ -35,7 +37,23 @@ def run(arguments: Namespace) -> Status:
     return Status.OK if result.checked else Status.FALSE
 
 
+def _show_definition(arguments: Namespace) -> bool:
+    from symbolic.report import claim
+    from symbolic.settling.explaining.definitions import by_name
+    from symbolic.system.terminal import console
+
+    if not (defined := [one.record() for one in by_name(arguments.id.removeprefix("library/"))]):
+        return False
+    found = {"id": f"library/{defined[-1]['name']}", **defined[-1], "definitions": defined[:-1]}
+    if arguments.json:
+        print_json(found)
+    else:
+        claim.print_definition(console(), found)
+    return True
+
+
 def _show_item(arguments: Namespace) -> Status:
+    from symbolic.kernel.shipped import library
     from symbolic.report import claim, ledger
     from symbolic.settling.replaying import shipped_ids
     from symbolic.system.terminal import console
@@ -45,7 +63,7 @@ def _show_item(arguments: Namespace) -> Status:
     except ledger.BadLedger as error:
         raise Failure(f"no certificate or file is named {arguments.id!r}, and {error}") from None
     if arguments.id not in items:
-        near = suggestion(arguments.id, [*shipped_ids(), *items])
+        near = suggestion(arguments.id, [*shipped_ids(), *items, *(f"library/{name}" for name in library())])
         raise Failure(f"no claim or file is named {arguments.id!r}.{near or ' `boundcert ledger` lists the ids.'}")
     (standing,) = ledger.replayed([items[arguments.id]])
     if arguments.json:

@@ -1,6 +1,7 @@
 """Text that remembers how it was put together, so that a page can typeset exactly what a statement says."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from symbolic.kernel.terms import RELATIONS
 
@@ -24,11 +25,17 @@ class Printed(str):
     form: str
     parts: "tuple[Printed, ...]"
     level: int
+    depth: int
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """One that is too deep for `pickle` crosses to another process as plain text."""
+        return (str, (str(self),)) if self.depth > 100 else super().__reduce_ex__(protocol)
 
 
 def leaf(kind: str, text: str, level: int = ATOM, parts: tuple[Printed, ...] = ()) -> Printed:
     made = Printed(text)
     made.form, made.parts, made.level = kind, parts, level
+    made.depth = 1 + max((part.depth for part in parts), default=0)
     return made
 
 

@@ -1,7 +1,7 @@
 """One claim in full: as a record, and that record in the terminal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rich.console import Console
@@ -79,6 +79,18 @@ def _step(step: dict[str, Any]) -> Text:
     return text(f"{step['step']}. {step['shows']}{case}") + text(f"  [by {step['by']}{premises}]", "dim")
 
 
+def _definitions(defined: list[dict[str, str]]) -> Iterator[Text]:
+    for one in defined:
+        yield Text.assemble(text(one["name"], "bold"), text(f": {one['about']}"))
+        yield text(f"  {one['definition']}")
+
+
+def print_definition(out: Console, found: dict[str, Any]) -> None:
+    out.print(text(found["id"], "bold"))
+    _section(out, "Definition", _definitions([found]))
+    _section(out, "It uses", _definitions(found["definitions"]))
+
+
 def print_claim(out: Console, found: dict[str, Any], full: bool) -> None:
     out.print(text(found["id"] if found["ships"] else found["path"], "bold"))
     if found["ships"]:
@@ -94,6 +106,7 @@ def print_claim(out: Console, found: dict[str, Any], full: bool) -> None:
     *setting, conclusion = re.split(r"\n(?!and )", found["statement"])
     rows = [_cut(line, full) if line.startswith("with ") else text(line) for line in setting]
     _section(out, "Statement", [*rows, text(conclusion, "bold")])
+    _section(out, "Definitions of the library", _definitions(found["definitions"]))
     _proof(out, found, full)
     if found["about"] is not None:
         title = "Description" if found["ships"] else "What the file says of itself"

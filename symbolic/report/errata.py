@@ -45,6 +45,8 @@ class Erratum:
     limits: Text
     certificates: Mapping[str, Result]
     """By a shipped id, or by the name of a file."""
+    items: Sequence[str] = ()
+    """The ids in the ledger that it is about."""
 
 
 def of_papers(shipped: Mapping[str, Result], details: Mapping[str, Details]) -> list[Erratum]:
@@ -78,7 +80,8 @@ def _worded(correction: Correction, shipped: Mapping[str, Result], details: Mapp
         limits.append(f"Assumed without proof in {conditional}: {facts}.")
     said, repaired = (_sentences(map(text, passages)) for passages in (problem, repair))
     place = Prose(correction.place)
-    return Erratum(correction.paper, place, correction.severity, said, repaired, _sentences(limits), sources)
+    unchecked = _sentences(limits)
+    return Erratum(correction.paper, place, correction.severity, said, repaired, unchecked, sources, correction.items)
 
 
 def _on_one_line(statement: str) -> str:

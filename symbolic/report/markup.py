@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from symbolic.system.text import latex_words, plain
+
 
 class Prose(str):
     """Our own words, with TeX between dollar signs."""
@@ -37,30 +39,13 @@ def _in_unicode(text: Prose) -> str:
     return re.sub(r"\$([^$]*)\$", formula, text)
 
 
-_LATEX = {
-    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-    **{sign: f"{{{sign}}}" for sign in "[]`"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-}
-
-
-def _spelt_out(text: str, keep: Callable[[str], bool]) -> str:
-    return "".join(c if keep(c) else ascii(c)[1:-1] for c in text)
-
-
 def _outside_mathematics(text: Prose, escape: Callable[[str], str]) -> str:
     return "$".join(part if place % 2 else escape(part) for place, part in enumerate(text.split("$")))
 
 
 def markdown_code(text: str) -> str:
     """A code span, in which no renderer finds links, mentions, tags or formulas."""
-    text = _spelt_out(text, str.isprintable).strip() or " "
+    text = plain(text).strip() or " "
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
@@ -71,18 +56,12 @@ def markdown_text(text: str) -> str:
     return _outside_mathematics(text, lambda words: re.sub(r"[\\`*_\[\]<>&#|~]", r"\\\g<0>", words))
 
 
-def _latex_words(text: str) -> str:
-    """Characters outside ASCII are spelt out, since pdfLaTeX stops at most of them."""
-    escaped = "".join(_LATEX.get(c, c) for c in _spelt_out(text, lambda c: " " <= c <= "~"))
-    return re.sub("-(?=-)", "-{}", escaped)
-
-
 def latex_code(text: str) -> str:
     """Lines may break after a slash, and within a long run without spaces."""
     pieces = re.findall(r"[^/ ]{0,24}[/ ]|[^/ ]{1,24}", text)
-    body = "".join(_latex_words(piece) + ("" if piece.endswith(" ") else r"\allowbreak{}") for piece in pieces)
+    body = "".join(latex_words(piece) + ("" if piece.endswith(" ") else r"\allowbreak{}") for piece in pieces)
     return r"\texttt{" + body.removesuffix(r"\allowbreak{}") + "}"
 
 
 def latex_text(text: str) -> str:
-    return _outside_mathematics(text, _latex_words) if isinstance(text, Prose) else latex_code(text)
+    return _outside_mathematics(text, latex_words) if isinstance(text, Prose) else latex_code(text)

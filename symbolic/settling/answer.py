@@ -21,9 +21,9 @@ class Answer(Outcome):
     """A verdict other than `unknown` and `error` is the kernel's, from replaying `certificate`."""
 
     def _repr_html_(self) -> str:
-        from symbolic.settling.notebook import answer_html
+        from symbolic.settling.notebook import outcome_html
 
-        return answer_html(self)
+        return outcome_html(self)
 
     def record(self) -> dict[str, Any]:
         """The object that `--json` prints."""

@@ -1,5 +1,6 @@
 """What the pipeline says of one claim. `prove`, `search` and `check` each show a part of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -52,6 +53,8 @@ class Outcome:
     """The texts of the certificates that it needs, apart from those that ship."""
     replayed: bool = False
     """The certificate was there already."""
+    lines: Sequence[Any] = field(default=(), compare=False)
+    """The statement as `kernel.statements.lines` gives it, for typesetting."""
 
     @classmethod
     def of(cls, found: "Outcome") -> Self:
@@ -67,5 +70,7 @@ class Outcome:
         return {key: value for key in keys if (value := getattr(self, key)) not in (None, [])}
 
     def __repr__(self) -> str:
-        shown = (f"{key}={value!r}" for key, value in vars(self).items() if value and key != "certificate")
+        shown = (
+            f"{key}={value!r}" for key, value in vars(self).items() if value and key not in ("certificate", "lines")
+        )
         return f"{type(self).__name__}({', '.join(shown)})"

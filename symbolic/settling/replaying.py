@@ -12,6 +12,7 @@ from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import SHIPPED, Verifier, shipped_path
 from symbolic.kernel.verdicts import Checked
+from symbolic.settling.explaining.definitions import definitions
 from symbolic.settling.explaining.identity import shown_id
 from symbolic.settling.explaining.scope import scope
 from symbolic.system.text import natural, plain
@@ -66,8 +67,9 @@ class Result:
             return head | {"message": self.message, "statement": None, "scope": None, "scope_text": None, "assumes": []}
         claim = self.checked.claim
         found = {"statement": self.checked.statement, "scope": claim.scope, "scope_text": scope(claim).text}
+        defined = [one.record() for one in definitions(claim)]
         labels = {key: self.labels[key] for key in ("name", "summary") if key in self.labels}
-        return head | found | {"assumes": list(claim.assumes)} | labels
+        return head | found | {"assumes": list(claim.assumes), "definitions": defined} | labels
 
 
 def _in_folder(folder: Path, problems: list[str]) -> list[Path]:

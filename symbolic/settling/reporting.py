@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbolic.kernel.printer import show
+from symbolic.kernel.statements import lines
 from symbolic.kernel.terms import subterms
 from symbolic.settling.certifying import Certified, Offer, first_certified
 from symbolic.settling.explaining import values
+from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.explaining.outline import sentences
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import Reading, read
@@ -36,7 +37,7 @@ def reported_reading(question: Question, send: Send) -> Reading | None:
     except Stuck as error:
         send(Progress({"message": f"there is no certificate: {error}"}))
     else:
-        send(Progress({"read_as": reading.read_as, "scope": reading.claim.scope}))
+        send(Progress({"read_as": reading.read_as, "scope": reading.claim.scope, "lines": lines(reading.claim)}))
         return reading
     return None
 
@@ -62,7 +63,7 @@ def _fields(reading: Reading, certified: Certified) -> Iterator[dict[str, Any]]:
             yield {"verdict": "error", "message": cause}
             return
     verdict: dict[str, Any] = {"verdict": checked.verdict, "certificate": text, "statement": checked.statement}
-    verdict |= {"scope": claim.scope, "assumes": list(claim.assumes), "open": []}
+    verdict |= {"scope": claim.scope, "assumes": list(claim.assumes), "open": [], "lines": lines(claim, checked.proof)}
     if reading.typed is not None:
         from symbolic.settling import problems
 
@@ -73,6 +74,6 @@ def _fields(reading: Reading, certified: Certified) -> Iterator[dict[str, Any]]:
     if checked.verdict != "vacuous":
         yield {"witness": values.point(checked)} if fails else {"example": values.point(checked) or None}
     if checked.proof.threshold is not None:
-        yield {"threshold": show(checked.proof.threshold)}
+        yield {"threshold": printed(checked.proof.threshold)}
     yield {"sides": values.sides(checked)}
     yield {"steps": sentences(checked)}

@@ -16,12 +16,29 @@ MEANINGS = {
 }
 SIDES = {"left": "left side", "middle": "in between", "right": "right side"}
 _LONGEST_EXACT = 60
+_LATEX = {
+    **{sign: f"\\{sign}" for sign in "#$%&_{}"},
+    **{sign: f"{{{sign}}}" for sign in "[]`"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+}
 
 
 def plain(value: object) -> str:
     """Any JSON value on one line, with control characters spelt out."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def latex_words(text: str) -> str:
+    """Characters outside ASCII are spelt out, since pdfLaTeX stops at most of them."""
+    escaped = "".join(_LATEX.get(c, c) for c in plain(text).encode("ascii", "backslashreplace").decode())
+    return re.sub("-(?=-)", "-{}", escaped)
 
 
 def shortened(text: str, length: int) -> str:

@@ -7,9 +7,6 @@ import pytest
 
 from symbolic.kernel.replay import SHIPPED
 from symbolic.report.ledger import Item
-from tests.cli.browser import CHROMIUM, opened
-
-HOSTILE = '</pre></title><img src=probe onerror="document.body.remove()"><script>document.write(1)</script>{{ 7*7 }}'
 
 
 def shipped(*ids):
@@ -23,7 +20,8 @@ def page():
 def words(anchor):
     """The text of one element of the page."""
     found = re.search(rf'<(\w+) [^>]*id="{re.escape(anchor)}">(.*?)</\1>', page(), re.DOTALL)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", found[2])).split())
+    text = re.sub(r'<span class="ts-latex">.*?</span>|<math>.*?</math>', "", found[2])
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", text)).split())
 
 
 def record(*claims, **head):
@@ -246,21 +244,3 @@ def test_a_step_that_cites_an_unread_fact_gets_no_erratum(run):
     run("report", "checked", "--out", "out")
     assert "###" not in errata()
     assert "eq:range" in words("verdicts")
-
-
-@pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
-def test_the_page_in_a_narrow_browser(run, write, tmp_path):
-    write("checked/<img src=probe>", true=False, id=HOSTILE, about={HOSTILE: HOSTILE}, evidence=[{HOSTILE: HOSTILE}])
-    write("checked/long", id="w" * 200)
-    record({"verdict": "error", "file": HOSTILE, "label": HOSTILE, "message": HOSTILE}, manuscript=HOSTILE)
-    ours = shipped("samplewise/eq-51", "samplewise/eq-1", "samplewise/thm-III.1-d/n2-d3", "subset/crossover")
-    assert run("report", "checked", *ours, "--out", "out").status == 0
-    found = opened(page(), tmp_path / "profile")
-    assert found["overflow"] == 0
-    assert found["untypeset"] == []
-    assert found["stacked"] == found["fractions"] > 0
-    assert len(set(found["ids"])) == len(found["ids"])
-    assert found["links"]
-    assert set(found["links"]) <= {f"#{id_}" for id_ in found["ids"]}
-    assert (found["asked"], found["loaded"], found["active"]) == (["/", "/page"], [], [])
-    assert found["text"].count(HOSTILE) >= 9

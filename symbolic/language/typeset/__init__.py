@@ -1,53 +1,92 @@
-"""Terms and statements as native MathML. A page that shows them needs `STYLE` once.
+"""What the kernel's printer made, typeset as native MathML or as LaTeX. A page that shows it needs `STYLE` once.
 
-What is typeset is the text of the kernel's printer, so the lines, the short forms and the bound names are its own.
-Text that cannot be typeset is shown as it stands.
+The printer's own tree is laid out, so the lines, the short forms and the bound names are its own. No text is parsed.
+A formula lies under its text and its LaTeX, which are transparent: one of those is what a reader selects and copies.
 """
 
-from symbolic.kernel.claims import Claim
-from symbolic.kernel.printer import show
-from symbolic.kernel.statements import claim_printer, statement
-from symbolic.kernel.terms import Term
-from symbolic.kernel.verdicts import Proof
-from symbolic.language.typeset import statements
-from symbolic.language.typeset.layout import Layout
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from html import escape
+from importlib.resources import files
 
-STYLE = """
-.ts-statement math, .ts-formula math {
-  font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "Noto Sans Math", "DejaVu Math TeX Gyre", math;
-  margin: 0.2em 0; }
-.ts-line { display: flex; align-items: baseline; column-gap: 0.6em; }
-.ts-label { flex: 0 0 4em; font-size: 0.9em; font-style: italic; opacity: 0.75; }
-.ts-body { flex: 1; min-width: 0; overflow: auto hidden; padding: 0.15em 0; }
-.ts-conclusion { margin-top: 0.3em; }
-.ts-formula { display: inline-block; max-width: 100%; overflow: auto hidden; vertical-align: middle; padding: 0.1em 0; }
-.ts-part { display: inline-block; max-width: 100%; baseline-source: first; }
-@media (max-width: 30em) { .ts-line { column-gap: 0.3em; } .ts-label { flex-basis: 3.2em; font-size: 0.75em; } }
-.ts-text { white-space: pre-wrap; overflow-wrap: anywhere; }
-"""
+from symbolic.kernel.printed import Printed, form
+from symbolic.kernel.statements import Line
+from symbolic.language.typeset.boxes import Box, html
+from symbolic.language.typeset.forms import Layout, TooDeep
+from symbolic.system.text import plain
+
+STYLE = files(__name__).joinpath("style.css").read_text("utf-8")
+_LONGEST, _LONG_VALUE = 20_000, 240
+"""A longer formula stays text, and a longer value is folded away."""
 
 
-def text_mathml(text: str, *, expression: bool = False, context: str = "") -> str:
-    """A term as the kernel prints it, or an `expression` about a learning problem as `search` prints it.
-
-    Names are kept apart from those in `context`.
-    """
-    return f'<span class="ts-formula">{statements.formula(text, Layout(f"{context} {text}", expression))}</span>'
+def as_text(text: str) -> str:
+    return f'<code class="ts-text">{escape(plain(text))}</code>'
 
 
-def term_mathml(term: Term, claim: Claim | None = None) -> str:
-    """With a claim, in that claim's short forms."""
-    if claim is None:
-        return text_mathml(show(term))
-    printer = claim_printer(claim)
-    printer.taken |= {variable.data for variable in term.free}
-    return text_mathml(printer.text(term), context=" ".join(printer.taken))
+def latex(formula: Printed) -> str:
+    """For a document with amsmath and amssymb."""
+    return _tex(Layout([formula])(formula))
 
 
-def printed_mathml(text: str) -> str:
-    """A whole statement as the kernel prints it."""
-    return statements.statement(text)
+def _span(kind: str, inside: str) -> str:
+    return f'<span class="ts-{kind}">{inside}</span>'
 
 
-def statement_mathml(claim: Claim, proof: Proof | None = None) -> str:
-    return printed_mathml(statement(claim, proof))
+def _tex(box: Box) -> str:
+    return " ".join(box.tex.split())
+
+
+class Typesetter:
+    """For formulas that are shown together, so that different names in them look different."""
+
+    def __init__(self, context: Iterable[str] = ()) -> None:
+        self._layout = Layout(text for text in context if isinstance(text, Printed) and len(text) <= _LONGEST)
+
+    def formula(self, text: str, after: str = "") -> str:
+        """Text that is not the printer's is shown as it stands. The punctuation `after` it stays on its last line."""
+        if isinstance(text, Printed) and len(text) <= _LONGEST:
+            with suppress(TooDeep, RecursionError):
+                box = self._layout(text)
+                copies = _span("plain", escape(plain(text))) + _span("latex", escape(_tex(box)))
+                shown = _span("shown", html(box, after and _span("after", escape(after))))
+                return _span("formula", f'<span class="ts-copy" aria-hidden="true">{copies}</span>{shown}')
+        return as_text(text) + escape(after)
+
+    def lines(self, lines: Iterable[Line]) -> str:
+        return f'<div class="ts-statement">{"".join(map(self._line, lines))}</div>'
+
+    def values(self, point: Mapping[str, str]) -> str:
+        """Names with their values, side by side where there is room."""
+        pairs = (
+            form("{} = {}", *pair) if all(isinstance(x, Printed) for x in pair) else " = ".join(pair)
+            for pair in point.items()
+        )
+        return "".join(f'<div class="ts-value">{self._value(pair)}</div>' for pair in pairs)
+
+    def _value(self, equation: str) -> str:
+        if not isinstance(equation, Printed) or len(equation) <= _LONG_VALUE:
+            return self.formula(equation)
+        name, value, *_ = equation.parts
+        whole = as_text(equation) if value.form == "[{}]" else self.formula(equation)
+        return f"<details><summary>{self.formula(name)} (a long value)</summary>{whole}</details>"
+
+    def _line(self, line: Line) -> str:
+        keyword, body = line
+        if not isinstance(body, Printed) or body.parts or " " not in body.form:
+            shown = self._value(body) if keyword == "with" else self.formula(body)
+        else:
+            shown = escape(plain(body))
+        label = keyword and _span("label", f"{keyword} ")
+        return f'<div class="ts-line">{label}<div class="ts-body">{shown}</div></div>'
+
+
+def parted(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines before the conclusion, and those of the conclusion."""
+    start = [line.keyword for line in lines].index("")
+    return [*lines[:start]], [*lines[start:]]
+
+
+def statement(lines: Sequence[Line]) -> str:
+    before, (first, *rest) = parted(lines)
+    return Typesetter(line.body for line in lines).lines([*before, Line("then" * bool(before), first.body), *rest])

@@ -1,94 +1,169 @@
-"""Pieces of MathML with the places where a line may break.
+"""Mathematics laid out twice, as markup that fits any page and as LaTeX.
 
-Chromium never breaks a line inside `<math>`, so a formula is a run of `<math>` elements.
+Chromium never breaks a line inside `<math>`, so a formula is a run of `<math>` elements, none wider than a phone.
+A fraction, a root or a script that would be wider is drawn by the style sheet instead, and its inside breaks too.
 """
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-_BREAK, _FIRST_BREAK = "\n", "\n\n"
-_UNBROKEN = 16
-"""Brackets around more characters than this may be broken over lines."""
+WIDEST, _UNBROKEN, _SCRIPT = 13, 7, 0.75
+"""In ems: the widest `<math>`, and the widest brackets that stay on one line. Then the scale of a script."""
+_MATH, _DRAWN, ANYWHERE, AT_A_SUM, AT_A_RELATION, AT_A_CLAUSE = range(6)
+"""The kinds of piece. The last four are places to break a line, and a later one is tried first."""
+_RADICAL = '<svg viewBox="0 0 9 20" preserveAspectRatio="none"><path d="M0 13l2-1 3 8 4-20"></path></svg>'
+
+
+class Piece(NamedTuple):
+    kind: int
+    markup: str = ""
+    width: float = 0
 
 
 class Box(NamedTuple):
-    pieces: tuple[str, ...] = ()
-    width: float = 0
-    """Roughly, in characters."""
+    pieces: tuple[Piece, ...] = ()
+    tex: str = ""
     tall: bool = False
+    is_open: bool = False
+    """It ends in an operator, such as a sum, that would take a further factor in."""
+    start: str = ""
+    """Its first character, or `/` for a fraction."""
 
     @property
-    def start(self) -> str:
-        """The first character."""
-        found = re.search(r">([^<])", "".join(self.pieces))
-        return found[1] if found else ""
+    def width(self) -> float:
+        return sum(piece.width for piece in self.pieces)
 
     @property
     def whole(self) -> str:
-        """As one element, which does not break."""
-        pieces = [piece for piece in self.pieces if piece not in (_BREAK, _FIRST_BREAK)]
-        return pieces[0] if len(pieces) == 1 else f"<mrow>{''.join(pieces)}</mrow>"
+        """As one element. Only for a box that is no wider than `WIDEST`."""
+        parts = [piece.markup for piece in self.pieces if piece.markup]
+        return parts[0] if len(parts) == 1 else f"<mrow>{''.join(parts)}</mrow>"
 
 
-BREAK = Box((_BREAK,))
-FIRST_BREAK = Box((_FIRST_BREAK,))
-"""A narrow line breaks at these before it breaks at any other place."""
-THIN = Box(('<mspace width="0.17em"></mspace>',))
+def may_break(kind: int = ANYWHERE) -> Box:
+    return Box((Piece(kind),))
 
 
-def leaf(tag: str, text: str, attributes: str = "") -> Box:
-    return Box((f"<{tag}{attributes and ' '}{attributes}>{escape(text, quote=False)}</{tag}>",), len(text))
+def drawn(markup: str, tex: str = "", tall: bool = False, start: str = "") -> Box:
+    return Box((Piece(_DRAWN, markup, WIDEST + 1),), tex, tall, False, start)
 
 
-def upright(text: str) -> Box:
-    return leaf("mi", text, 'mathvariant="normal"' if len(text) == 1 else "")
+def leaf(tag: str, text: str, tex: str, attributes: str = "", margin: float = 0) -> Box:
+    width = margin + sum(0.85 if c in "mw" or c.isupper() or not c.isascii() else 0.55 for c in text)
+    if width > WIDEST:
+        return drawn(f'<span class="ts-long">{escape(text)}</span>', tex, start=text[:1])
+    markup = f"<{tag}{attributes and ' '}{attributes}>{escape(text, quote=False)}</{tag}>"
+    return Box((Piece(_MATH, markup, width),), tex, start=text[:1])
 
 
-def infix(sign: str) -> Box:
-    return leaf("mo", sign, 'form="infix" stretchy="false"')._replace(width=2)
+def space(ems: float, tex: str) -> Box:
+    return Box((Piece(_MATH, f'<mspace width="{ems}em"></mspace>', ems),), tex)
 
 
-def word(text: str) -> Box:
-    return leaf("mtext", text.replace(" ", "\N{NO-BREAK SPACE}"))
+THIN = space(0.17, " ")
 
 
-def row(boxes: Iterable[Box]) -> Box:
-    parts = list(boxes)
-    pieces = tuple(piece for box in parts for piece in box.pieces)
-    return Box(pieces, sum(box.width for box in parts), any(box.tall for box in parts))
+def row(*boxes: Box) -> Box:
+    pieces, shown = tuple(piece for box in boxes for piece in box.pieces), [box for box in boxes if box.start]
+    tex, tall = "".join(box.tex for box in boxes), any(box.tall for box in boxes)
+    return Box(pieces, tex, tall, bool(shown) and shown[-1].is_open, shown[0].start if shown else "")
 
 
-def element(tag: str, *parts: Box, attributes: str = "") -> Box:
-    stacked = tag in ("mfrac", "munder", "munderover")
-    markup = f"<{tag}{attributes and ' '}{attributes}>{''.join(part.whole for part in parts)}</{tag}>"
-    widths = [part.width for part in parts]
-    return Box((markup,), max(widths) if stacked else sum(widths), stacked or tag == "msqrt" or parts[0].tall)
+def _element(tag: str, parts: Sequence[Box], width: float, attributes: str = "") -> tuple[Piece, ...]:
+    return (Piece(_MATH, f"<{tag}{attributes}>{''.join(part.whole for part in parts)}</{tag}>", width),)
 
 
-def fenced(inside: Box, left: str = "(", right: str = ")", power: Box | None = None) -> Box:
-    breaks = inside.width > _UNBROKEN and any(piece in (_BREAK, _FIRST_BREAK) for piece in inside.pieces)
+def fraction(top: Box, bottom: Box, bar: bool = True) -> Box:
+    tex, width = rf"\{'frac' if bar else 'binom'}{{{top.tex}}}{{{bottom.tex}}}", max(top.width, bottom.width) + 0.3
+    if width <= WIDEST:
+        return Box(_element("mfrac", (top, bottom), width, ' linethickness="0"' * (not bar)), tex, True, False, "/")
+    inside = f"<span>{html(top)}</span><span>&#8203;</span><span>{html(bottom)}</span>"
+    return drawn(f'<span class="ts-stack{" ts-fraction" * bar}">{inside}</span>', tex, True, "/")
+
+
+def root(inside: Box) -> Box:
+    tex = rf"\sqrt{{{inside.tex}}}"
+    if inside.width + 1.1 <= WIDEST:
+        return Box(_element("msqrt", [inside], inside.width + 1.1), tex, True, False, "√")
+    return drawn(f'<span class="ts-root">{_RADICAL}{html(inside)}</span>', tex, True, "√")
+
+
+def scripted(base: Box, below: Box | None = None, above: Box | None = None, limits: bool = False) -> Box:
+    """`limits` go under and over the base. On a wide base, a script goes on the last piece, which is its bracket."""
+    scripts = {name: box for name, box in (("sub", below), ("sup", above)) if box is not None}
+    tex = f"{{{base.tex}}}" if base.whole.startswith(("<msub", "<msup")) else base.tex
+    tex += "".join(f"{'_' if name == 'sub' else '^'}{{{box.tex}}}" for name, box in scripts.items())
+    widest = max(box.width for box in scripts.values())
+    kept = base.pieces[:-1] if base.width + _SCRIPT * widest > WIDEST else ()
+    last = Box(base.pieces[len(kept) :])
+    width = max(last.width, _SCRIPT * widest) if limits else last.width + _SCRIPT * widest
+    if max(width, widest) > WIDEST:
+        after = "".join(f'<{name} class="ts-script">{html(box)}</{name}>' for name, box in scripts.items())
+        return row(base, drawn(after))._replace(tex=tex)
+    tag = "m" + "".join({"sub": "under", "sup": "over"}[name] if limits else name for name in scripts)
+    pieces = (*kept, *_element(tag, [last, *scripts.values()], width))
+    return Box(pieces, tex, base.tall or limits, False, base.start)
+
+
+def tilde(base: Box) -> Box:
+    accent = leaf("mo", "∼", "", 'stretchy="false"')
+    return base._replace(pieces=_element("mover", (base, accent), base.width + 0.2), tex=rf"\widetilde{{{base.tex}}}")
+
+
+_FENCES = {"|": (r"\lvert ", r"\rvert "), "‖": (r"\lVert ", r"\rVert "), "⌊": (r"\lfloor ", r"\rfloor ")}
+_FENCES |= {"⌈": (r"\lceil ", r"\rceil "), "⟨": (r"\langle ", r"\rangle ")}
+
+
+def fenced(inside: Box, fences: str = "()") -> Box:
+    breaks = inside.width > (_UNBROKEN if any(p.kind != _MATH for p in inside.pieces) else WIDEST - 2)
     size = ' stretchy="false"' if not inside.tall else ' minsize="2em"' if breaks else ""
-    size += ' lspace="0" rspace="0"' if left == "|" else ""
-    opener, closer = leaf("mo", left, f'form="prefix"{size}'), leaf("mo", right, f'form="postfix"{size}')
-    if not breaks:
-        box = element("mrow", opener, inside, closer)._replace(tall=inside.tall)
-        return element("msup", box, power) if power else box
-    # Each has a row of its own, so that both have one size on whatever lines they fall.
-    opener, closer = element("mrow", opener), element("mrow", closer)
-    inside = inside._replace(pieces=tuple(_BREAK if piece == _FIRST_BREAK else piece for piece in inside.pieces))
-    return row([opener, inside, element("msup", closer, power) if power else closer])
-
-
-def _runs(pieces: Iterable[str], separator: str) -> list[list[str]]:
-    return [list(run) for is_break, run in groupby(pieces, separator.__eq__) if not is_break]
-
-
-def html(box: Box) -> str:
-    parts = (
-        "<wbr>".join(f'<math displaystyle="true">{"".join(run)}</math>' for run in _runs(part, _BREAK))
-        for part in _runs(box.pieces, _FIRST_BREAK)
+    bars = fences[0] in "|‖"
+    left, right = (
+        leaf("mo", sign, "", (f'form="{form}" lspace="0" rspace="0"' * bars + size).strip(), 0.2 * inside.tall)
+        for sign, form in zip(fences, ("prefix", "postfix"), strict=True)
     )
-    return "".join(f'<span class="ts-part">{part}</span>' for part in parts)
+    opener, closer = _FENCES.get(fences[0], (fences[0], fences[1]))
+    tex = rf"\left{opener}{inside.tex}\right{closer}" if inside.tall else opener + inside.tex + closer
+    if not breaks:
+        whole = row(left, inside, right)
+        return Box((Piece(_MATH, whole.whole, whole.width),), tex, inside.tall, False, fences[0])
+    # Each has a row of its own, so that both have one size on whatever lines they fall.
+    (first,), (last,) = (_element("mrow", [sign], sign.width) for sign in (left, right))
+    within = (piece._replace(kind=min(piece.kind, ANYWHERE)) for piece in inside.pieces)
+    return Box((first, *within, last), tex, inside.tall, False, fences[0])
+
+
+def _math(run: Iterable[Piece]) -> str:
+    return f"<math>{''.join(piece.markup for piece in run)}</math>"
+
+
+def _unbroken(pieces: Iterable[Piece]) -> Iterator[str]:
+    """Pieces that have no good place to break between them are still parted, where they are too wide."""
+    run: list[Piece] = []
+    for piece in pieces:
+        if run and sum(other.width for other in run) + piece.width > WIDEST:
+            yield _math(run)
+            run = []
+        if piece.kind == _DRAWN:
+            yield piece.markup
+        else:
+            run.append(piece)
+    if run:
+        yield _math(run)
+
+
+def _lines(pieces: Sequence[Piece], kind: int, after: str) -> str:
+    if sum(piece.width for piece in pieces) <= _UNBROKEN:
+        return _math(pieces) + after
+    runs = [list(run) for is_break, run in groupby(pieces, lambda piece: piece.kind == kind) if not is_break]
+    if kind == ANYWHERE:
+        return "<wbr>".join(part for run in runs for part in _unbroken(run)) + after
+    parts = [_lines(run, kind - 1, after * (run is runs[-1])) for run in runs]
+    return "<wbr>".join(f"<span>{part}</span>" if runs[1:] and "<wbr>" in part else part for part in parts)
+
+
+def html(box: Box, after: str = "") -> str:
+    """`after` is markup for the end of the last line."""
+    return _lines(box.pieces, AT_A_CLAUSE, after)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from symbolic.language.typeset import STYLE, printed_mathml, text_mathml
+from symbolic.kernel.statements import Line
+from symbolic.language import typeset
 from symbolic.system.text import MEANINGS, plain
 
 _STYLE = """
@@ -11,7 +12,7 @@ _STYLE = """
 .boundcert.boundcert :is(th, td) { text-align: left; padding: 0.2em 0.7em; max-width: 48em; }
 .boundcert :is(p, li, td) { overflow-wrap: break-word; }
 .boundcert p { margin: 0.5em 0; }
-.boundcert math { font-size: 1.15em; }
+.boundcert .ts-formula { font-size: 1.15em; }
 """
 
 
@@ -27,12 +28,8 @@ def tag(name: str, *parts: str) -> Html:
     return Html(f"<{name}>{markup(*parts)}</{name}>")
 
 
-def maths(text: str, *, expression: bool = False, context: str = "") -> Html:
-    return Html(text_mathml(text, expression=expression, context=context))
-
-
-def statement(text: str) -> Html:
-    return Html(printed_mathml(text))
+def statement(lines: Sequence[Line]) -> Html:
+    return Html(typeset.statement(lines))
 
 
 def verdict(name: str) -> Html:
@@ -58,7 +55,7 @@ def items(kind: str, entries: Iterable[str]) -> Html:
 def output(*parts: str) -> str:
     """The classes stop MathJax from reading a user's dollar signs as TeX."""
     classes = "boundcert tex2jax_ignore mathjax_ignore"
-    return f'<div class="{classes}"><style>{STYLE}{_STYLE}</style>{markup(*parts)}</div>'
+    return f'<div class="{classes}"><style>{typeset.STYLE}{_STYLE}</style>{markup(*parts)}</div>'
 
 
 def blocks_html(blocks: Iterable[str | Sequence[Sequence[str]]]) -> str:

@@ -6,20 +6,25 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
-from symbolic.language.typeset import STYLE, text_mathml
+from symbolic.language.typeset import STYLE
 from symbolic.report import errata, graph
 from symbolic.report.figures import figures
+from symbolic.report.markup import Prose, Text
 from symbolic.report.page import free_text
+from symbolic.report.page.cards import shown_once
 from symbolic.report.page.entries import Anchors, Entry
+from symbolic.report.page.links import Links
 from symbolic.report.page.manuscripts import Manuscript, Record, manuscripts
+from symbolic.report.page.notation import NOTES
 from symbolic.report.page.papers import papers
 from symbolic.report.page.tones import tone
 from symbolic.settling.explaining.identity import TITLES
 from symbolic.settling.explaining.scope import scope
+from symbolic.settling.explaining.sentences import Citation
 from symbolic.settling.replaying import Result
 from symbolic.system.kinds import MARK
-from symbolic.system.text import MEANINGS, SIDES, assignments, counted, natural, plain, shortened, side_values
-from symbolic.theorems.corrections import FALSE
+from symbolic.system.text import MEANINGS, assignments, counted, natural, plain, shortened
+from symbolic.theorems.corrections import ASSUMPTIONS, FALSE
 
 PAGE = "index.html"
 _LONGEST_LINE = 5000
@@ -33,10 +38,12 @@ def _printable(value: object) -> object:
 def _templates() -> Environment:
     loader = PackageLoader("symbolic.report.page")
     made = Environment(loader=loader, autoescape=True, finalize=_printable, trim_blocks=True, lstrip_blocks=True)
-    made.globals |= {"MEANINGS": MEANINGS, "SIDES": SIDES, "TITLES": TITLES}
+    made.globals |= {"MEANINGS": MEANINGS, "TITLES": TITLES}
+    made.globals["ASSUMPTIONS"] = {name: str(Text([Prose(text)])) for name, text in ASSUMPTIONS.items()}
     made.globals |= {"TYPESET_STYLE": STYLE, "EXTRACTION": errata.EXTRACTION, "GRAPH_CAPTION": graph.CAPTION}
     made.filters |= {"counted": counted, "tone": tone, "table": free_text.table, "evidence": free_text.evidence}
-    made.filters |= {"typeset": text_mathml, "scope": scope, "assignments": assignments, "side_values": side_values}
+    made.filters |= {"scope": scope, "assignments": assignments}
+    made.tests["citation"] = lambda piece: isinstance(piece, Citation)
     made.filters["cut"] = lambda text: shortened(text, _LONGEST_LINE)
     return made
 
@@ -83,7 +90,9 @@ def report(entries: Sequence[Entry], records: Sequence[Record], version: str) ->
     found_errata = [*errata.of_papers(anchors.shipped, details), *_own_errata(texts, unlinked, anchors)]
     pasted = {"errata.md": errata.markdown(found_errata), "errata.tex": errata.latex(found_errata)}
     templates = _templates()
-    templates.globals["anchors"] = anchors
+    cards = [entry.card for entry in entries if entry.card]
+    defined = {found.name: found for found in shown_once({name for c in cards for name in (*c.named, *c.in_outline)})}
+    templates.globals |= {"anchors": anchors, "links": Links(found_papers, found_errata, texts), "defined": defined}
     page = templates.get_template(PAGE).render(
         version=version,
         count=len(results),
@@ -94,6 +103,7 @@ def report(entries: Sequence[Entry], records: Sequence[Record], version: str) ->
         invalid=[entry for entry in entries if not entry.result.checked],
         unlinked=unlinked,
         assumptions=_assumptions(results),
+        notes=[note for note in NOTES if any(note in card.notes for card in cards)],
         errata=found_errata,
         pasted=pasted,
         figures=figures(results),

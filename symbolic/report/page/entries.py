@@ -1,5 +1,6 @@
 """Replays certificates, and keeps of each what the page shows."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.kernel.limits import Rejected
-from symbolic.language.typeset import statement_mathml
 from symbolic.report.claim import record
+from symbolic.report.page.cards import Card, card
 from symbolic.report.places import short_names, without_folders
-from symbolic.settling.explaining.identity import shown_id
+from symbolic.settling.explaining.identity import citation
 from symbolic.settling.replaying import Result, digests, without_steps
 
 
@@ -19,23 +20,24 @@ class Entry:
     result: Result
     """Without the proof's steps."""
     details: dict[str, Any] = field(default_factory=dict)
-    """What `show --json` prints. Empty if it is past the limits."""
-    mathml: str = ""
+    """What `show --json` prints, as plain text. Empty if it is past the limits."""
+    card: Card | None = None
     cites: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    """The id and the claim's hash of each certificate that the proof cites, and the id that it is shown by."""
+    """The id and the claim's hash of each certificate that the proof cites, and its name."""
 
 
 def _entry(result: Result) -> Entry:
     checked = result.checked
     if checked is None:
         return Entry(result)
-    details, mathml = {}, ""
+    details, typeset = {}, None
     with suppress(Rejected, RecursionError):
         details = record(result, every_step=False)
     with suppress(Rejected, RecursionError):
-        mathml = statement_mathml(checked.claim, checked.proof)
+        typeset = card(checked, details)
     cited = (step.arguments["cited"] for step in checked.proof.steps if step.rule == "cite")
-    return Entry(without_steps(result), details, mathml, {(c.id, c.hash): shown_id(c) for c in cited})
+    cites = {(c.id, c.hash): citation(c, checked) for c in cited}
+    return Entry(without_steps(result), json.loads(json.dumps(details)), typeset, cites)
 
 
 def entries(files: Sequence[Path]) -> Iterator[Entry]:

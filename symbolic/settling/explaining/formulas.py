@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from copy import copy
 from functools import reduce
 from operator import add, mul, sub
 
@@ -10,10 +11,13 @@ from flint import fmpq
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.printer import bound_name
+from symbolic.kernel.printed import Printed
+from symbolic.kernel.printer import Printer, bound_name
+from symbolic.kernel.shipped import library
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.verdicts import Checked
+from symbolic.language.typeset.forms import nodes
 from symbolic.settling.explaining.sentences import say, series
 
 _LONGEST, _MOST_SYMBOLS = 320, 300
@@ -98,6 +102,12 @@ def plain_form(term: Term, done: dict[Term, Term] | None = None) -> Term:
     return done[term]
 
 
+def printed(term: Term) -> Printed:
+    printer = Printer([term])
+    printer.whole(text := printer.text(term))
+    return text
+
+
 class Formulas:
     """Prints the terms of one proof in its claim's notation. A variable that only the proof has gets a usual name."""
 
@@ -111,25 +121,27 @@ class Formulas:
         if is_comparison(goal := expand(claim.conclusion)) and goal.args[0] is not ZERO:
             self._done[make(goal.op, ZERO, goal.args[1] - goal.args[0])] = claim.conclusion
         self._outcomes = {t.args[0].type.parts[0] for t in parts if t.op == "def" and t.data in _UNDER_A_WEIGHT}
-        self._renamed = {x: x for x in claim.variables}
-        printer = claim_printer(claim)
-        self._taken = {*printer.taken, *printer.names.values()}
-        self._texts: dict[Term, str] = {}
+        self._renamed: dict[Term, Term] = {}
+        self._printer = printer = claim_printer(claim)
+        printer.implicit = {d: len(d.parameters) for d in library().values()} | printer.implicit
+        self._texts: dict[Term, Printed] = {}
 
-    def _named(self, x: Term) -> Term:
-        if x not in self._renamed:
-            is_usual = _USUAL.fullmatch(x.data) and x.data not in self._taken
-            self._renamed[x] = x if is_usual else var(bound_name(x.type, self._taken), x.type)
-            self._taken.add(self._renamed[x].data)
+    def _named(self, x: Term, taken: set[str]) -> Term:
+        """As in earlier formulas, if that name is free here."""
+        if x not in self._renamed or self._renamed[x].data in taken:
+            is_usual = _USUAL.fullmatch(x.data) and x.data not in taken
+            others = {*taken, *(other.data for other in self._renamed.values())}
+            self._renamed[x] = x if is_usual else var(bound_name(x.type, others), x.type)
         return self._renamed[x]
 
-    def text(self, term: Term) -> str:
+    def text(self, term: Term) -> Printed:
         if term not in self._texts:
-            plain = plain_form(term, self._done)
-            plain = replace(plain, {x: self._named(x) for x in sorted(plain.free, key=lambda x: x.data)})
-            printer = claim_printer(self._claim, plain)
-            printer.budget = _MOST_SYMBOLS
-            self._texts[term] = printer.text(plain)
+            plain, printer = plain_form(term, self._done), copy(self._printer)
+            printer.taken, printer.budget, names = {*printer.taken}, _MOST_SYMBOLS, {}
+            for x in sorted(plain.free - {*self._claim.variables}, key=lambda x: x.data):
+                names[x] = self._named(x, printer.taken)
+                printer.taken.add(names[x].data)
+            self._texts[term] = printer.text(replace(plain, names))
         return self._texts[term]
 
     def is_readable(self, term: Term) -> bool:
@@ -137,7 +149,9 @@ class Formulas:
         if any(x.type in self._outcomes or x.type.name == "*" for x in term.free - {*self._claim.variables}):
             return False
         text = self.text(term)
-        return len(text) <= _LONGEST and not re.search(r"\b(fst|snd)\(|\.\.\.|#", text)
+        return len(text) <= _LONGEST and not any(
+            part.form in ("fst({})", "snd({})") or part == "..." or part[0] == "#" for part in nodes([text])
+        )
 
     def sum(self, terms: Sequence[Term]) -> str:
         """Each term keeps its brackets, so that its sign can be seen."""

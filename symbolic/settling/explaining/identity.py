@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.documents import load
-from symbolic.kernel.replay import shipped_path
+from symbolic.kernel.replay import shipped_path, superseded_path
 from symbolic.kernel.verdicts import Checked
 from symbolic.settling.explaining.sentences import Citation
 
@@ -27,21 +28,28 @@ class _Shipped(NamedTuple):
 
 
 @cache
-def _shipped(id_: str) -> _Shipped:
-    if not (path := shipped_path(id_)):
+def _read(path: Path | None) -> _Shipped:
+    if path is None:
         return _Shipped()
     data = load(path)
     return _Shipped(claim_hash(data["claim"]), data["about"]["name"], data["about"]["summary"])
 
 
+@cache
+def _shipped(id_: str, hash_: str) -> _Shipped:
+    """A statement of an earlier release keeps its name too."""
+    found = (_read(path) for path in (shipped_path(id_), superseded_path(id_, hash_)))
+    return next((one for one in found if one.hash == hash_), _Shipped())
+
+
 def _labels(checked: Checked) -> _Shipped:
-    return found if (found := _shipped(checked.id)).hash == checked.hash else _Shipped()
+    return _shipped(checked.id, checked.hash)
 
 
 def shown_id(checked: Checked) -> str:
     """With `user:` before it, if it is a shipped id or lies under a paper, and no such claim ships under it."""
     id_ = checked.id
-    is_reserved = _shipped(id_).hash or id_.strip().lower().startswith(tuple(f"{paper}/" for paper in PAPERS))
+    is_reserved = shipped_path(id_) or id_.strip().lower().startswith(tuple(f"{paper}/" for paper in PAPERS))
     return f"user:{id_}" if is_reserved and not _labels(checked).hash else id_
 
 

@@ -10,7 +10,7 @@ from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.limits import Rejected, precision, spend
 from symbolic.kernel.printer import show
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, is_whole, make, num, rebuild
-from symbolic.settling.explaining.formulas import plain_form
+from symbolic.settling.explaining.formulas import plain_form, printed
 
 _BITS, _LONGEST_EXACT, _FACTORED_BITS, _HIGHEST_POWER = 512, 200, 64, 64
 
@@ -100,12 +100,12 @@ def decimal(value: Term, digits: int) -> str | None:
 
 def number(value: Term, digits: int) -> dict[str, str]:
     """`exact` unless that is long, and `decimal` unless `exact` is one."""
-    found = {}
+    found: dict[str, str] = {}
     with suppress(Rejected):
         value = ZERO if Evaluator({}).holds(eq(value, ZERO)) else value
     with suppress(Rejected):
         value = tidy(value)
-        if len(exact := show(value)) <= _LONGEST_EXACT:
+        if len(exact := printed(value)) <= _LONGEST_EXACT:
             found["exact"] = exact
     is_spelt_out = value.op == "num" and "/" not in found.get("exact", "/")
     if not is_spelt_out and (about := decimal(value, digits)):

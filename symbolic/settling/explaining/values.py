@@ -8,12 +8,14 @@ from symbolic.kernel.claims import Instance, leaves
 from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.printer import Printer, own_definitions, show
+from symbolic.kernel.printed import form, leaf
+from symbolic.kernel.printer import Printer, own_definitions
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, as_term
 from symbolic.kernel.values import Value
 from symbolic.kernel.verdicts import Checked, at_witness, evaluator_at
 from symbolic.settling.explaining.failures import Failure, chains
+from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.explaining.numbers import decimal, number
 
 _DIGITS = (12, 25, 50, 100)
@@ -25,8 +27,9 @@ def witness(checked: Checked) -> dict[str, str]:
     if instance is None or checked.claim.instance is not None:
         return {}
     printer = Printer(leaves(instance))
-    found = {f"size({name})": str(size) for name, size in sorted(instance.sizes.items())}
-    found |= {variable.data: printer.table(table) for variable, table in instance.values.items()}
+    sizes = sorted(instance.sizes.items())
+    found: dict[str, str] = {form("size({})", leaf("type", name)): printer.table(size) for name, size in sizes}
+    found |= {leaf("name", variable.data): printer.table(table) for variable, table in instance.values.items()}
     for definition in own_definitions(leaves(instance)):
         head = f"{definition.name}({', '.join(parameter.data for parameter in definition.parameters)})"
         found[head] = Printer(definition.parameters).text(definition.body)
@@ -39,7 +42,9 @@ def witness(checked: Checked) -> dict[str, str]:
 def point(checked: Checked) -> dict[str, Any]:
     """The witness of a claim about numbers: an expression for each variable, and a table for the random variables."""
     instance = checked.proof.witness or Instance()
-    found: dict[str, Any] = {x.data: show(value) for x, value in instance.values.items() if isinstance(value, Term)}
+    found: dict[str, Any] = {
+        leaf("name", x.data): printed(value) for x, value in instance.values.items() if isinstance(value, Term)
+    }
     if instance.distribution is not None:
         names, law = instance.distribution
         found[",".join(names)] = {",".join(row): str(p) for row, p in law.items()}

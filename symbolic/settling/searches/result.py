@@ -12,9 +12,10 @@ class Search(Outcome):
     """`verdict` is `refuted`, from the kernel's replay of `certificate`, or `unknown`, which does not mean true."""
 
     def _repr_html_(self) -> str:
-        from symbolic.settling.searches.notebook import search_html
+        from symbolic.settling.notebook import outcome_html
+        from symbolic.settling.searches.display import unsettled
 
-        return search_html(self)
+        return outcome_html(self, *(unsettled(self) if self.witness is None else ()))
 
     def record(self) -> dict[str, Any]:
         """The object that `--json` prints."""
