@@ -18,7 +18,8 @@ def test_sides_are_labelled_and_rounded_only_while_that_tells_them_apart():
     def sides(second):
         ends = {"a + b": "0.12345678901234", "a": second}
         labels = {"a + b": "left", "a": "right"}
-        return shown(sides=[{"side": s, "label": labels[s], "lo": f"{x}0", "hi": f"{x}1"} for s, x in ends.items()])
+        found = [{"side": s, "label": labels[s], "lo": f"{x}0", "hi": f"{x}1"} for s, x in ends.items()]
+        return shown(read_as="a + b <= a", sides=found)
 
     assert "left side: a + b, about 0.123456789012\n    right side: a, about 0.111111111111" in sides(
         "0.11111111111111"
