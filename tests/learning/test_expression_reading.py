@@ -123,9 +123,6 @@ def test_relations_and_the_examples_they_need(claim, n, random):
         ("E(r_s)", "r_s", "`r_S`"),
         ("1/N", "N", "`n`"),
         ("sqr(n)", "sqr", "`sqrt`"),
-        ("P(R > 0)", "P", "`Pr`"),
-        ("I(W; Z_1)", "Z_1", "`Z[1]`"),
-        ("I(W; Z₁)", "Z₁", "`Z[1]`"),
         ("I(W; Z)", "Z", "`S`"),
         ("avg(J[k], i)", "k", "free"),
         ("sum(1, i, 1, i)", "i)", "free"),
@@ -148,9 +145,6 @@ def test_relations_and_the_examples_they_need(claim, n, random):
         ("Pr(Z[1] < Z[2])", "Z[1]", "example is not a number"),
         ("Pr(Z[1] = 0)", "Z[1]", "example is not a number"),
         ("E(Lambda[1])", "Lambda", "several variables"),
-        ("E(R[1])", "R[", "no index"),
-        ("avg(E(R[i]), i)", "R[", "no index"),
-        ("E(J[1][0])", "][", "no index"),
         ("E(loss(Z[1], W))", "Z[1]", "hypothesis comes first"),
         ("E(loss(W, T[1]))", "T[1]", "one example"),
         ("E(R > 0)", "R > 0", "`Pr(RELATION)`"),
@@ -166,7 +160,6 @@ def test_relations_and_the_examples_they_need(claim, n, random):
         ("I(W; T[1,J[1] + J[2]])", "J[1] +", "not 2"),
         ("1/2n", "1/2n", "two ways"),
         ("log n/2", "log n/2", "two ways"),
-        ("0,5", ",", "decimal point"),
         ("W @ S", "@", "inside a function"),
         ("E(R", "(", "never closed"),
         (" ", " ", "empty"),
@@ -224,7 +217,7 @@ def test_the_manual():
             read_quantity(typed.replace("\\|", "|"), NAMES)
 
 
-@pytest.mark.parametrize("text", ["L(n)", "[gap](2n)", "E(R(J[1]))"])
+@pytest.mark.parametrize("text", ["L(n)", "[gap](2n)"])
 def test_brackets_that_a_product_would_not_need_are_refused(text):
     with pytest.raises(Unreadable, match="as a product or as the value of a function"):
         read_quantity(text)

@@ -34,7 +34,7 @@ class Application(NamedTuple):
     def refuse(self) -> NoReturn:
         self.place.refuse(
             f"this can be read in two ways, as a product or as the value of a function {self.name}; "
-            f"type `{self.product}` for the product, or name the value with one variable"
+            f"type `{self.product}` for the product, or the given `function {self.name}`"
         )
 
 

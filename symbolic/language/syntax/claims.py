@@ -1,122 +1,69 @@
-"""A whole claim from its strings, and the line that says how it was understood."""
+"""A claim about numbers and named random variables, from its phrases."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from symbolic.kernel.claims import Claim
-from symbolic.kernel.limits import Rejected
 from symbolic.kernel.statements import statement
-from symbolic.kernel.terms import Term, var
-from symbolic.language.syntax.applications import check_needless
-from symbolic.language.syntax.expressions import sequence
-from symbolic.language.syntax.grammar import parse
-from symbolic.language.syntax.source import MAX_GIVENS, Place, Source, Unreadable
-from symbolic.language.syntax.statements import Statements
-from symbolic.language.syntax.tokens import Scanner
-from symbolic.language.syntax.usage import Usage
-from symbolic.language.syntax.vocabulary import CONSTANTS
+from symbolic.kernel.terms import Term, conjunction, fn, forall, implies, make, num, shannon, var
+from symbolic.language.syntax.parsing import parse_claim, within_limits
+from symbolic.language.syntax.phrases import RELATIONS, Phrase
+from symbolic.language.syntax.vocabulary import FUNCTIONS, RANDOM
+
+_FORMS = {"H": "H(X,Y|Z)", "I": "I(X;Y)` or `I(X;Y,Z|W)", "indep": "indep(X, Y)", "markov": "markov(X, Y, (Z,W))"}
 
 
-@contextmanager
-def _within_limits(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except RecursionError:
-        source.refuse(0, len(source.text), "this is nested too deeply; type something smaller")
-    except Rejected as error:
-        source.refuse(0, len(source.text), f"{error}; type something smaller")
+def _names(phrase: Phrase) -> list[str]:
+    if phrase.op not in ("name", "tuple"):
+        phrase.refuse("type the names of random variables with commas between")
+    return [phrase.value] if phrase.op == "name" else [name for part in phrase.parts for name in _names(part)]
+
+
+def _shannon(phrase: Phrase) -> Term:
+    lists, marks = phrase.lists()
+    if phrase.value in ("H", "I") and marks in (((), ("|",)) if phrase.value == "H" else ((";",), (";", "|"))):
+        groups = [[name for part in listed for name in _names(part)] for listed in lists]
+        return shannon("entropy" if phrase.value == "H" else "information", *groups)
+    if marks or len(phrase.parts) < {"indep": 2, "markov": 3}.get(phrase.value, 99):
+        phrase.refuse(f"type `{_FORMS[phrase.value]}`")
+    return shannon(phrase.value, *map(_names, phrase.parts))
+
+
+def _term(phrase: Phrase) -> Term:
+    op, word = phrase.op, phrase.value if phrase.op == "call" else ""
+    if op in ("num", "name"):
+        return num(phrase.value) if op == "num" else var(phrase.value)
+    if word in RANDOM:
+        return _shannon(phrase)
+    parts = [_term(part) for part in phrase.parts]
+    if word in ("sum", "prod") and len(parts) == 4:
+        return make("series" if word == "sum" else "product", fn(parts[1], parts[0]), *parts[2:])
+    if op == "and":
+        return conjunction(parts)
+    if op in ("forall", "=>"):
+        return (forall if op == "forall" else implies)(*parts)
+    if op in (*RELATIONS, *"+-*/^", "neg", "pi", "e", "true") or word in (*FUNCTIONS, "integer"):
+        return make(word or op, *parts)
+    return phrase.refuse("this is not about numbers; name it with a variable")
 
 
 def read_claim(claim: str, given: Sequence[str] = (), integers: Sequence[str] = (), printed: bool = False) -> Claim:
-    """Raises `Unreadable` unless the strings have exactly one reading.
-
-    `printed` says that they are parts of a statement, in which each name is what it says and each product has its `*`.
-    """
-    if len(given) > MAX_GIVENS:
-        raise Unreadable(f"given {MAX_GIVENS + 1}: the limit is {MAX_GIVENS} givens; type fewer")
-    sources = [Source("claim", claim), *(Source(f"given {k + 1}", text) for k, text in enumerate(given))]
-    usage, listed = Usage(), _integers(integers)
-    formulas: list[Term] = []
-    large: dict[str, Place] = {}
-    for source in sources:
-        with _within_limits(source):
-            scanner, reader = Scanner(source, listed), Statements(source, usage)
-            usage.scanners.append(scanner)
-            tree = parse(source, scanner.tokens)
-            found, names = reader.given(tree) if formulas else ([reader.conclusion(tree)], [])
-        formulas += found
-        large |= {name.value: reader.place(name) for name in names}
-    declared = [f for f in formulas if f.op == "integer" and f.args[0].op == "var"]
-    whole = {*listed, *(formula.args[0].data for formula in declared)}
-    _check_integers(listed, usage)
-    for k, (name, place) in enumerate(large.items()):
-        if k:
-            place.refuse("only one variable can be large; type a given such as `m >= n` for the other")
-        if name in usage.subscripts:
-            usage.subscripts[name].refuse(sequence(name))
-    if not printed:
-        usage.check(whole, _idle(formulas))
-    with _within_limits(sources[0]):
+    text = parse_claim(claim, given, integers, printed=printed)
+    if text.declarations or text.setting or text.finite:
+        text.claim.refuse("this is not about numbers; name it with a variable")
+    formulas = []
+    for phrase in (text.claim, *text.givens):
+        with within_limits(phrase.place.source):
+            formulas.append(_term(phrase))
+    with within_limits(text.claim.place.source):
         result = Claim(
             formulas[0],
-            variables=tuple(map(var, usage.numbers)),
-            given=tuple(formula for formula in formulas[1:] if formula not in declared),
-            integers=tuple(var(name) for name in usage.numbers if name in whole),
-            large=next(map(var, large), None),
+            variables=tuple(map(var, text.names)),
+            given=tuple(formulas[1:]),
+            integers=tuple(var(name) for name in text.names if name in text.integers),
+            large=text.large and var(text.large.value),
         )
         read_as(result)  # a claim that cannot be echoed is refused here
     return result
-
-
-def check_layout(text: str) -> None:
-    """Raises `Unreadable` if a relation has no reading or two, whatever else the claim says of its names."""
-    source, usage = Source("claim", text), Usage()
-    with _within_limits(source):
-        Statements(source, usage).given(parse(source, Scanner(source).tokens))
-    check_needless(usage.applications)
-
-
-def _idle(formulas: Sequence[Term]) -> set[str]:
-    """The variables that no chain of givens ties to the first formula."""
-    tied, rest = set(formulas[0].free), list(formulas[1:])
-    while linked := [formula for formula in rest if formula.free & tied]:
-        rest = [formula for formula in rest if not formula.free & tied]
-        tied.update(*(formula.free for formula in linked))
-    return {variable.data for formula in rest for variable in formula.free}
-
-
-def _integers(texts: Sequence[str]) -> dict[str, Place]:
-    """Each string is a name in any spelling, or a list of names."""
-    found: dict[str, Place] = {}
-    for source in (Source("integers", text) for text in texts):
-        for token in Scanner(source, whole_words=True).tokens:
-            found_before = token.type == "NAME" and found and source.text[token.start - 1 : token.start].isalnum()
-            if token.type not in ("NAME", "FUNCTION", "COMMA") or found_before:
-                source.refuse(0, len(source.text), "type the names of variables, as in `n,m`")
-            if token.value in CONSTANTS:
-                cause = f"{token.value} is a constant, and cannot be a variable; rename it, as in `{token.value}_0`"
-                source.refuse(token.start, token.end, cause)
-            if token.type != "COMMA":
-                found[token.value] = Place(source, token.start, token.end)
-    return found
-
-
-def _check_integers(listed: dict[str, Place], usage: Usage) -> None:
-    def outline(name: str) -> str:
-        return name.replace("_", "").lower()
-
-    real = {outline(name): name for name in usage.numbers if name not in listed}
-    for name, place in listed.items():
-        if name in usage.random:
-            place.refuse(f"{name} is a random variable; list only numbers as integers")
-        if name in usage.quantified and name not in usage.numbers:
-            cause = rf"`forall` is over real numbers, but {name} is listed as an integer; "
-            cause += rf"type `\forall {name} \in \mathbb{{Z}}:`, or do not list it"
-            usage.quantified[name].refuse(cause)
-        if name not in usage.numbers and name not in usage.bound:
-            meant = real.get(outline(name)) or (",".join(name) if set(name) <= set(usage.numbers) else "")
-            if meant:
-                place.refuse(f"the claim has no variable {name}; type `{meant}`")
 
 
 def read_as(claim: Claim) -> str:

@@ -9,16 +9,23 @@ from __future__ import annotations
 from functools import cache
 from typing import Any, NamedTuple
 
-from symbolic.language.syntax.brackets import match_brackets
 from symbolic.language.syntax.source import Source, Token
-from symbolic.language.syntax.tokens import STARTS_OPERAND
+from symbolic.language.syntax.vocabulary import ADVICE, STARTS_OPERAND
 
-# The one conflict is settled by shifting: a bracket after a function's head holds its arguments.
+# Conflicts are settled by shifting: a bracket after a function's head holds its arguments, and what starts with a
+# quantifier, `if` or an arrow reaches as far as it can.
 GRAMMAR = """
-?statement: facts | facts IMPLIES facts -> implication
-    | FORALL facts COLON statement -> forall | FORALL facts -> forall_list | facts FORALL facts -> forall_last
-facts: fact | facts COMMA fact | facts AND fact
-?fact: chain | sum IN group -> member | sum IN SET -> member
+?start: items
+?formula: equivalence | formula TRAILING header -> trailing
+header: equivalence | header ALSO equivalence
+?equivalence: implication | equivalence IFF implication
+?implication: disjunction | disjunction IMPLIES implication
+?disjunction: facts | disjunction OR facts
+?facts: literal | facts AND literal
+?literal: fact | fact SURELY -> surely | NOT literal -> negation | QUANTIFIER quantified -> quantifier
+    | IF formula THEN formula ELSE formula -> choice | fact ARROW formula -> arrow
+quantified: header BODY formula | header FURTHER quantified
+?fact: chain | sum IN sum -> member | sum LAW sum -> law | COMPLEMENT NAME -> complement
 ?chain: sum | chain RELATION sum
 ?sum: product | sum SIGN product
 ?product: signed | product TIMES signed
@@ -28,26 +35,36 @@ facts: fact | facts COMMA fact | facts AND fact
 head: FUNCTION | head script
 big: BIG | big script
 script: SUB argument | POWER argument
-?factor: postfix | postfix POWER exponent -> power
+?factor: postfix | postfix POWER exponent -> power | postfix TENSOR factor -> tensor
+    | postfix TRANSPOSE postfix -> inner
 ?exponent: factor | SIGN exponent -> signed_exponent
-?postfix: atom | postfix BANG -> factorial
-?atom: argument | head group -> call | FENCE sum CLOSE -> fence
+?postfix: atom | postfix BANG -> factorial | postfix indices -> index | postfix arguments -> apply
+?atom: argument | NAMED | SET | DOTS | head group -> call | FENCE sum CLOSE -> fence | INDICATOR argument -> indicator
     | STACK argument argument -> stack | ROOT argument -> root | NTH_ROOT group argument -> nth_root
 ?argument: NUMBER | NAME | INFINITY | group
 group: OPEN items CLOSE
-items: chain | items COMMA chain | items SEPARATOR chain | items OVER chain
-%declare AND BANG BIG CLOSE COLON COMMA FENCE FORALL FUNCTION IMPLIES IN INFINITY NAME NTH_ROOT NUMBER OPEN OVER
-%declare POWER RELATION ROOT SEPARATOR SET SIGN STACK SUB TIMES
+indices: INDEX items CLOSE -> group
+arguments: APPLY items? CLOSE -> group
+items: formula | items (COMMA | SEPARATOR | COLON | OVER) formula
+%declare ALSO AND APPLY ARROW BANG BIG BODY CLOSE COLON COMMA COMPLEMENT DOTS ELSE FENCE FUNCTION FURTHER IF IFF IMPLIES
+%declare IN INDEX INDICATOR INFINITY LAW NAME NAMED NOT NTH_ROOT NUMBER OPEN OR OVER POWER QUANTIFIER RELATION ROOT
+%declare SEPARATOR SET SIGN STACK SUB SURELY TENSOR THEN TIMES TRAILING TRANSPOSE
 """
-_LISTS = ("facts", "chain", "sum", "product", "run", "head", "big", "items")
+_LISTS = ("header", "equivalence", "disjunction", "facts", "chain", "sum", "product", "run", "head", "big", "items")
 """Rules that recur on the left. Their nodes are flat."""
-_UNEXPECTED = {
+FORALL = "type `forall t: RELATION`, `forall t > 0: RELATION` or `forall t in [a, b]: RELATION`"
+UNEXPECTED = {
     "SUB": "a subscript goes on a name, on `log` or on a sum; type a name such as `x_1`",
     "PERIOD": "a full stop may only end the claim; type `*` for a product, and a digit after a decimal point",
     "COLON": "a colon goes only after `forall t`; type `/` for a ratio, and `I(X;Y)` for an information",
-    "SEPARATOR": "type one relation a string, and each condition as a given",
+    "SEPARATOR": "this goes only inside a function, as in `I(X;Y)`; type one relation a string, and each condition "
+    "as a given",
     "SET": "a set goes only after `in`; type a relation such as `x > 0`",
     "IMPLIES": "type `>=` for at least, and a hypothesis as a given",
+    "LAW": ADVICE["<<"],
+    **dict.fromkeys(
+        ("IF", "THEN", "ELSE"), "words are not read; type each condition as a given, or `(if C then a else b)`"
+    ),
 }
 
 
@@ -60,18 +77,20 @@ class Node(NamedTuple):
     end: int
     value: str = ""
     indices: frozenset[str] = frozenset()
+    stem: str = ""
+    lowered: tuple[int, int] = (0, 0)
 
 
 @cache
 def _parser() -> Any:
     from lark import Lark
 
-    return Lark(GRAMMAR, start="statement", parser="lalr", lexer="basic", keep_all_tokens=True)
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", keep_all_tokens=True)
 
 
 def _node(tree: Any) -> Node:
     if isinstance(tree, Token):
-        return Node(tree.type, [], tree.start, tree.end, tree.value, tree.indices)
+        return Node(tree.type, [], tree.start, tree.end, tree.value, tree.indices, tree.stem, tree.lowered)
     kind, children = str(tree.data), tree.children[::-1]
     while kind in _LISTS and getattr(children[-1], "data", None) == kind:
         children += children.pop().children[::-1]
@@ -80,23 +99,23 @@ def _node(tree: Any) -> Node:
 
 
 def parse(source: Source, tokens: list[Token]) -> Node:
+    """The list of `items` that the tokens are, once their roles are settled."""
     from lark import UnexpectedToken
 
     if not tokens:
         source.refuse(0, 0, "this is empty; type a relation such as `x^2 >= 0`")
-    match_brackets(source, tokens)
     parser = _parser().parse_interactive()
     for token in tokens:
         try:
-            if token.type != "SKIPPED":
-                parser.feed_token(token)
+            parser.feed_token(token)
         except UnexpectedToken as error:
             missing = token.type not in STARTS_OPERAND and "NAME" in error.expected and "TIMES" not in error.expected
             cause = (
                 "type a number, a name or a bracket before this" if missing else "this cannot come here; add brackets"
             )
-            source.refuse(token.start, token.end, _UNEXPECTED.get(token.type, cause))
+            source.refuse(token.start, token.end, UNEXPECTED.get(token.type, cause))
     try:
         return _node(parser.feed_eof())
-    except UnexpectedToken:
-        source.refuse(tokens[-1].start, tokens[-1].end, "the text ends too early; type what comes after this")
+    except UnexpectedToken as error:
+        cause = FORALL if "BODY" in error.expected else "the text ends too early; type what comes after this"
+        source.refuse(tokens[-1].start, tokens[-1].end, cause)

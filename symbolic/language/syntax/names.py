@@ -15,17 +15,25 @@ from symbolic.language.syntax.vocabulary import (
     WORDS,
 )
 
+NO_NAME = "_?"
+"""Stands for a subscript that can be an index, but no part of a name."""
 _ACCENT = re.compile(rf"\\({'|'.join(filter(str.isascii, ACCENTS))})(?![A-Za-z])\s*(\{{\s*)?")
+_FONTS = {"mathbf": "bf", "boldsymbol": "bf", "bm": "bf", "vec": "vec", "mathcal": "cal", "mathscr": "scr"}
+_FONTS |= {"mathbb": "bb", "mathfrak": "frak"}
+FONT = re.compile(rf"\\({'|'.join(_FONTS)})(?![A-Za-z])\s*(\{{\s*)?")
 _LETTER = re.compile(r"\\([A-Za-z]+)|.", re.DOTALL)
-_BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_SUBSCRIPT = re.compile(rf"\s*_\s*({_BRACED}|{UPRIGHT.pattern}|\\[A-Za-z]+|[A-Za-z0-9]+|[{''.join(LETTERS)}])")
+BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
+SUBSCRIPT = re.compile(
+    rf"\s*_\s*({BRACED}|{UPRIGHT.pattern}|\\mathcal\s*{BRACED}|\\[A-Za-z]+|[A-Za-z0-9]+|[{''.join(LETTERS)}])"
+)
 _LOWERED = re.compile(f"[{''.join(SUBSCRIPTS)}]+")
-_POWER = re.compile(rf"(?:\^\s*(?:[0-9]|{_BRACED})(?=_)|[{''.join(SUPERSCRIPTS)}]+(?={_LOWERED.pattern}))")
+_POWER = re.compile(rf"(?:\^\s*(?:[0-9]|{BRACED})(?=_)|[{''.join(SUPERSCRIPTS)}]+(?={_LOWERED.pattern}))")
 _PRIMES = re.compile(r"'+|″|\^\s*\\prime(?![A-Za-z])|\^\s*\{(?:\s*\\prime)+\s*\}")
 _STAR = re.compile(r"\^\s*(?:\*|\\star\b|\\ast\b|\{\s*(?:\*|\\star|\\ast)\s*\})")
 _CLOSING = re.compile(r"\s*\}")
 _PARTS = re.compile(r"\\?[A-Za-z]+|[0-9]+|\S")
 _JOINTS = {"+": "_plus_", "-": "_minus_", ",": "_"}
+_PLAIN = re.compile(r"([^_]+(?:_(?:hat|bar|tilde|bf|vec|cal)(?![^_]))*)(?:_(?!star$)(.+?))?(_star)?")
 
 
 class Names:
@@ -39,9 +47,11 @@ class Names:
         """Each Greek letter that has two shapes, and how it was typed."""
 
     def letter(self, at: int) -> Token | None:
-        """The name that starts here with one letter, in any alphabet and under any accent."""
+        """The name that starts here with one letter, in any alphabet and font, and under any accent."""
         accent = _ACCENT.match(self.text, at)
-        found = _LETTER.match(self.text, accent.end() if accent else at)
+        font = FONT.match(self.text, accent.end() if accent else at)
+        wrappers = [wrapper for wrapper in (font, accent) if wrapper]
+        found = _LETTER.match(self.text, wrappers[0].end() if wrappers else at)
         base, *marks = list(unicodedata.normalize("NFD", found[0]) if found and not found[1] else " ")
         stem = found[1] if found and found[1] in LETTER_NAMES else LETTERS.get(base, base)
         if not found or not (stem.isascii() and stem.isalpha()) or not set(marks) <= set(ACCENTS):
@@ -51,29 +61,35 @@ class Names:
         token = Token("NAME", VARIANTS.get(stem, stem), at, found.end())
         if token.value in VARIANTS.values():
             self.shapes.append((Token("NAME", token.value, at, found.end()), found[0]))
+        token.value += f"_{_FONTS[font[1]]}" if font else ""
         token.value += "".join(f"_{ACCENTS[mark]}" for mark in [*marks, *([accent[1]] if accent else [])])
         self.decorate(token)
-        if accent and accent[2]:
+        for wrapper in (wrapper for wrapper in wrappers if wrapper[2]):
             if not (closing := _CLOSING.match(self.text, token.end)):
-                self.source.refuse(at, token.end + 1, r"an accent goes on one letter, as in `\hat{p}`")
+                what = "an accent" if wrapper is accent else "this font"
+                self.source.refuse(at, token.end + 1, rf"{what} goes on one letter, as in `\{wrapper[1]}{{p}}`")
             token.end = closing.end()
             self.decorate(token)
         return token
 
     def word(self, word: str, start: int, end: int) -> Token:
         """The name that starts with a whole word, such as `gap` or `sigma_t`."""
-        stem, bar, subscript = word.partition("_")
-        token = Token("NAME", VARIANTS.get(stem, stem) + bar + subscript, start, end, _indices(subscript.split("_")))
+        first, bar, subscript = word.partition("_")
+        first, typed = VARIANTS.get(first, first), first
+        token = Token("NAME", first + bar + subscript, start, end, _indices(subscript.split("_")))
+        if (parts := _PLAIN.fullmatch(word)) and parts[2]:
+            token.stem = first + parts[1].removeprefix(typed) + (parts[3] or "")
+            token.lowered = start + parts.start(2), start + parts.end(2)
         self.decorate(token)
         return token
 
     def decorate(self, token: Token) -> None:
         """Extend a name over what follows it, in any order: `x'_1` and `x_1'` are one name."""
         name, subscript, star = token.value.rstrip("'"), "", ""
-        primes = token.value[len(name) :]
+        primes, stem = token.value[len(name) :], token.stem.rstrip("'") or name
         while True:
-            if self.text[token.end : token.end + 1] in ACCENTS:
-                name, token.end = f"{name}_{ACCENTS[self.text[token.end]]}", token.end + 1
+            if accent := ACCENTS.get(self.text[token.end : token.end + 1]):
+                name, stem, token.end = f"{name}_{accent}", f"{stem}_{accent}", token.end + 1
             elif found := _PRIMES.match(self.text, token.end):
                 primes += "'" * (found[0].count("'") + found[0].count("prime") or 2)
                 token.end = found.end()
@@ -87,29 +103,29 @@ class Names:
         if power and (lowered := self._subscript(token, power.end())):
             subscript, self.taken[power.end()] = lowered
         token.value = name + subscript + star + primes
+        token.stem = stem + star + primes if token.lowered[1] else ""
 
     def _subscript(self, token: Token, at: int) -> tuple[str, int] | None:
         if found := _LOWERED.match(self.text, at):
-            text, end = "".join(SUBSCRIPTS[c] for c in found[0]), found.end()
-        elif found := _SUBSCRIPT.match(self.text, at):
-            text, end = found[1], found.end()
+            text, start, end = "".join(SUBSCRIPTS[c] for c in found[0]), *found.span()
+        elif found := SUBSCRIPT.match(self.text, at):
+            text, start, end = found[1], *found.span(1)
             if text.isalnum() and len(text) > 1 and (self.source.latex or not text.isdigit()):
                 # TeX lowers one character. That is surely meant only in the likes of `x_1y` and `a_ib_i`.
-                if not re.match(r"[0-9][A-Za-z]|[A-Za-z]{2}_", self.text[found.start(1) : end + 1]):
+                if not re.match(r"[0-9][A-Za-z]|[A-Za-z]{2}_", self.text[start : end + 1]):
                     name = self.source.excerpt(token.start, at)
                     readings = f"{name}_{{{text}}}", f"{name}_{text[0]} \\cdot {text[1:]}"
                     self.source.refuse(token.start, end, two_ways(*readings))
-                text, end = text[0], found.start(1) + 1
+                text, end = text[0], start + 1
         else:
             return None
         parts = _PARTS.findall(UPRIGHT.sub(lambda upright: f" {upright[1] or upright[2]} ", text))
         parts = [LETTERS.get(part, part.removeprefix("\\")) for part in parts if part not in "{}"]
         parts = [VARIANTS.get(part, part) for part in parts]
-        if not parts or not all(part in _JOINTS or (part.isascii() and part.isalnum()) for part in parts):
-            self.source.refuse(
-                at, end, "a subscript holds only letters, digits, `+`, `-` and commas; type a simpler name"
-            )
         token.indices |= _indices(parts)
+        token.lowered = token.start if token.lowered[1] else start, end  # Two subscripts are no index.
+        if not parts or not all(part in _JOINTS or (part.isascii() and part.isalnum()) for part in parts):
+            return NO_NAME, end
         return "_" + "".join(_JOINTS.get(part, part) for part in parts), end
 
 

@@ -13,7 +13,7 @@
 | `index` | the family, the indices | | `a[i, k]`, `a_{i,k}`, `f(x)[i]` |
 | `range` | first, last | | `1..k`, only as an index |
 | `complement` | a name | | `~u`, only as an index |
-| `tuple` | two or more | | `(X, Y)` |
+| `tuple` | two or more, or one list | | `(X, Y)`, `(X[1..n])` |
 | `<`, `<=`, `=`, `>=`, `>`, `!=`, `<<` | two | | a chain or an interval is the `and` of its links |
 | `~` | a name, a tuple or any term; a law | | the draw in `E(f(x), x ~ P)`, or the given `X ~ P` |
 | `not`, `surely` | a condition | | `C almost surely` |
@@ -29,7 +29,7 @@
 A pattern is a `name` (or `quoted`), or a `tuple` of patterns. A binder is a pattern, or an `in`.
 
 `marks` has the separators between the arguments of a `call`: `,` `;` `|` `||` `@` `:`. Binders are arguments like any
-other: `sum(x, k, 1, n)`, `sum(x, k in Integer: C)`, `sup(x, t: t > 0)`, `E(x, z ~ P)`. The argument of `size` is a type.
+other: `sum(x, k, 1, n)`, `sum(x, k in Integer: C)`, `sup(x, t: t > 0)`, `E(x, z ~ P)`. `size` takes a type.
 Other spellings become these calls: `ln` is `log`, `|x|` is `abs`, `n!` is `factorial`, `1[C]` is `ind`,
 `\\log_b x` is `log(x)/log(b)`, `\\max_w` is `sup`, `P \\otimes Q` is `product`, and `x \\in \\mathbb{Z}` is `integer`.
 The functions of numbers have their right number of arguments, and `min` and `max` have two.
@@ -44,6 +44,7 @@ from typing import Any, NamedTuple, NoReturn
 from symbolic.language.syntax.source import Place
 
 RELATIONS = ("<", "<=", "=", ">=", ">", "!=")
+LOGIC = (*RELATIONS, "<<", "~", "not", "surely", "and", "or", "=>", "<=>", "forall", "exists", "true", "false")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Phrase:
     value: Any
     place: Place = field(compare=False, repr=False)
     marks: tuple[str, ...] = ()
+    size: int = field(init=False, compare=False, repr=False)
+    """How many phrases `walk` gives."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "size", 1 + sum(part.size for part in self.parts))
 
     def refuse(self, cause: str) -> NoReturn:
         self.place.refuse(cause)

@@ -3,7 +3,7 @@
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.shapes import bracket, is_integer, items, leading, starts_with_bracket, trailing, unbraced
 from symbolic.language.syntax.source import Source, two_ways
-from symbolic.language.syntax.vocabulary import LETTER_NAMES
+from symbolic.language.syntax.vocabulary import LETTER_NAMES, MEANS
 
 _OPERATORS = ("TIMES", "SIGN")
 
@@ -23,6 +23,9 @@ def grouped(source: Source, pieces: list[Node]) -> list[Node]:
         if piece.kind == "big":
             if not has_operand:
                 source.refuse(piece.start, piece.end, "type the term after this, in brackets if it has a sign")
+            if piece.parts[0].value == "E" and _is_bracketed(done[-1]):
+                done.append(Node("mean", [piece, done[-1]], piece.start, done.pop().end))
+                continue
             body = Node("grouped", done[::-1], done[-1].start, done[0].end)
             done = [Node("ranged", [piece, body], piece.start, body.end)]
         elif piece.kind == "head" and has_operand:
@@ -34,9 +37,15 @@ def grouped(source: Source, pieces: list[Node]) -> list[Node]:
     return done[::-1]
 
 
-def _is_function(node: Node) -> bool:
+def _is_bracketed(node: Node) -> bool:
+    return bracket(unbraced(node.parts[0] if node.kind == "power" else node)) in ("(", "[", "\\{")
+
+
+def is_function(node: Node, means: bool = False) -> bool:
+    """Whether a factor starts with a function's name, or with that of a mean."""
     node = node.parts[0] if node.kind == "power" else node
-    return node.kind in ("applied", "call", "ranged") and node.parts[0].parts[0].value not in ("√", "sqrt")
+    word = node.parts[0].parts[0].value if node.kind in ("applied", "call", "ranged", "mean") else ""
+    return word in MEANS if means else word not in ("", "√", "sqrt")
 
 
 def _check_reach(source: Source, head: Node, operand: Node, rest: list[Node]) -> None:
@@ -45,7 +54,7 @@ def _check_reach(source: Source, head: Node, operand: Node, rest: list[Node]) ->
     if not rest or (rest[0].kind == "TIMES" and (rest[0].value == "*" or root)):
         return
     following = rest[1] if rest[0].kind == "TIMES" else rest[0]
-    if not _is_function(following) and not (root and following.kind == "applied"):
+    if not is_function(following) and not (root and following.kind == "applied"):
         first, more = source.excerpt(operand.start, operand.end), source.excerpt(rest[0].start, following.end)
         more = more if rest[0].kind == "TIMES" else f"*{more}"
         source.refuse(head.start, following.end, two_ways(f"{name}({first}){more}", f"{name}({first}{more})"))
@@ -55,6 +64,8 @@ def check_neighbours(source: Source, before: list[Node], left: Node, right: Node
     """Refuse two factors side by side that may not be a product. `before` is what precedes them."""
     a, b = source.excerpt(left.start, left.end), source.excerpt(right.start, right.end)
     last, first = trailing(left), leading(right)
+    if last.kind == "indicator" and bracket(first) == "(" and items(first)[0].kind == "NAME":
+        source.refuse(left.start, right.end, f"type a condition, as in `ind({b[1:-1]} > 0)`, or `*` for a product")
     if first.kind == "SIGN":
         cause = "TeX does not print braces, so this may be a sum or a product; put the sign before them, or type `( )`"
         source.refuse(left.start, right.end, cause)
@@ -104,4 +115,4 @@ def doubtful_names(source: Source, left: Node, right: Node) -> list[Node]:
         names.append(base)
     if _is_word(right) and left.end < right.start:
         names.append(right)
-    return [name for name in names if name.kind == "NAME"]
+    return [name for name in names if name.kind in ("NAME", "NAMED")]

@@ -1,6 +1,7 @@
 """Questions about how a tree looks on the page."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from symbolic.language.syntax.grammar import Node
 
@@ -27,7 +28,7 @@ def unbraced(node: Node) -> Node:
 def leading(node: Node) -> Node:
     """What is printed first on the line: a sign, a bracket's group, a fraction, a name and so on."""
     node = unbraced(node)
-    return leading(node.parts[0]) if node.kind in ("power", "factorial", *_LINES) else node
+    return leading(node.parts[0]) if node.kind in ("power", "factorial", "inner", *_LINES) else node
 
 
 def trailing(node: Node) -> Node:
@@ -55,3 +56,40 @@ def leaves(node: Node) -> Iterator[Node]:
 
 def mentions(node: Node, name: str) -> bool:
     return any(leaf.kind == "NAME" and leaf.value == name for leaf in leaves(node))
+
+
+def is_subscript(node: Node, name: str) -> bool:
+    """Whether the name is in a subscript or an index somewhere in the node."""
+    if node.kind == "index" and mentions(node.parts[1], name):
+        return True
+    return name in node.indices or any(is_subscript(part, name) for part in node.parts)
+
+
+def spelled_out(parts: list[Node]) -> list[Node]:
+    """A list with its separators, in which `ij` alone is `i, j`."""
+    if len(parts) > 1 or parts[0].kind != "run" or any(part.kind != "NAME" for part in parts[0].parts):
+        return parts
+    comma = Node("COMMA", [], parts[0].start, parts[0].end, ",")
+    return [each for letter in parts[0].parts for each in (comma, letter)][1:]
+
+
+def integer_range(node: Node) -> tuple[Node | None, Node] | None:
+    """The ends of `\\{a, \\dots, b\\}`, or of `[n]`, which starts at 1."""
+    inside = items(node)[::2] if bracket(node) in ("[", "\\{") else []
+    if bracket(node) == "[":
+        return (None, inside[0]) if len(inside) == 1 else None
+    if len(inside) < 3 or inside[-2].kind != "DOTS" or any(mark.kind != "COMMA" for mark in items(node)[1::2]):
+        return None
+    steps = pairwise(inside[:-2])
+    by_one = all(
+        is_integer(a) and is_integer(b) and len(b.value) < 9 and a.value == str(int(b.value or 0) - 1) for a, b in steps
+    )
+    return (inside[0], inside[-1]) if by_one else None
+
+
+def as_call(node: Node, word: str, parts: list[Node]) -> Node:
+    """What the node would be if it were typed as a word with brackets. `parts` has the separators too."""
+    head = Node("head", [Node("FUNCTION", [], node.start, node.start, word)], node.start, node.start)
+    opening = Node("OPEN", [], node.start, node.start, "(")
+    inside = Node("items", parts, parts[0].start, parts[-1].end)
+    return Node("call", [head, Node("group", [opening, inside, opening], node.start, node.end)], node.start, node.end)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, NoReturn
 
 MAX_LENGTH = 20_000
@@ -12,8 +13,11 @@ MAX_NESTING = 60
 """Brackets within brackets."""
 MAX_BARS = 200
 """Absolute-value bars that have to be paired, within one pair of brackets."""
+MAX_PARTS = 100_000
+"""Of a phrase, in which the middle of a chain counts twice."""
 MAX_EXPONENT = 10_000
 """Of a literal such as `1e-40`."""
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff"
 
 
 class Unreadable(Exception):
@@ -30,6 +34,12 @@ class Token:
     end: int
     indices: frozenset[str] = frozenset()
     """The names that the subscript of a name may be holding."""
+    stem: str = ""
+    """A name without its subscript, if it has one."""
+    lowered: tuple[int, int] = (0, 0)
+    """Where that subscript starts and ends."""
+    argument: bool = False
+    """Whether a TeX command takes it, so that no bracket after it is its own."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +47,13 @@ class Source:
     label: str
     text: str
 
-    @property
+    @cached_property
     def latex(self) -> bool:
         return any(mark in self.text for mark in "\\${}")
+
+    @cached_property
+    def unicode(self) -> bool:
+        return any(not (c.isascii() or c.isspace() or c in INVISIBLE) for c in self.text)
 
     def excerpt(self, start: int, end: int) -> str:
         """A part of the text, short and safe to print."""

@@ -2,12 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from contextlib import suppress
 
 from symbolic.language.syntax import vocabulary as known
-from symbolic.language.syntax.names import Names
+from symbolic.language.syntax.context import Context
+from symbolic.language.syntax.names import FONT, Names
 from symbolic.language.syntax.remarks import is_tag
-from symbolic.language.syntax.source import MAX_EXPONENT, MAX_LENGTH, MAX_NESTING, Source, Token, two_ways
+from symbolic.language.syntax.source import (
+    INVISIBLE,
+    MAX_EXPONENT,
+    MAX_LENGTH,
+    MAX_NESTING,
+    Source,
+    Token,
+    Unreadable,
+    two_ways,
+)
+from symbolic.language.syntax.spellings import bracketed, is_call, is_indicator, spelled
 
 _SYMBOLS = sorted((s for s in (*known.TOKENS, *known.ADVICE) if len(s) > 1 and not s[-1].isalpha()), key=len)
 _SYMBOL = re.compile("|".join([*map(re.escape, _SYMBOLS[::-1]), r"\\[A-Za-z]+|\\?."]), re.DOTALL)
@@ -15,39 +26,62 @@ _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE]([-+]?)([0-9]+))?")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:(?:\\,|[\u2009\u202f])[0-9]{3})+(?![0-9^.])")
 _X_AS_TIMES = re.compile(r" ?[xX]10(?=\^|\*\*|[⁻⁰¹²³⁴-⁹])")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
-_RUN = re.compile(r"log2(?=\s*\()|[A-Za-z]+")
+_RUN = re.compile(r"(?:log|chi|hellinger)2(?=\s*\()|[A-Za-z]+")
+_WHOLE = re.compile("[A-Za-z]+[0-9]*")
+_KEYWORDS = ("and", "or", "not", "if", "then", "else", "forall", "exists")
 _NUMBERED = re.compile(r"[A-Za-z][0-9]+")
-_PARENTHESIS = re.compile(rf"(?:\s|\\[,;:! ]|[{known.INVISIBLE}]|\{{|{known.SIZE.pattern})*\(")
+_PARENTHESIS = re.compile(rf"(?:\s|\\[,;:! ]|[{INVISIBLE}]|\{{|{known.SIZE.pattern})*\(")
 _SET = re.compile(r"\\mathbb\s*(?:\{([RZN])\}|([RZN]))")
+_SPACE = re.compile(r"\\mathcal\s*(?:\{([A-Z])\}|([A-Z]))")
 _ANNOTATED = re.compile(
     r"\\(?:overset|stackrel)\s*\{(?:\\[a-z]+\s*\{)?(?P<words>\(\w+\))\}?\}\s*\{\s*(?P<sign>\\[a-z]+|[<=>])\s*\}"
 )
 _TAG = re.compile(r"\\tag\*?\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}")
-_FOR_ALL = re.compile(r"for\s+(?:all|every|any)\b")
+_PHRASES = [
+    (re.compile(r"for\s+(?:all|every|any|each)\b"), "QUANTIFIER", "forall"),
+    (re.compile(r"there\s+(?:exists|is)\b"), "QUANTIFIER", "exists"),
+    (re.compile(r"such\s+that\b|s\.t\."), "COLON", ":"),
+    (re.compile(r"almost\s+surely\b|a\.s\."), "SURELY", "surely"),
+    (re.compile(r"\\perp(?:\s*\\!)*\s*\\perp(?![A-Za-z])|⊥⊥"), "LAW", "indep"),
+]
+_BRACED_SIGN = re.compile(r"\{\s*(\\[A-Za-z]+|\\\||[-+<=>|;/≤≥−])\s*\}")
+_TRANSPOSE = re.compile(r"\^\s*(\{)?\s*(?:\\top|\\intercal|⊤|(T|\\math(?:sf|rm)\s*\{?T\}?))\s*(?(1)\})|ᵀ")
+_QUOTED = re.compile(r'"[^"\s]+"')
+_PRINTED = re.compile(r"'?[A-Za-z][A-Za-z0-9_']*")
+_SECOND = re.compile(rf"(?:{'|'.join(known.SECOND)})~(?=\()")
+_NAMED = re.compile(r"\[\s*([^\W\d][\w/=.-]*)\s*\]")
+_COMPLEMENT = re.compile(r"~\s*(?=[^\W\d]\w*\s*\])")
+_LAW = re.compile(r"\s+~\s+(?:\\mathcal\s*\{?N|\\?([A-Za-z]\w*))")
 _SCRIPTS = [
     (re.compile(f"[{''.join(table)}]+"), table, type_)
     for table, type_ in ((known.SUPERSCRIPTS, "POWER"), (known.SUBSCRIPTS, "SUB"))
 ]
-ENDS_OPERAND = ("NUMBER", "NAME", "CLOSE", "BANG", "INFINITY")
-STARTS_OPERAND = ("NUMBER", "NAME", "OPEN", "FENCE", "FUNCTION", "STACK", "ROOT", "NTH_ROOT", "BIG", "INFINITY")
+_LOWERED = str.maketrans(known.SUBSCRIPTS)
 
 
 class Scanner:
-    """After one of the claim's `integers`, `!=` may be a factorial sign and an equals sign."""
+    """Scans the whole string, or the `span` of it. In a `subscript` each letter is a name, also in plain text."""
 
-    def __init__(self, source: Source, integers: Collection[str] = (), whole_words: bool = False) -> None:
+    def __init__(
+        self,
+        source: Source,
+        context: Context | None = None,
+        whole_words: bool = False,
+        span: tuple[int, int] = (0, MAX_LENGTH),
+        subscript: bool = False,
+    ) -> None:
         if len(source.text) > MAX_LENGTH:
             source.refuse(MAX_LENGTH, MAX_LENGTH, f"the limit is {MAX_LENGTH} characters; type something shorter")
-        self.source, self.integers, self.latex = source, integers, source.latex
-        self.text = source.text.translate(known.SAME_CHARACTER)
-        unicode = any(not (c.isascii() or c.isspace() or c in known.INVISIBLE) for c in source.text)
-        self.splits = self.latex or (unicode and not whole_words)
+        self.source, self.context, self.latex = source, context or Context(), source.latex
+        part = source.text[span[0] : span[1]].translate(known.SAME_CHARACTER)
+        self.text = " " * span[0] + (part.translate(_LOWERED) if subscript else part)
+        self.splits = subscript or self.latex or (source.unicode and not (whole_words or self.context.setting))
         """Whether `xy` is a product."""
         self.names = Names(source, self.text, self.splits)
         self.tokens: list[Token] = []
         self.runs: list[Token] = []
         """The runs of letters that were split."""
-        self.at = self._run_end = 0
+        self.at = self._run_end = span[0]
         self._wanted = 0
         """How many arguments the last TeX command still takes."""
         self._open: list[tuple[int, bool]] = []
@@ -62,6 +96,8 @@ class Scanner:
             elif found := _TAG.match(self.text, self.at):
                 self._check_remark(found)
                 self.at = found.end()
+            elif found := self._tilde():
+                self._add(Token("COMPLEMENT" if found.re is _COMPLEMENT else "LAW", "~", *_at_tilde(found)))
             elif not self.text.startswith("~=", self.at) and (found := known.SPACE.match(self.text, self.at)):
                 self._invisible(found)
             elif found := known.GAP.match(self.text, self.at):
@@ -73,9 +109,14 @@ class Scanner:
         self._check_gaps(gaps)
         if self.tokens and self.tokens[-1].value in (".", ",", ";"):
             self.tokens.pop()
-        after = [token.type for token in self.tokens[1:]]
-        commas = {k for k, type_ in enumerate(after) if type_ in ("FORALL", "AND") and self.tokens[k].type == "COMMA"}
-        self.tokens = [token for k, token in enumerate(self.tokens) if k not in commas]
+
+    def _tilde(self) -> re.Match[str] | None:
+        """In LaTeX a tilde is a space, unless it evidently stands before a law or a subset."""
+        if self.tokens and self.tokens[-1].value == "[" and (self.context.setting or self.context.printed):
+            return _COMPLEMENT.match(self.text, self.at)
+        found = _LAW.match(self.text, self.at) if self.latex else None
+        law = found and (not found[1] or found[1] in known.LAWS or self.context.kind(found[1]) == "distribution")
+        return found if law else None
 
     def _check_remark(self, found: re.Match[str]) -> None:
         if not is_tag(found["words"]):
@@ -84,11 +125,13 @@ class Scanner:
 
     def _invisible(self, space: re.Match[str]) -> None:
         around = self.text[max(self.at - 1, 0) : self.at] + self.text[space.end() : space.end() + 1]
-        if not space[0].strip(known.INVISIBLE) and len(around) == 2 and around.isascii() and around.isalnum():
+        if not space[0].strip(INVISIBLE) and len(around) == 2 and around.isascii() and around.isalnum():
             self.source.refuse(self.at - 1, space.end() + 1, "an invisible character parts this; type it afresh")
         if "~" in space[0] and not self.latex:
-            self.source.refuse(self.at, space.end(), known.ADVICE["∼"])
-        self.at = space.end()
+            self.at = _at_tilde(space)[0]
+            self._symbol()
+        else:
+            self.at = space.end()
 
     def _check_gaps(self, gaps: dict[int, Token]) -> None:
         """Two formulas side by side must not run together into one chain."""
@@ -98,7 +141,9 @@ class Scanner:
             new_row = after.type == "SIGN" and all(
                 any(token.type == "RELATION" for token in part) for part in (self.tokens[:k], self.tokens[k:stop])
             )
-            if before.type in (*ENDS_OPERAND, "BAR") and (after.type in (*STARTS_OPERAND, "BAR") or new_row):
+            if before.type in (*known.ENDS_OPERAND, "BAR") and (
+                after.type in (*known.STARTS_OPERAND, "BAR") or new_row
+            ):
                 cause = "a wide space parts two formulas here; type one relation a string, or an operator between them"
                 self.source.refuse(before.start, after.end, cause)
 
@@ -116,7 +161,7 @@ class Scanner:
             self._wanted = self._open.pop()[0]
         elif token.type in ("STACK", "NTH_ROOT"):
             self._wanted = 2
-        elif self.latex and token.type in ("ROOT", "POWER", "SUB"):
+        elif self.latex and token.type in ("ROOT", "POWER", "SUB", "INDICATOR"):
             self._wanted = int(self.text[token.start : token.end] != "**")
         self.tokens.append(token)
         self.at = token.end
@@ -128,20 +173,73 @@ class Scanner:
     def _token(self) -> None:
         argument, self._wanted = self._wanted > 0, max(self._wanted - 1, 0)
         text, at = self.text, self.at
+        letter = text[at].isascii() and text[at].isalpha()
         if found := _NUMBER.match(text, at):
             self._digit(found) if argument else self._number(found)
-        elif found := _FOR_ALL.match(text, at):
-            self._emit("FORALL", "forall", found.end())
-        elif text[at].isascii() and text[at].isalpha():
+        elif argument and letter and self.tokens[-1].type == "SUB" and (name := self.names.letter(at)):
+            self._add(name)
+        elif special := self._special(argument):
+            self._add(special)
+        elif letter:
             self._letters() if self.splits else self._plain_word()
         elif found := known.UPRIGHT.match(text, at):
             self._upright(found)
         elif not self._script() and not self._fraction():
-            name = self.names.letter(at)
-            self._add(name) if name else self._symbol()
+            name = None if FONT.match(text, at) else self.names.letter(at)
+            self._name(name) if name else self._symbol()
         last = self.tokens[-1]
+        last.argument = argument or [token.type for token in self.tokens[-2:-1]] == ["SUB"]
         if argument and (last.type == "SIGN" or (last.type == "NAME" and "_" in text[at : last.end])):
             self.source.refuse(at, last.end, "TeX takes only one character here; put braces around all that is meant")
+
+    def _special(self, argument: bool) -> Token | None:
+        """What is neither one word nor one symbol."""
+        text, at, context = self.text, self.at, self.context
+        last = self.tokens[-1] if self.tokens else Token("", "", 0, 0)
+        for pattern, type_, value in _PHRASES:
+            if found := pattern.match(text, at):
+                return Token(type_, value, at, found.end())
+        if found := _QUOTED.match(text, at):
+            return Token("NAME", found[0], at, found.end())
+        if text[at] == "'" and last.type not in known.ENDS_OPERAND and (found := _PRINTED.match(text, at)):
+            return Token("NAME", found[0], at, found.end())
+        if not self.latex and (found := _SECOND.match(text, at)):
+            return Token("FUNCTION", found[0], at, found.end())
+        if (found := _NAMED.match(text, at)) and self._is_named(found[1], last):
+            return Token("NAMED", found[1], at, found.end())
+        if not argument and (found := _BRACED_SIGN.match(text, at)) and found[1] in known.TOKENS:
+            return Token(*known.TOKENS[found[1]], at, found.end())
+        if (found := _TRANSPOSE.match(text, at)) and (not found[2] or "vector" in context.kind(last.value, last.stem)):
+            return Token("TRANSPOSE", "dot", at, found.end())
+        if FONT.match(text, at) and (context.kinds or context.declaring) and (name := self._styled()):
+            return name
+        return spelled(text, at, context) if at >= self._run_end else None
+
+    def _styled(self) -> Token | None:
+        """A letter in a font is a name if it is declared."""
+        with suppress(Unreadable):
+            name = self.names.letter(self.at)
+            if name and (self.context.declaring or self.context.kind(name.value, name.stem)):
+                return name
+        return None
+
+    def _is_named(self, inside: str, last: Token) -> bool:
+        """Whether square brackets name a quantity of the setting. After a name they may hold an index."""
+        if (
+            not (self.context.setting or self.context.printed)
+            or last.type in ("FUNCTION", "BIG", "IN")
+            or last.argument
+        ):
+            return False
+        if last.type == "NUMBER":
+            return last.value != "1" or not self.context.printed
+        follows = last.type in ("NAME", "CLOSE") and (last.end == self.at or self.latex)
+        return not follows or (not self.context.printed and bool(re.match("[a-z]{3,}/", inside)))
+
+    def _name(self, name: Token) -> None:
+        if name.value == "ell" and self.context.setting and not self.context.kind("ell"):
+            name.value = "loss" if bracketed(self.text, name.end)[0] else name.value
+        self._add(name)
 
     def _digit(self, number: re.Match[str]) -> None:
         """TeX gives a command one digit: `\\frac12` is a half, and `2^10` is not 1024."""
@@ -171,7 +269,10 @@ class Scanner:
         typeset = self.latex or not self.source.text[self.at : found.end()].isascii()
         if typeset and sign and digits != "1" and "." not in digits:
             self.source.refuse(self.at, found.end(), power_or_product(digits, sign, exponent))
-        self._emit("NUMBER", found[0].lower(), found.end())
+        if found[0] == "1" and is_indicator(self.text, found.end(), self.context):
+            self._emit("FUNCTION", "ind", found.end())
+        else:
+            self._emit("NUMBER", found[0].lower(), found.end())
 
     def _script(self) -> bool:
         """Raised or lowered characters become an operator and a group in braces."""
@@ -197,10 +298,16 @@ class Scanner:
         return bool(parts)
 
     def _is_function(self, word: str, end: int) -> bool:
-        return word in known.FUNCTIONS and (word not in known.ONLY_CALLED or bool(_PARENTHESIS.match(self.text, end)))
+        if self.context.declaring or (self.context.is_function(word) and not self.context.printed):
+            return False
+        named = word in self.context.kinds or self.context.printed
+        if word in known.ONLY_CALLED or (word in known.FUNCTIONS and named):
+            return bool(_PARENTHESIS.match(self.text, end))
+        letters = self.splits and self.text[self.at] != "\\"
+        return word in known.FUNCTIONS or is_call(word, self.text, end, self.context, letters)
 
     def _keyword(self, word: str, end: int) -> bool:
-        if word in known.PROSE:
+        if word in known.PROSE and word not in self.context.kinds:
             self.source.refuse(self.at, end, "words are not read; type one relation, and each condition as a given")
         if word in known.TOKENS:
             self._emit(*known.TOKENS[word], end)
@@ -214,6 +321,12 @@ class Scanner:
 
     def _plain_word(self) -> None:
         word = self.text[self.at : _end(_WORD, self.text, self.at)]
+        if self.context.printed:
+            word = self.text[self.at : _end(_PRINTED, self.text, self.at)]
+            type_ = "FUNCTION" if self._is_function(word, self.at + len(word)) else "NAME"
+            keyword = word in (*_KEYWORDS, "in", "infinity")
+            self._emit(*(known.TOKENS[word] if keyword else (type_, word)), self.at + len(word))
+            return
         if word == "log10" and _PARENTHESIS.match(self.text, self.at + len(word)):
             self._emit("FUNCTION", "log", self.at + 3)
             self._emit("SUB", "_", self.at)
@@ -226,9 +339,11 @@ class Scanner:
     def _upright(self, found: re.Match[str]) -> None:
         inside = found[1] if found[1] is not None else found[2]
         word = inside.strip()
-        if _FOR_ALL.fullmatch(word):
-            self._emit("FORALL", "forall", found.end())
-        elif word == "and" or (inside == word and word.isascii() and word.isalnum() and word[0].isalpha()):
+        if phrase := next((token for pattern, *token in _PHRASES if pattern.fullmatch(word)), None):
+            self._emit(phrase[0], phrase[1], found.end())
+        elif word in ("and", "or", "not") or (
+            inside == word and word.isascii() and word.isalnum() and word[0].isalpha()
+        ):
             self._word(word, found.end())
         else:
             self.source.refuse(
@@ -244,8 +359,12 @@ class Scanner:
             if self._is_function(run, end) and (not self.latex or _PARENTHESIS.match(self.text, end)):
                 self._emit("FUNCTION", run, end)
                 return
-            if (not self.latex or run in known.PROSE or run in ("and", "forall")) and self._keyword(run, end):
+            if (not self.latex or run in known.PROSE or run in _KEYWORDS) and self._keyword(run, end):
                 return
+            for word in (self.text[start : _end(_WHOLE, self.text, start)], run):
+                if word[1:] and (word in self.context.kinds or word == "Rademacher"):
+                    self._word(word, start + len(word))
+                    return
             if self._random and (numbered := _NUMBERED.match(self.text, start)):
                 self._word(numbered[0], numbered.end())
                 return
@@ -280,6 +399,9 @@ class Scanner:
         if found := _SET.match(text, start):
             self._emit("SET", found[1] or found[2], found.end())
             return
+        if self.tokens and self.tokens[-1].type == "IN" and (found := _SPACE.match(text, start)):
+            self._emit("SET", f"{found[1] or found[2]}_cal", found.end())
+            return
         size, annotated = known.SIZE.match(text, start), _ANNOTATED.match(text, start)
         at = size.end() if size else start
         end = annotated.end() if annotated else _end(_SYMBOL, text, at)
@@ -288,23 +410,23 @@ class Scanner:
         symbol = annotated["sign"] if annotated else text[at:end]
         type_, value = known.TOKENS.get(symbol, ("", ""))
         if type_ == "BAR" and size and (side := size[1] or size[2]):
-            type_, value = "FENCE" if side[0] == "l" else "CLOSE", "abs"
+            type_, value = "FENCE" if side[0] == "l" else "CLOSE", "abs" if value == "|" else "norm"
         elif type_ == "ROOT" and text[end:].lstrip().startswith("["):
             type_ = "NTH_ROOT"
         elif symbol == "!=":
             self._check_unequal()
         elif symbol == "." and not size:
             type_, value = "PERIOD", "."
-        elif symbol[:1] == "\\" and self._is_function(symbol[1:], end):
+        elif symbol[:1] == "\\" and symbol[1:] in known.FUNCTIONS and self._is_function(symbol[1:], end):
             type_, value = type_ or "FUNCTION", value or symbol[1:]
         if not type_:
             self.source.refuse(start, end, known.ADVICE.get(symbol) or _unknown(symbol))
         self._emit(type_, value, end)
 
     def _check_unequal(self) -> None:
-        if self.tokens and self.tokens[-1].end == self.at:
-            last = self.tokens[-1]
-            whole = last.type == "NUMBER" or last.value in self.integers or (last.type == "CLOSE" and self.integers)
+        if self.tokens and self.tokens[-1].end == self.at and self.tokens[-1].value != "[":
+            last, integers = self.tokens[-1], self.context.integers
+            whole = last.type == "NUMBER" or self.context.is_integer(last.value) or (last.type == "CLOSE" and integers)
             if self.splits or whole or re.search("!(?!=)|!= ", self.text):
                 self.source.refuse(self.at, self.at + 2, two_ways("a != b", "a! = b"))
 
@@ -314,6 +436,11 @@ SEPARATORS = "type a number with a decimal point and with no separators or leadi
 
 def power_or_product(digits: str, sign: str, exponent: str) -> str:
     return two_ways(rf"{digits} \cdot 10^{{{sign}{exponent}}}", f"{digits}e {sign} {exponent}")
+
+
+def _at_tilde(found: re.Match[str]) -> tuple[int, int]:
+    start = found.start() + found[0].index("~")
+    return start, start + 1
 
 
 def _end(pattern: re.Pattern[str], text: str, at: int) -> int:

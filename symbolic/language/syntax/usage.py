@@ -2,14 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from symbolic.language.syntax import glued
 from symbolic.language.syntax.applications import Application, check_applications
 from symbolic.language.syntax.constants import variable_or_constant
+from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.source import Place
 from symbolic.language.syntax.tokens import Scanner
-from symbolic.language.syntax.vocabulary import CONSTANTS, KNOWN
+from symbolic.language.syntax.vocabulary import CALLS, CONSTANTS, FUNCTIONS, KNOWN
 
 _LIKE_A_NUMBER = re.compile(r"[a-z]|P_?e(?:rr(?:or)?)?\b")
 _LIKE_A_LAW = re.compile(r"(?:p|q|mu|nu|rho)(?![a-z])")
@@ -17,10 +20,48 @@ _LIKE_A_RANDOM_VARIABLE = re.compile(r"[W-Z](?![A-Za-z])")
 _RAISED = re.compile(r"\s*(?:\^|\*\*)\s*([-(\s0-9.*]*[A-Za-z])?")
 
 
+@dataclass
+class Findings:
+    """What one reading of all the strings shows, and the next may use."""
+
+    families: set[str] = field(default_factory=set)
+    positions: set[str] = field(default_factory=set)
+    """The names in indices."""
+    bound: set[str] = field(default_factory=set)
+    ranges: dict[str, set[tuple[Phrase, Phrase] | None]] = field(default_factory=dict)
+    """The limits that each index has. None stands for limits that hold another index."""
+    typed: bool = False
+    """Whether the claim has more than numbers and named random variables."""
+
+
+def unknown_function(name: str) -> str:
+    nearest = get_close_matches(name, sorted({*CALLS, *FUNCTIONS, "loss"} - {name}), 1, 0.7) if name[2:] else []
+    return (
+        f"{name} is not a known function, and stands nowhere alone as a number; "
+        + "".join(f"the nearest is `{word}`; " for word in nearest)
+        + f"type `*` for a product, or the given `function {name}` (the functions of numbers are {KNOWN})"
+    )
+
+
 class Usage:
     """Each table holds the first place where a name is used in that way."""
 
-    def __init__(self) -> None:
+    def __init__(self, scanners: Sequence[Scanner] = (), known: Findings | None = None) -> None:
+        self.scanners, self.known = scanners, known or Findings()
+        self.found = Findings(set(self.known.families), typed=self.known.typed)
+        self.consulted = False
+        """Whether the reading depends on `known`."""
+        self.deferred: list[tuple[Place, str]] = []
+        """Refusals that stand unless the next reading knows more."""
+        self.spelled = {
+            name
+            for scanner in scanners
+            for token in scanner.tokens
+            for name in (token.value, token.stem, *token.indices)
+        }
+        self._declared: set[str] = set()
+        self.spaces: list[tuple[str, Phrase]] = []
+        """Each set that is only named, with what is said to be in it."""
         self.numbers: dict[str, Place] = {}
         """Free real variables."""
         self.bound: dict[str, Place] = {}
@@ -49,32 +90,31 @@ class Usage:
         self.entropy_of_sum: Place | None = None
         self.indexed: dict[str, tuple[str, Place]] = {}
         """Names in the term of a sum that hold its index as a letter, each with that index."""
-        self.scanners: list[Scanner] = []
 
-    def check(self, integers: Collection[str], idle: Set[str]) -> None:
+    def check(self, integers: Collection[str], idle: Set[str], declared: Set[str]) -> None:
         """`idle` are the variables of the givens that have no bearing on the conclusion."""
-        self._check_glued({*self.numbers, *self.bound, *integers}, idle | (set(integers) - set(self.numbers)))
+        self._declared = {*declared, "Rademacher"}
+        self._check_glued(
+            {*self.numbers, *self.bound, *integers, *declared}, idle | (set(integers) - set(self.numbers))
+        )
         self._check_indexed()
         for name, place in self.applied.items():
-            if name not in self.alone and name not in integers:
-                place.refuse(
-                    f"{name} is not a known function, and stands nowhere alone as a number; type `*` for a product, "
-                    f"or name the whole quantity with one variable (the functions are {KNOWN})"
-                )
-        check_applications(self.applications, {*self.computed, *self.bound, *integers, *CONSTANTS})
+            if name not in self.alone and name not in integers and name not in declared:
+                place.refuse(unknown_function(name))
+        check_applications(self.applications, {*self.computed, *self.bound, *integers, *declared, *CONSTANTS})
         for name, place in self.constants.items():
             place.refuse(f"this given is about a constant alone, so {variable_or_constant(name)}; else leave it out")
         self._check_random()
         self._check_binary_entropies()
         for name, place in self.numbers.items():
-            if len(name) > 2 and name in self.functions:
+            if len(name) > 2 and name in self.functions and name not in declared:
                 place.refuse(f"{name} is both a function and a variable; type its argument in brackets, or rename it")
         self._check_spellings()
 
     def _words(self) -> list[tuple[str, Place]]:
         """Each use of a name that is typed in plain letters only. `\\mathrm{ab}` or `μ` shows that it is one name."""
         words: list[tuple[str, Place]] = []
-        sure: set[str] = set()
+        sure = set(self._declared)
         for scanner in self.scanners:
             for token in (token for token in scanner.tokens if token.type in ("NAME", "FUNCTION") and token.value[1:]):
                 if not scanner.splits:
@@ -110,7 +150,7 @@ class Usage:
     def _check_random(self) -> None:
         words = dict(self._words())
         for name, place in self.random.items():
-            if name in self.numbers or name in self.bound:
+            if (name in self.numbers or name in self.bound) and not self.found.typed:
                 place.refuse(
                     f"{name} is both a random variable and a number; rename one, or type `h(p)` for the binary entropy"
                 )
@@ -120,7 +160,7 @@ class Usage:
                     f"type `{parts}`, or give the variable another name"
                 )
             shown = name in self.related or (name in self.joint and not _LIKE_A_LAW.match(name))
-            if _LIKE_A_NUMBER.match(name) and not shown:
+            if _LIKE_A_NUMBER.match(name) and not shown and name not in self.bound:
                 place.refuse(
                     f"{name} can be read in two ways, as a probability or as a random variable; "
                     f"type `h({name})` for the binary entropy, or a capital such as `X` for a random variable"
@@ -128,7 +168,7 @@ class Usage:
 
     def _check_binary_entropies(self) -> None:
         for name, place in self.entropy_of.items():
-            if _LIKE_A_RANDOM_VARIABLE.match(name) and name not in self.outside_entropy:
+            if _LIKE_A_RANDOM_VARIABLE.match(name) and name not in (*self.outside_entropy, *self._declared):
                 place.refuse(
                     f"{name} can be read in two ways, as a probability or as a random variable with a density; "
                     f"type a small letter for a probability, or `H({name})` for a random variable with finite values"

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from symbolic.language.syntax.source import INVISIBLE
+
 
 def _each(table: dict[str, str]) -> dict[str, str]:
     return {spelling: value for spellings, value in table.items() for spelling in spellings.split()}
@@ -34,7 +36,6 @@ SUPERSCRIPTS = dict(
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", "0123456789+-=aehijklmnoprstuvx", strict=True))
 FRACTIONS = {c: unicodedata.normalize("NFKC", c).split("⁄") for c in "½⅓⅔¼¾⅕⅖⅗⅘⅙⅚⅐⅛⅜⅝⅞⅑⅒"}
 
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff"
 _ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E]
 SAME_CHARACTER: dict[int, str | int] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in _ITALICS},
@@ -58,6 +59,35 @@ RANDOM = ("H", "I", "indep", "markov")
 FUNCTIONS = {*ARITY, *RANDOM, "min", "max", "large"}
 ONLY_CALLED = ("h", "kl", "large", *RANDOM)
 """Functions before a parenthesis, and names elsewhere."""
+MEANS = ("E", "Var", "Cov", "Pr")
+CONDITIONAL = (*MEANS, "H", "I", "law", "indep")
+"""A bar in their brackets may mean "given"."""
+DIVERGENCES = ("kl", "KL", "chi2", "renyi", "TV", "hellinger2")
+LAWS = ("law", "product", "Bernoulli", "Normal", "Rademacher")
+CALLS = {
+    *(*MEANS, *DIVERGENCES[1:], *LAWS[:-1], "ind", "density", "norm", "dot", "sup", "inf", "iid", "subgaussian"),
+    *("convex", "concave", "increasing", "lipschitz", "avg", "pairs", "subsets"),
+    *("mean", "integer", "integrable", "measurable", "dist", "size", "fst", "snd", "given"),
+}
+"""Words before a bracket, unless the claim declares nothing and has a number of that name."""
+PREDICATES = (
+    *("indep", "markov", "iid", "subgaussian", "convex", "concave", "increasing", "lipschitz"),
+    *("integer", "integrable", "measurable", "dist"),
+)
+SECOND = ("E", "Var", "Cov", "Pr", "I", "H", "KL", "law")
+"""With a `~` after them, these are about a second setting."""
+DEFINITIONS = ("joint", "standard", "selected", "supersample")
+SETTING = {
+    **dict.fromkeys(("W", "S", "Z", "T", "J", "Lambda", "R", "r_S"), "random"),
+    "n": "integer",
+    "L": "real",
+    "loss": "function",
+    "prior": "distribution",
+}
+"""The names of a learning problem, and their kinds."""
+INDEXED = ("Z", "T", "J", "Lambda")
+RISKS = ("R", "r_S")
+"""Random numbers that are also functions of a hypothesis."""
 
 _TOKENS = {
     "RELATION <=": r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
@@ -66,16 +96,23 @@ _TOKENS = {
     "RELATION >": r"> \gt",
     "RELATION =": "= ==",
     "RELATION !=": r"!= ≠ \ne \neq \not=",
+    "LAW ~": r"~ ∼ \sim",
+    "LAW <<": r"<< ≪ \ll",
+    "LAW indep": r"⊥ ⫫ \perp \Perp",
     "SIGN +": "+",
     "SIGN -": "-",
     "TIMES *": r"* × · ⋅ ∙ \cdot \times \ast",
     "TIMES /": r"/ ÷ ∕ ⁄ \div",
+    "TENSOR product": r"⊗ \otimes",
+    "DOTS ...": r"... … ⋯ \dots \ldots \cdots \dotsc \dotsb \dotsm",
     "POWER ^": "^ **",
     "SUB _": "_",
     "BANG !": "!",
     "COMMA ,": ",",
     "SEPARATOR ;": ";",
-    "SEPARATOR ||": r"‖ ∥ \| \Vert \lVert \rVert \parallel",
+    "SEPARATOR @": "@",
+    "SEPARATOR ..": "..",
+    "BAR ||": r"‖ ∥ \| \Vert \parallel",
     "COLON :": r": \colon",
     "BAR |": r"| ∣ \vert \mid",
     "OPEN (": "(",
@@ -86,6 +123,10 @@ _TOKENS = {
     "CLOSE {": "}",
     r"OPEN \{": r"\{ \lbrace",
     r"CLOSE \{": r"\} \rbrace",
+    "OPEN <": r"⟨ 〈 \langle",
+    "CLOSE <": r"⟩ 〉 \rangle",
+    "FENCE norm": r"\lVert",
+    "CLOSE norm": r"\rVert",
     "FENCE abs": r"\lvert",
     "CLOSE abs": r"\rvert",
     "FENCE floor": r"⌊ \lfloor",
@@ -98,12 +139,26 @@ _TOKENS = {
     "OVER binomial": r"\choose",
     "ROOT sqrt": r"\sqrt",
     "FUNCTION √": "√",
-    "BIG series": r"∑ \sum",
-    "BIG product": r"∏ \prod",
-    "FORALL forall": r"∀ \forall forall",
+    "BIG sum": r"∑ \sum",
+    "BIG prod": r"∏ \prod",
+    "BIG sup": r"\sup",
+    "BIG inf": r"\inf",
+    "BIG exists": r"⋃ \bigcup",
+    "BIG forall": r"⋂ \bigcap",
+    "QUANTIFIER forall": r"∀ \forall forall",
+    "QUANTIFIER exists": r"∃ \exists exists",
     "IN in": r"∈ \in in",
-    "AND and": r"\land and &&",
-    "IMPLIES =>": r"=> ⇒ ⟹ \Rightarrow \implies",
+    "NOT not": r"¬ \neg \lnot not",
+    "AND and": r"∩ \land \cap and &&",
+    "AND wedge": r"∧ \wedge",
+    "OR or": r"∪ \lor \cup or",
+    "OR vee": r"∨ \vee",
+    "IMPLIES =>": r"=> ⇒ ⟹ \Rightarrow \Longrightarrow \implies",
+    "IFF <=>": r"<=> ⇔ ⟺ \Leftrightarrow \Longleftrightarrow \iff",
+    "IF if": "if",
+    "THEN then": "then",
+    "ELSE else": "else",
+    "ARROW ->": "->",
     "INFINITY inf": r"∞ \infty inf infty infinity oo",
     "SET R": "ℝ",
     "SET Z": "ℤ",
@@ -111,6 +166,11 @@ _TOKENS = {
 }
 TOKENS = {s: (token.split()[0], token.split()[1]) for token, spellings in _TOKENS.items() for s in spellings.split()}
 """The type and the value of each spelling."""
+ENDS_OPERAND = ("NUMBER", "NAME", "NAMED", "CLOSE", "BANG", "INFINITY", "SET")
+STARTS_OPERAND = (
+    *("NUMBER", "NAME", "NAMED", "OPEN", "FENCE", "FUNCTION", "INDICATOR"),
+    *("STACK", "ROOT", "NTH_ROOT", "BIG", "INFINITY"),
+)
 
 _ENVIRONMENTS = "equation|align|aligned|gather|gathered|multline|split|eqnarray|displaymath|math"
 SPACE = re.compile(
@@ -140,34 +200,17 @@ ADVICE = _each(
         r"... … ⋯ \dots \ldots \cdots": "the omitted part is not known; type it out, or `sum(term, k, first, last)`",
         r"% \%": "type a percentage as a fraction, such as `5/100`, and leave comments out",
         r"-> → ↔ \to \rightarrow \leftrightarrow": "type `markov(X, Y, Z)` for a chain, or `large(n)`",
-        r"⊥ ⫫ \perp": "type `indep(X, Y)`",
-        r"∧ ∨ \wedge \vee \lor": "type `min(a, b)` or `max(a, b)`, and each relation as a given of its own",
         "Σ Π": r"type `\sum` or `\prod` for the operator, and `\Sigma` or `\Pi` for a variable",
         r"\lg": "the base is not known; type `log2(x)` or `log(x)/log(10)`",
-        r"\mathbb \Pr 𝔼 ℙ": "a claim has no expectations or probabilities; name the number with a variable",
-        r"\mathbf \boldsymbol \bm \vec \langle ⟨": "variables are numbers, not vectors; write out the components",
-        r"\mathcal \mathscr \mathfrak": "type a plain letter for a number, also for the size of a set",
-        r"∫ ∂ ∇ \int \partial \nabla \lim \sup \inf": "a claim has no calculus; type the closed form",
+        r"\mathbf \boldsymbol \bm \vec": "variables are numbers, not vectors, unless you declare them: `vector u`",
+        r"\mathbb \mathcal \mathscr \mathfrak": (
+            "type a plain letter for a number, also for the size of a set, or declare this, as in `distribution P`"
+        ),
+        r"∫ ∂ ∇ \int \partial \nabla \lim": "a claim has no calculus; type the closed form",
         "//": "type `floor(a/b)`",
     }
 )
-PROSE = {
-    "or",
-    "if",
-    "iff",
-    "for",
-    "not",
-    "when",
-    "where",
-    "with",
-    "then",
-    "else",
-    "mod",
-    "exists",
-    "bit",
-    "bits",
-    "nats",
-}
+PROSE = {"iff", "for", "when", "where", "with", "mod", "bit", "bits", "nats"}
 OTHER_FUNCTIONS = {"sin", "cos", "tan", "cot", "sec", "det", "sup", "lim", "sgn", "sign", "Var", "var", "Cov", "cov"}
 WORDS = {*FUNCTIONS, *LETTER_NAMES, *OTHER_FUNCTIONS, "eps", "lam", "Pr"} - {"h", "H", "I", "kl"}
 """A run of letters that holds one of these is not a product."""

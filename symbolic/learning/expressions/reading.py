@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Container
 
-from symbolic.language.syntax.applications import check_needless
-from symbolic.language.syntax.grammar import Node as Syntax
-from symbolic.language.syntax.grammar import parse
-from symbolic.language.syntax.source import Source, Unreadable
-from symbolic.learning.expressions.arithmetic import TOO_DEEP
-from symbolic.learning.expressions.notation import Notation
+from symbolic.language.syntax import Unreadable, parse_term
+from symbolic.language.syntax.phrases import Phrase
+from symbolic.language.syntax.source import Source
+from symbolic.learning.expressions.notation import TOO_DEEP, Notation
 from symbolic.learning.expressions.positions import check_positions, least_n
-from symbolic.learning.expressions.tokens import scan
 from symbolic.learning.expressions.tree import Node
 
 __all__ = ["Unreadable", "least_n", "read_quantity", "read_relation"]
@@ -28,23 +25,13 @@ def read_relation(text: str, names: Container[str] | None = None, label: str = "
     return _read(Source(label, text), names, Notation.relation, "a relation such as `[gap] <= sqrt(I(W; S)/n)`")
 
 
-def _read(source: Source, names: Container[str] | None, read: Callable[[Notation, Syntax], Node], wanted: str) -> Node:
-    tokens = scan(source)
-    if not tokens:
+def _read(source: Source, names: Container[str] | None, read: Callable[[Notation, Phrase], Node], wanted: str) -> Node:
+    if not source.text.strip():
         source.refuse(0, 0, f"this is empty; type {wanted}")
-    depth = 0
-    for token in tokens:
-        depth += (token.type in ("OPEN", "FENCE")) - (token.type == "CLOSE")
-        if token.type in ("FORALL", "IN", "AND", "IMPLIES", "COLON") or (not depth and token.type == "COMMA"):
-            cause = f"type just {wanted}, with a decimal point in numbers and `;` between the sides of an information"
-            source.refuse(token.start, token.end, cause)
-        if not depth and token.type == "SEPARATOR":
-            source.refuse(token.start, token.end, "this goes only inside a function, as in `I(W; J[1] @ T)`")
-    notation = Notation(source, names)
+    phrase = parse_term(source.text, ["setting supersample"], label=source.label).claim
     try:
-        node = read(notation, parse(source, tokens).parts[0])
+        node = read(Notation(names), phrase)
     except RecursionError:
         source.refuse(0, len(source.text), TOO_DEEP)
-    check_needless(notation.usage.applications)
     check_positions(source, node)
     return node

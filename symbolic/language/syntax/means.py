@@ -1,0 +1,135 @@
+"""What the subscript of a mean says: a draw, a law, or the random variables that are averaged out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from symbolic.language.syntax.binders import Binder, is_pattern
+from symbolic.language.syntax.grammar import Node
+from symbolic.language.syntax.phrases import LOGIC, Phrase
+from symbolic.language.syntax.ranges import Ranges
+from symbolic.language.syntax.shapes import leaves, spelled_out
+from symbolic.language.syntax.vocabulary import MEANS, RISKS
+
+_DRAW = r"type a draw under the sign, as in `\mathbb{E}_{x \sim P}[f(x)]`, or what is given, as in `E(X | Y)`"
+
+
+def _family(phrase: Phrase) -> str:
+    return str(_family(phrase.parts[0]) if phrase.op == "index" else phrase.value)
+
+
+class Means(Ranges):
+    def may_be_random(self, name: str, stem: str = "") -> bool:
+        """Under a mean a capital needs no declaration."""
+        return self.context.is_random(name, stem) or (name[0].isupper() and not self.context.kind(name, stem))
+
+    def varies(self, node: Node, head: Node) -> bool:
+        """Whether a factor holds something that the mean with this head may be over."""
+        drawn = {leaf.value for part in self.below(head) for leaf in leaves(part) if leaf.kind == "NAME"}
+        names = [leaf for leaf in leaves(node) if leaf.kind == "NAME"]
+        return any(name.value in drawn or self.may_be_random(name.value, name.stem) for name in names)
+
+    def subscripted(self, node: Node, head: Node, read: Callable[[], Phrase]) -> Phrase:
+        """The call that `read` gives, under the subscript of its head."""
+        parts = self.below(head)
+        if not parts:
+            return read()
+        if parts[-1].kind == "law":
+            return self._drawing(node, parts, read)
+        over, marks = self.listed(spelled_out(parts), self.term)
+        if len(over) == 1 and not (over[0].op in ("name", "index") and self.may_be_random(_family(over[0]))):
+            return self._under(node, self.law(parts[0], parts[0]), read())
+        return self._averaging(node, self.call(node, "E", *over, marks=marks), read())
+
+    def _drawing(self, node: Node, parts: list[Node], read: Callable[[], Phrase]) -> Phrase:
+        """Each draw is a mean of its own, the first outermost. In `x, y \\sim P` both are drawn."""
+        draw = next(part for part in parts if part.kind == "law")
+        pattern = draw.parts[0] if draw is parts[0] else parts[0]
+        if not is_pattern(pattern) or draw.parts[1].value != "~" or any(mark.kind != "COMMA" for mark in parts[1::2]):
+            self.refuse(parts[0], _DRAW)
+        binder, law = Binder(pattern), self.law(draw.parts[2], draw.parts[1])
+        with self.binding(binder.names, drawn=True):
+            inner = self._drawing(node, parts[2:], read) if parts[2:] else read()
+        drawn = self.phrase(draw, "~", self.binder(binder), law)
+        if not parts[2:]:
+            return self._with(inner, ",", [drawn])
+        if inner.value not in ("E", "Pr"):
+            self.refuse(parts[2], r"type one draw, as in `(x, y) \sim P \otimes Q`")
+        return self.call(node, "E", inner, drawn)
+
+    def _with(self, call: Phrase, mark: str, more: list[Phrase]) -> Phrase:
+        marks = [mark, *"," * (len(more) - 1)] if more else []
+        return replace(call, parts=(*call.parts, *more), marks=(*call.marks, *marks))
+
+    def _under(self, node: Node, law: Phrase, call: Phrase) -> Phrase:
+        """`\\mathbb{E}_P[f]` draws the point that its functions lack."""
+        point = self.fresh(node, "x")
+
+        def applied(phrase: Phrase) -> Phrase:
+            head = phrase.parts[0] if phrase.op == "index" else phrase
+            if head.op == "name" and self.context.kind(head.value).endswith("function"):
+                return Phrase("apply", (phrase, point), None, phrase.place)
+            if phrase.value == "density" and phrase.op == "call" and len(phrase.parts) == 2:
+                return self._with(phrase, ",", [point])
+            if phrase.op == "apply":
+                return replace(phrase, parts=(phrase.parts[0], *map(applied, phrase.parts[1:])))
+            if phrase.op == "call" and phrase.value in MEANS and phrase is not call:
+                return phrase
+            return replace(phrase, parts=tuple(map(applied, phrase.parts)))
+
+        whole = applied(call)
+        if whole == call or any(self._held(part) for part in call.parts):
+            self.refuse(node, f"say what is drawn: {_DRAW}")
+        return self._with(whole, ",", [self.phrase(node, "~", point, law)])
+
+    def _averaging(self, node: Node, over: Phrase, call: Phrase) -> Phrase:
+        """`\\mathbb{E}_X` is the mean given whatever else is random in its body."""
+        (averaged, *more), marks = over.lists()
+        things = [*averaged, *(each for listed in more for each in listed)]
+        if marks not in ((), ("|",)) or not all(self._held(thing) == [thing] for thing in things):
+            self.refuse(node, _DRAW)
+        lists, own = call.lists()
+        given = [thing for listed in (*lists[1:], *more) for thing in listed]
+        held = [*dict.fromkeys(thing for part in lists[0] for thing in self._held(part))]
+        whole = {thing.value for thing in averaged if thing.op == "name"}
+        whole |= {"Z"} if self.context.setting and "S" in whole else set()
+        whole |= {*RISKS} if self.context.setting and {"W", "S"} <= whole else set()
+        others = [thing for thing in held if thing not in (*averaged, *given) and _family(thing) not in whole]
+        families = {_family(thing) for thing in averaged} | ({"S", *RISKS} if self.context.setting else set())
+        unsure = any(
+            (_family(thing) in families and "range" in {part.op for each in (thing, *averaged) for part in each.walk()})
+            or (self.context.setting and _family(thing) in ("S", *RISKS) and whole != {"W"})
+            or (self.context.setting and _family(thing) in RISKS)
+            or any(p.op == "name" and p.place.start in self.local and p.value not in self.scope for p in thing.walk())
+            for thing in others
+        )
+        if unsure or (others and (len(others) == len(held) or any(thing.op in LOGIC for thing in given))):
+            rest = ", ".join(dict.fromkeys(thing.typed for thing in others))
+            cause = f"this can be read in two ways, as a mean over {rest} too or as one that holds it fixed"
+            return self.defer(node, f"{cause}; type `E(x)`, or `E(x | A)` with what is given")
+        return self._with(call, "," if own else "|", [*(thing for listed in more for thing in listed), *others])
+
+    def _held(self, phrase: Phrase) -> list[Phrase]:
+        """The random things that a phrase depends on."""
+        if phrase.op in ("name", "index"):
+            head = phrase
+            while head.op == "index":
+                head = head.parts[0]
+            if head.op == "name":
+                local = head.place.start in self.local and head.value not in self.scope
+                random = self.may_be_random(head.value) and not local and head.value not in self.drawn
+                return [phrase] if random else [thing for part in phrase.parts[1:] for thing in self._held(part)]
+        return [thing for part in self._random_parts(phrase) for thing in self._held(part)]
+
+    def _random_parts(self, phrase: Phrase) -> Iterator[Phrase]:
+        if phrase.op == "apply":
+            yield from [replace(phrase.parts[0], value="S")] * (self.context.setting and phrase.parts[0].value == "r_S")
+            yield from phrase.parts[1:]
+        elif phrase.op == "~":
+            yield phrase.parts[1]
+        elif phrase.op == "call" and phrase.value in (*MEANS, "law", "H", "I") and phrase.parts[-1].op != "~":
+            lists, marks = phrase.lists()
+            for mark, given in zip(marks, lists[1:], strict=True):
+                if mark == ("@" if phrase.value in ("H", "I") else "|"):
+                    yield from (thing for thing in given if thing.op not in LOGIC)
+        else:
+            yield from phrase.parts

@@ -1,0 +1,178 @@
+"""Signs with a range under them: sums, products, suprema, unions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symbolic.language.syntax.conditions import Fact
+from symbolic.language.syntax.dots import Dots
+from symbolic.language.syntax.glued import holds_index
+from symbolic.language.syntax.grammar import Node
+from symbolic.language.syntax.phrases import Phrase
+from symbolic.language.syntax.shapes import bracket, integer_range, is_subscript, items, leaves, unbraced
+from symbolic.language.syntax.source import two_ways
+from symbolic.language.syntax.vocabulary import INDEXED
+
+_LIMITS = r"type both limits, as in `\sum_{k=1}^{n}`"
+
+
+class Range(NamedTuple):
+    """The limits are read late, within the variables before this one."""
+
+    index: Node
+    limits: Callable[[], tuple[Phrase, Phrase]]
+
+
+class Ranges(Dots):
+    def scripts(self, head: Node) -> tuple[Node | None, Node | None]:
+        scripts = {script.parts[0].kind: script.parts[1] for script in head.parts[1:]}
+        if len(scripts) < len(head.parts) - 1:
+            self.refuse(head, "type at most one subscript and one superscript")
+        return scripts.get("SUB"), scripts.get("POWER")
+
+    def below(self, head: Node) -> list[Node]:
+        """What the subscript of a sign holds, with the separators."""
+        script = self.scripts(head)[0]
+        while script and bracket(script) == "{" and len(items(script)) == 1:
+            script = items(script)[0]
+        return [] if script is None else items(script) if bracket(script) == "{" else [script]
+
+    def between(self, index: Node, first: Node | None, last: Node, strict: tuple[bool, bool] = (False, False)) -> Range:
+        def limits() -> tuple[Phrase, Phrase]:
+            one = self.integer(index, 1)
+            low, high = self.number(first) if first else one, self.number(last)
+            low = self.phrase(index, "+", low, one) if strict[0] else low
+            high = self.phrase(index, "-", high, one) if strict[1] else high
+            inner = any(
+                part.place.start in self.local for end in (low, high) for part in end.walk() if part.op == "name"
+            )
+            self.usage.found.ranges.setdefault(unbraced(index).value, set()).add(None if inner else (low, high))
+            return low, high
+
+        return Range(index, limits)
+
+    def _evident(self, big: Node, index: Node, others: list[Node], body: Node) -> Range:
+        """The one range that the index, or else the one it is compared with, has elsewhere in the claim."""
+        self.usage.consulted = True
+        known = self.usage.known.ranges
+        found = next((known[name.value] for name in (index, *others) if name.value in known), set())
+        examples = any(leaf.stem in INDEXED and index.value in leaf.indices for leaf in leaves(body))
+        if not found and self.context.setting and examples:
+            found = {(self.integer(index, 1), self.term(Node("NAME", [], index.start, index.start, "n")))}
+        ends = next(iter(found)) if len(found) == 1 else None
+        if not ends or any(part.value in self.scope for end in ends for part in end.walk() if part.op == "name"):
+            ends = (self.defer(big, _LIMITS),) * 2
+        return Range(index, lambda: ends)
+
+    def _ranges(self, big: Node, body: Node) -> tuple[list[Range], list[Fact]] | None:
+        """The integer ranges under a sign, and the conditions on them. None if it has some other variable."""
+        parts, above = self.below(big), self.scripts(big)[1]
+        count = 0
+        while parts[count + 1 :] and (parts[count].kind, parts[count + 1].kind) == ("NAME", "COMMA"):
+            count += 2
+        if not parts or any(mark.kind not in ("COMMA", "COLON") for mark in parts[1::2]):
+            self.refuse(big, _LIMITS)
+        names, fact, rest = parts[:count:2], parts[count], [([], part) for part in parts[count + 2 :: 2]]
+        sides, relations = fact.parts[::2], [mark.value for mark in fact.parts[1::2]] if fact.kind == "chain" else []
+        if relations == ["="] and above:
+            return [self.between(name, sides[1], above) for name in (*names, sides[0])], [*rest]
+        if above:
+            self.refuse(big, _LIMITS)
+        if fact.kind == "member" and (ends := integer_range(sides[1])) and ends[1]:
+            return [self.between(name, ends[0], ends[1]) for name in (*names, sides[0])], [*rest]
+        counts = big.parts[0].value in ("sum", "prod")
+        if not counts and not any(leaf.kind == "NAME" and is_subscript(body, leaf.value) for leaf in leaves(fact)):
+            return None
+        other = rest[0][1] if rest and parts[count + 1].kind == "COMMA" else fact
+        if (
+            relations == ["<="]
+            and other is not fact
+            and [mark.value for mark in other.parts[1::2]] == ["<="]
+            and not names
+        ):
+            return [self.between(name, sides[0], other.parts[2]) for name in (sides[1], other.parts[0])], [*rest[1:]]
+        if len(sides) in (3, 4) and relations and set(relations) <= {"<", "<="} and not names:
+            strict = [relation == "<" for relation in relations]
+            ranges = [self.between(sides[1], sides[0], sides[-1], (strict[0], strict[-1]))]
+            return ranges + [self.between(name, sides[1], sides[3], (strict[1], strict[2])) for name in sides[2:-1]], [
+                *rest
+            ]
+        return self._bare(big, body, names, fact, [*rest])
+
+    def _bare(
+        self, big: Node, body: Node, names: list[Node], fact: Node, rest: list[Fact]
+    ) -> tuple[list[Range], list[Fact]] | None:
+        """Indices without limits: `i`, `i: C`, `i \\ne k`, `i < k`."""
+        counts = big.parts[0].value in ("sum", "prod")
+        compared = [side for side in fact.parts[::2] if side.kind == "NAME"] if fact.kind == "chain" else []
+        if fact.kind == "NAME":
+            self.usage.consulted = True
+            bounded = any(len(guard.parts) == 5 and guard.parts[2].value == fact.value for _, guard in rest)
+            if bounded or (not counts and not any(name.value in self.usage.known.ranges for name in (*names, fact))):
+                return None
+            names = [*names, fact]
+        elif len(fact.parts) == 3 and compared and (fact.parts[1].value == "!=" or len(compared) == 2) and not names:
+            names, rest = [name for name in compared if not self.is_fixed(name.value)], [([], fact), *rest]
+            inner = all(name.value in self.scope or is_subscript(body, name.value) for name in compared)
+            if not names or not (inner or (fact.parts[1].value == "!=" and len(names) == 1)):
+                self.refuse(big, _LIMITS)
+        elif counts or fact.kind != "chain" or fact.parts[1].value not in (">", ">="):
+            self.refuse(big, _LIMITS)
+        else:
+            return None
+        return [self._evident(big, name, compared, body) for name in names], rest
+
+    def bound_by(self, node: Node) -> list[Node]:
+        """The variables of a sign with its term."""
+        big, body = node.parts
+        if found := self._ranges(big, body):
+            return [each.index for each in found[0]]
+        parts = self.below(big)
+        cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
+        return [name for binder in self.header(parts[:cut], body, node)[0] for name in binder.names]
+
+    def over(self, node: Node) -> Phrase:
+        big, body = node.parts
+        word = big.parts[0].value
+        if found := self._ranges(big, body):
+            return self.counted(node, word, body, *found)
+        parts = self.below(big)
+        cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
+        binders, guards = self.header(parts[:cut], body, node)
+        for _, guard in guards:
+            name = guard.parts[2].value if len(guard.parts) == 5 else ""
+            if name and name in "ijklmn" and not self.context.kind(name) and not self.context.is_integer(name):
+                self.refuse(guard, two_ways(rf"{name} \in \{{a, \dots, b\}}", rf"{name} \in [a, b]"))
+        guards += self.facts(parts[cut + 1 :]) if parts[cut:] else []
+        self.opened.append(word)
+        with self.binding(name for binder in binders for name in binder.names):
+            inside = self.condition(body) if word in ("forall", "exists") else self.number(body)
+            guard = self.guard(big, guards)
+        self.opened.pop()
+        for binder in reversed(binders):
+            inside, guard = self.ranging(node, word, inside, self.binder(binder), guard), []
+        return inside
+
+    def ranging(self, node: Node, word: str, body: Phrase, binder: Phrase, guard: list[Phrase]) -> Phrase:
+        self.usage.found.typed = True
+        if word not in ("forall", "exists"):
+            return self.call(node, word, body, binder, *guard, marks=",:"[: 1 + len(guard)])
+        body = self.phrase(node, "=>" if word == "forall" else "and", *guard, body) if guard else body
+        return self.phrase(node, word, binder, body)
+
+    def counted(self, node: Node, word: str, body: Node, ranges: list[Range], guards: list[Fact]) -> Phrase:
+        (index, limits), *rest = ranges
+        k = self.named(index)
+        for leaf in leaves(body):
+            if leaf.kind == "NAME" and self.typed(leaf) == leaf.value and holds_index(leaf.value, k.value, body):
+                self.usage.indexed.setdefault(leaf.value, (k.value, self.place(leaf)))
+        with self.binding([index]):
+            if rest:
+                inside, guard = self.counted(node, word, body, rest, guards), []
+            else:
+                inside = self.condition(body) if word in ("forall", "exists") else self.number(body)
+                guard = self.guard(node, guards)
+        first, last = limits()
+        if word in ("sum", "prod") and not guard:
+            return self.call(node, word, inside, k, first, last)
+        condition = self.joined(node, [self.within(node, first, k, last), *guard])
+        return self.ranging(node, word, inside, k, [condition])
