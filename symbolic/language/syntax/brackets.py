@@ -82,9 +82,10 @@ def _caller(tokens: list[Token], opening: int, openings: dict[int, int]) -> str:
     while k >= 0 and (tokens[k].type, tokens[k].value) == ("OPEN", "{"):
         k -= 1
     k -= k >= 0 and tokens[k].type == "SUB"
-    while k > 0 and (start := openings.get(k, k)) > 1 and tokens[start - 1].type in ("SUB", "POWER"):
-        k = start - 2
-    return tokens[k].value.rstrip("~") if k >= 0 and tokens[k].type in ("FUNCTION", "BIG") else ""
+    while k >= 0 and tokens[k].type not in ("FUNCTION", "BIG"):
+        start = openings.get(k, k)
+        k = start - 2 if start and tokens[start - 1].type in ("SUB", "POWER") else -1
+    return tokens[k].value.rstrip("~") if k >= 0 else ""
 
 
 def _parts(tokens: list[Token], inside: list[int]) -> list[list[int]]:

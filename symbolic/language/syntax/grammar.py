@@ -7,6 +7,7 @@ that the step from the tree to a term can refuse with a cause.
 from __future__ import annotations
 
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from symbolic.language.syntax.source import Source, Token
@@ -105,10 +106,11 @@ def parse(source: Source, tokens: list[Token]) -> Node:
     if not tokens:
         source.refuse(0, 0, "this is empty; type a relation such as `x^2 >= 0`")
     parser = _parser().parse_interactive()
-    for token in tokens:
+    for last, token in pairwise([tokens[0], *tokens]):
         try:
             parser.feed_token(token)
         except UnexpectedToken as error:
+            token = last if last.type == "COLON" else token
             missing = token.type not in STARTS_OPERAND and "NAME" in error.expected and "TIMES" not in error.expected
             cause = (
                 "type a number, a name or a bracket before this" if missing else "this cannot come here; add brackets"
