@@ -67,7 +67,7 @@ def is_measurable(function: Term, known: Collection[Term], finite: Callable[[Typ
         """Is the term measurable in all the moving variables jointly?"""
         op, args = term.op, term.args
         spend(1)
-        if op == "var" or moving.isdisjoint(term.free):
+        if moving.isdisjoint(term.free):
             return True
         if op == "@" and args[0] in known:
             return walk(args[1])

@@ -49,6 +49,7 @@ COUNTED = "(fn k Real (and (integer k) (<= 1 k)))"
         "(fn x Real (sup k N (* x (@ table k)) (fn k N (< x (@ table k)))))",
         "(fn v (* (* N (-> N Real)) (* N (-> N Real))) (!= (fst v) (snd v)))",
         "(fn x Real (= w (: w2 'H)))",
+        "(fn v (* (* Real N) Real) (= v v))",
     ],
 )
 def test_it_accepts(text):
@@ -67,7 +68,7 @@ def test_it_accepts(text):
         "(fn h 'H (!= h w))",
         "(fn v (* Real 'H) (= v (pair 0 w)))",
         "(fn v (* 'H Real) (= v (pair w 0)))",
-        "(fn f (-> Real Real) (= f g))",
+        "(fn f (-> Real Real) (= g f))",
         "(fn f (-> N 'H) (= f (fn k N w)))",
         "(fn x Real (forall y Real (<= (@ g (* y x)) y)))",  # a projection of a Borel set need not be Borel
         "(fn z 'Z (forall k Real (or (integer k) (<= (@ X z k) 1))))",

@@ -72,6 +72,7 @@ def mixture(a, b):
         ("(E (given mu (fn o O (/ 1 (@ Y o))) 1) Y)", "1"),
         ("(sup X (fn o 'O (< (@ X o) 2)))", "1"),
         ("(sup INVERSE UPTO)", "1"),
+        ("(infimum (fn k Real k) (fn k Real (and (integer k) (and (< -7/2 k) (< k 0)))))", "-3"),
         ("(infimum INVERSE UPTO)", "1/3"),
         ("(sup g (fn k Real (and (integer k) (and (< -7/2 k) (not (<= pi k))))))", "9"),
         ("(sup g (fn k Real (and (integer k) (= n k))))", "9"),
@@ -133,6 +134,20 @@ def test_no_value(text):
         ("(forall k Real (< -1 (@ g k)))", True),
         ("(forall k Real (< (@ g k) -1))", False),
         ("(some UPTO)", True),
+        ("(has_mean (conditioned M NEVER) X)", True),
+        ("(= (sup X NEVER) (sup Y (fn o O (false))))", True),
+        ("(= (pair n Y) (pair 3 (fn o O (abs (@ Y o)))))", True),
+        ("(forall o O (=> (!= (@ mu o) 0) (< 0 (@ Y o))))", True),
+        ("(forall o O (=> (!= (@ mu o) 1/4) (< 0 (@ Y o))))", False),
+        ("(forall a O (forall o O (=> (!= (@ mu a) 0) (< 0 (@ Y o)))))", False),
+        ("(forall o O (=> (!= (@ (given mu Y (@ Y o)) o) 0) (< 0 (@ Y o))))", True),
+        ("(forall a O (forall o O (=> (!= (@ mu o) 0) (<= (@ Y a) (@ Y o)))))", False),
+        ("(forall a O (forall o O (=> (!= (@ mu o) 0) (< (Pr mu Y (+ (@ Y a) (* 0 (@ Y o)))) 1/2))))", False),
+        (
+            "(forall a O (forall o O (=> (!= (@ mu o) 0) (< (Pr mu (fn b O (@ Y b)) (min (@ Y a) (@ Y o))) 1/2))))",
+            False,
+        ),
+        ("(forall a O (forall o O (=> (!= (@ (given mu Y (@ Y a)) o) 0) (< (@ Y o) 2))))", False),
         ("(some (fn k Real (and (@ UPTO k) (= (@ g k) 5))))", False),
         ("(finite_indep_among M F 1 1)", True),
         ("(finite_indep_among M F 1 2)", False),
@@ -171,6 +186,9 @@ def test_a_truth_value(text, expected):
         "(= (snd (list g 1 1)) (snd (list g 1 2)))",
         "(= (pair 5 (snd (list g 1 1))) (list g 1 1))",
         "(= (pair 1 g) (list g 1 1))",
+        "(= (pair (true) (snd (list g 1 1))) (pair (true) (snd (list g 1 1))))",
+        "(= (sup X NEVER) 0)",
+        "(forall k Real (=> (integer k) (=> (forall b Bool (not (@ UPTO k))) (false))))",
         "(= (@ (snd (list g 1 1)) 2) 4)",
     ],
 )
@@ -256,7 +274,16 @@ def test_a_mean_in_a_conclusion_must_be_shown_to_exist():
         logic(claim.goal, [assume(claim.given[0])])
 
 
-def test_the_conditions_of_an_information_are_read_once_for_each_cell_of_a_sparse_weight():
+def test_the_conditions_of_a_divergence_are_read_once_for_each_cell():
+    on, size = reader("mu (-> O Real)", "G (-> O Bool)"), 400
+    found = Evaluator({"O": size})
+    found.assign(on("mu"), (num(fmpq(1, size)),) * size)
+    found.assign(on("G"), (0, 1) * (size // 2))
+    with metered(size**2 // 4):
+        assert found.holds(defined(on("(E mu (fn o O (KL (given mu G (@ G o)) G (fn y Bool 1/2))))"), True))
+
+
+def test_the_conditions_of_an_information_are_read_on_the_support_of_a_sparse_weight():
     on = reader("mu (-> O Real)", "Y (-> O Bool)", "G (-> O Bool)", "a O", "b O")
     found = Evaluator({"O": 10**7})
     found.assign(on("a"), 5)
