@@ -6,8 +6,8 @@ from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.inference import VECTOR, points_of
 from symbolic.language.syntax.phrases import Phrase
 
-NUMERIC = ("exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "erf", "erfc", "factorial", "floor", "ceil")
-NUMERIC += ("h", "kl", "binomial", "min", "max")
+NUMERIC = {"exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "erf", "erfc", "factorial", "floor", "ceil"}
+NUMERIC |= {"h", "kl", "binomial", "min", "max"}
 """The words that are the kernel's operators of the same names."""
 
 

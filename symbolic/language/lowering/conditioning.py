@@ -97,7 +97,7 @@ class Conditioning(NamedTuple):
 
 def conditioning(lower: Lowering, call: Phrase, lists: Sequence[list[Phrase]], marks: Sequence[str]) -> Conditioning:
     """From the lists that follow `|` and `@`, inside `lower.averaging`."""
-    events, things = [], {"|": list[Term](), "@": list[Term]()}
+    events, things = list[Term](), {"|": list[Term](), "@": list[Term]()}
     for mark, phrases in zip(marks, lists, strict=True):
         for phrase in phrases if lower.scope.explicit else flat(phrases):
             term = thing(lower, [phrase])

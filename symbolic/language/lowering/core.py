@@ -64,8 +64,8 @@ class Lowering:
         self.finiteness: dict[Term, Term] = {}
         """For a mean, a divergence or a supremum, the formula which says that it is finite."""
         self.in_conclusion = False
-        self.averaged = False
-        """Whether this is inside a mean or an entropy, where a capital is random."""
+        self.within = ""
+        """`mean` inside one. Else `entropy` inside any other word about random things, or `index` in an index there."""
         self.chances = 0
         """How many random things have been met."""
         self.point: Phrase | None = None
@@ -124,7 +124,7 @@ class Lowering:
         if wanted == BOOL:
             return "this is not a relation; type one of < <= = >= > != between two sides"
         advice, symbol = "type one in its place", self.symbol(phrase)
-        if symbol is not None and not symbol.declared and VECTOR in (found, wanted):
+        if symbol is not None and symbol.kind in ("plain", "random", "drawn", "summed") and VECTOR in (found, wanted):
             found, wanted = REAL, VECTOR
             advice = f"type the given `{'random ' * (symbol.kind == 'random')}vector {symbol.name}`"
         elif (found, wanted) == (REAL, VECTOR):
@@ -203,7 +203,8 @@ class Lowering:
 
     def whole(self, phrase: Phrase) -> Term:
         """An index or a limit. A variable that is one, alone or in sums and differences, is an integer."""
-        term, todo = self.number(phrase), [phrase]
+        with self.inside(self.within and "index"):
+            term, todo = self.number(phrase), [phrase]
         for part in todo:
             if part.op in ("+", "-", "neg"):
                 todo += part.parts
@@ -293,19 +294,19 @@ class Lowering:
         return make("integrable", function)
 
     @contextmanager
-    def under_mean(self) -> Iterator[None]:
-        outer, self.averaged = self.averaged, True
+    def inside(self, what: str) -> Iterator[None]:
+        outer, self.within = self.within, "mean" if self.within == "mean" else what
         yield
-        self.averaged = outer
+        self.within = outer
 
     @contextmanager
-    def averaging(self, phrase: Phrase) -> Iterator[Space]:
+    def averaging(self, phrase: Phrase, what: str = "entropy") -> Iterator[Space]:
         """Inside, random things are taken as functions on the space that the phrase is about."""
         marked, outer = phrase.op == "call" and phrase.value.endswith("~"), self.space
         if marked and len(self.scope.spaces) < 2:
             phrase.refuse("a `~` marks the second of two settings, and there is none; leave it out")
         self.space = self.scope.spaces[1] if marked else self.survey.space
         self.survey.spatial = True
-        with self.under_mean(), self.wrapping(self.space.closed):
+        with self.inside(what), self.wrapping(self.space.closed):
             yield self.space
         self.space = outer

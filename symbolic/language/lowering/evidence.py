@@ -7,8 +7,8 @@ from symbolic.kernel.types import Type
 
 _WHOLE = ("+", "-", "*", "neg", "abs", "min", "max", "factorial", "binomial")
 _PARTIAL = ("log", "log2", "sqrt", "h", "kl", "factorial", "binomial", "sup")
-_PARTIAL_WORDS = ("coin_law", "normal_law", "vector_normal_law", "mixed_law", "conditioned", "finite_density")
-_PARTIAL_WORDS += ("vector_quotient", "infimum", "sum_where")
+_PARTIAL_WORDS = {"coin_law", "normal_law", "vector_normal_law", "mixed_law", "conditioned", "finite_density"}
+_PARTIAL_WORDS |= {"vector_quotient", "infimum", "sum_where"}
 _QUANTIFYING = ("some", "infimum", "sum_where", "bounded_", "has_", "any_", "convex", "concave", "is_", "lipschitz")
 
 

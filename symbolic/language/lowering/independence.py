@@ -8,7 +8,6 @@ from symbolic.language.lowering import laws
 from symbolic.language.lowering.binders import binding, counting
 from symbolic.language.lowering.conditioning import (
     CONDITIONED,
-    Conditioning,
     conditioning,
     function_of,
     presume_random,
@@ -51,7 +50,9 @@ def _family(lower: Lowering, call: Phrase, items: list[Phrase]) -> tuple[Term, l
     free = {name.value: name for name in unknown if from_outside(lower, name) is None}
     if len(free) != 1:
         misused(call)
-    with binding(lower, *free.values(), REAL) as binder:
+    if lower.scope.spaces and not lower.scope.explicit:
+        call.refuse(f"the setting has no endless family; type limits, as in `{call.value}(Z[i], i, 1, n)`")
+    with binding(lower, free.popitem()[1], REAL) as binder:
         binder.symbols[0].integer = True
         return binder.function(thing(lower, items)), []
 
@@ -72,10 +73,6 @@ def _mutual(lower: Lowering, word: str, law: Term, space: Space, items: list[Phr
         each = [lower.use("law_of", law, space.function(term)) for term in terms]
         found += [laws.compared(lower, "same", items[k : k + 2], each[k : k + 2]) for k in range(len(each) - 1)]
     return found
-
-
-def _surely(space: Space, given: Conditioning, formula: Term) -> Term:
-    return space.surely(formula) if given.things else formula
 
 
 def _named(groups: Sequence[list[str]], given: list[str] | None) -> Term:
@@ -108,7 +105,7 @@ def independent(lower: Lowering, phrase: Phrase) -> Term:
             members, limits = family
             whole = f"{laws.kind_of(lower)}_{word}_{'among' if limits else 'all'}"
             formula = lower.use(whole, law, function_of(lower, space, members), *limits)
-    return formula if given.fixed else _surely(space, given, formula)
+    return space.surely(formula) if given.averaged and not (given.fixed or lower.scope.explicit) else formula
 
 
 def markov(lower: Lowering, phrase: Phrase) -> Term:

@@ -54,13 +54,13 @@ def _draw(lower: Lowering, draw: Phrase) -> Iterator[tuple[Term, Term]]:
     law = laws.law(lower, draw.parts[1])
     points = law.type.parts[0].parts[0]
     with in_sight(lower, draw.parts[0], kind="drawn") as binder:
-        if binder.whole is None and points.name != "->":
-            binder.symbols[0].take_indices(draw, 0)
+        first = binder.symbols[0]
+        first.take_indices(draw, 0)
         if not lower.types.unify(binder.variable.type, points):
             found = (described(lower.types.resolved(type_)) for type_ in (binder.variable.type, law.type))
             draw.refuse("this draws {} from {}; type a law on its space".format(*found))
         if points.name == "->" and points != VECTOR:
-            binder.symbols[0].kind, binder.symbols[0].indices = "element", 0
+            first.kind = "element"
         x = binder.variable
 
         def surely(need: Term) -> Term:
@@ -97,11 +97,14 @@ def average(lower: Lowering, call: Phrase, read: Callable[[list[Phrase]], list[T
     if marks not in CONDITIONED or not lists:
         misused(call)
     if not draws:
-        with lower.averaging(call) as space, something_random(lower, call, ", or a draw such as `E(f(x), x ~ P)`"):
+        with (
+            lower.averaging(call, "mean") as space,
+            something_random(lower, call, ", or a draw such as `E(f(x), x ~ P)`"),
+        ):
             bodies = read(lists[0])
             law = conditioning(lower, call, lists[1:], marks).law(lower, space)
         return Average(law, [space.function(body) for body in bodies])
-    with lower.under_mean(), ExitStack() as stack:
+    with lower.inside("mean"), ExitStack() as stack:
         drawn = [stack.enter_context(_draw(lower, draw)) for draw in draws]
         given = [lower.term(phrase) for phrases in lists[1:] for phrase in phrases]
         if marks[1:] or "@" in marks or any(c.type != TRUE.type or lower.space.outcome in c.free for c in given):
@@ -159,9 +162,7 @@ def probability(lower: Lowering, phrase: Phrase) -> Term:
 
 
 def almost_surely(lower: Lowering, phrase: Phrase) -> Term:
-    averaged = lower.averaged
-    with lower.averaging(phrase) as space:
-        lower.averaged = averaged
+    with lower.averaging(phrase, lower.within) as space:
         function = space.function(indicator(lower.condition(phrase.parts[0])))
     return eq(_chance(lower, Average(space.law, [function])), 1)
 

@@ -34,7 +34,7 @@ def symbol_of(lower: Lowering, name: Phrase, random: bool = False) -> Symbol:
     if (symbol := lower.binding_of(name.value)) is not None:
         return symbol
     survey, text = lower.survey, name.value
-    implied = random or (lower.averaged and text[0].isupper())
+    implied = random or (lower.within in ("mean", "entropy") and text[0].isupper())
     if text not in survey.free:
         if lower.scope.explicit and not random and text not in survey.declarations:
             name.refuse(f"{text} is not declared; list it after `for all`")
@@ -48,7 +48,7 @@ def symbol_of(lower: Lowering, name: Phrase, random: bool = False) -> Symbol:
     if random and symbol.kind == "integer" and not symbol.declared:
         survey.text.integers[text].refuse(f"{text} is a random variable; list only numbers as integers")
     number = symbol.kind == "plain" and implied
-    if not symbol.declared and (number or (symbol.kind == "random" and not (random or lower.averaged))):
+    if not symbol.declared and (number or (symbol.kind == "random" and not (random or lower.within))):
         entropy = ", or `h(p)` for the binary entropy" if random or survey.named else ""
         name.refuse(f"{text} is both a random variable and a number; {_which(name)}{entropy}")
     return symbol
@@ -105,7 +105,7 @@ def member(lower: Lowering, phrase: Phrase) -> Term:
     outside = lower.scope.lower(lower, head) if head.op in NAMES else lower.term(head)
     term = _meaning(lower, phrase, len(indices)) if outside is None else outside
     symbol = lower.symbol(head) if outside is None else None
-    own, k, limits = symbol is not None and symbol.kind not in TYPED, var("#member"), []
+    own, k, limits = symbol is not None and symbol.kind not in TYPED, var("#member"), list[Term]()
     for index in indices:
         if not own and index.op != "fn" and (table := weight_of(term)) is not None:
             term = table

@@ -59,6 +59,8 @@ def _count(lower: Lowering, phrase: Phrase, binder: Binder, condition: Phrase | 
         return
     if type_ != REAL:
         phrase.refuse(f"this is {described(type_)}, and a sum is over integers or the points of a finite space")
+    if condition is None and not lower.scope.explicit and symbol.integer:
+        phrase.refuse(f"this is a sum over all integers; type its limits, as in `sum(term, {symbol.name}, 1, n)`")
     if not symbol.integer and (symbol.kind == "element" or not _is_arithmetical(condition)):
         phrase.refuse(
             f"{symbol.name} is a number, and may or may not be meant as an integer; "

@@ -103,8 +103,7 @@ class Survey:
         """Each type that is still unknown is any type, and is named after something that has it."""
         written = {name for symbol in self.symbols for name in self.types.resolved(symbol.value).variables}
         taken = {name.lstrip("'") for name in (*_TAKEN_TYPES, *written, *type_variables(self._outside()))}
-        if self.text.large is not None or not self.spatial:
-            taken |= {*self.free, *self.text.names} if self.text.large or self.named else set()
+        taken |= {*self.free} if self.text.large is not None or (self.named and not self.spatial) else set()
         symbols = sorted(self.symbols, key=lambda symbol: symbol.kind not in RANDOM)
         owners = [(s.name[0].upper(), s.value) for s in symbols if s.kind != "distribution"]
         owners += [("X", s.value) for s in symbols] + [

@@ -1,0 +1,63 @@
+"""Reads claims and terms from the text that users type. docs/language.md is the manual."""
+
+from collections.abc import Sequence
+
+from symbolic.kernel.claims import Claim
+from symbolic.kernel.statements import statement
+from symbolic.kernel.types import REAL
+from symbolic.language.lowering.claims import Reading, lower_claim, lower_term, within_limits
+from symbolic.language.lowering.scopes import Defined, Scope, Space
+from symbolic.language.syntax import Unreadable, parse_claim, parse_term
+from symbolic.language.syntax.phrases import Text
+
+__all__ = ["Defined", "Reading", "Scope", "Space", "Unreadable", "read_as", "read_claim", "read_term"]
+
+
+def _known(scope: Scope | None) -> dict[str, str]:
+    """The kind of each name from outside, as far as its spelling depends on it."""
+    if scope is None:
+        return {}
+    names = {name: term for space in scope.spaces for name, term in space.names.items()} | dict(scope.names)
+    kinds = {"->": "function", REAL.name: "real"}
+    known = {name: kinds.get(term.type.name, "element") for name, term in names.items()}
+    for name, (definition, leading) in scope.definitions.items():
+        known[name] = "function" if definition.parameters[len(leading) :] else "real"
+    return known
+
+
+def _scope(text: Text, outer: Scope | None) -> Scope:
+    if text.setting is not None:
+        raise Unreadable("a setting is not read")
+    return outer or Scope()
+
+
+def read_claim(
+    claim: str,
+    given: Sequence[str] = (),
+    integers: Sequence[str] = (),
+    *,
+    finite: bool = False,
+    scope: Scope | None = None,
+    printed: bool = False,
+) -> Claim:
+    """Raises `Unreadable` unless the strings have exactly one reading.
+
+    `finite` states it for finite spaces only. `printed` says that the strings are parts of a statement, in which each
+    name is what it says and each product has its `*`.
+    """
+    text = parse_claim(claim, given, integers, known=_known(scope), printed=printed)
+    result = lower_claim(text, _scope(text, scope), finite)
+    with within_limits(text.claim):
+        read_as(result)  # a claim that cannot be echoed is refused here
+    return result
+
+
+def read_term(text: str, given: Sequence[str] = (), *, scope: Scope | None = None) -> Reading:
+    """A term of any type, with its variables and its givens. Raises `Unreadable`."""
+    parsed = parse_term(text, given, known=_known(scope))
+    return lower_term(parsed, _scope(parsed, scope))
+
+
+def read_as(claim: Claim) -> str:
+    """The kernel's statement of the claim, with its variables and givens, on one line."""
+    return statement(claim).replace("\n", "; ")
