@@ -82,14 +82,15 @@ def sampled(variable: Term, indices: int, seeds: Space | None) -> Term:
     """The law, or the family of laws, of a variable: a table of weights, or else a function of a seed."""
     if seeds is None:
         return _each_member(variable, indices, weighted, fn)
-    return _each_member(variable, indices, lambda sampler: WORDS["law_of"](seeds.law, sampler), fn)
+    seed = var("#seed", seeds.outcome.type)
+    return _each_member(variable(seed), indices, lambda point: WORDS["law_of"](seeds.law, fn(seed, point)), fn)
 
 
 def type_of_variable(symbol: Symbol, value: Type, argument: Type, source: Space | None) -> Type:
     """`source` is the space of a random thing, or that of the seeds of a law that is no table."""
     indices = [REAL] * (symbol.indices or 0)
-    if symbol.kind == "distribution":
-        return arrow(*indices, value, REAL) if source is None else arrow(*indices, source.outcome.type, value)
+    if is_table(symbol, source):
+        return arrow(*indices, value, REAL)
     outcome = [] if source is None else [source.outcome.type]
     return arrow(*outcome, *indices, *([argument] if symbol.kind in FUNCTIONS else []), value)
 
@@ -105,7 +106,7 @@ def known_of(symbol: Symbol, variable: Term, source: Space | None, finite: bool)
         return [for_all_members(variable, indices, DEFINITIONS["dist"])]
     found = []
     if not finite and symbol.kind in (*RANDOM, *FUNCTIONS, "distribution"):
-        each = 0 if symbol.kind in RANDOM else indices
+        each = indices if symbol.kind in FUNCTIONS else 0
         found.append(for_all_members(variable, each, lambda member: make("measurable", member)))
     if symbol.integer and source is not None:
         found.append(source.closed(for_all_members(variable(source.outcome), indices, integer)))
