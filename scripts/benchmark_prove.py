@@ -17,7 +17,7 @@ from run_cases import grade
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import Term, conjunction, make
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.numerics import z3_bridge
 from symbolic.numerics.sympy_bridge import to_sympy
 from symbolic.settling.answer import DEFAULT_TIMEOUT

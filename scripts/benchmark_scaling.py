@@ -58,7 +58,7 @@ def _balanced(size: int, term: str, first: int = 1) -> str:
 
 
 def _claim(size: int) -> Job:
-    from symbolic.language.syntax import read_claim
+    from symbolic.language.reading import read_claim
 
     return lambda: read_claim(f"{_balanced(size, 'exp(#*x)')} > 0")
 

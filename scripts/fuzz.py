@@ -62,7 +62,7 @@ def _through(path: Path, read: Callable[[Path], object]) -> Callable[[bytes], ob
 
 
 def claim(_: Path) -> Target:
-    from symbolic.language.syntax import Unreadable, read_claim
+    from symbolic.language.reading import Unreadable, read_claim
 
     def read(data: bytes) -> object:
         text, *rest = data.decode(errors="surrogateescape").split(" ;; ")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from symbolic.language.syntax import Unreadable, read_claim
+from symbolic.language.reading import Unreadable, read_claim
 
 PAGE = (Path(__file__).parent.parent / "docs/limits.md").read_text("utf-8")
 TABLES = "".join(re.findall(r"\| What \| Limit \|\n.*\n((?:\|.*\n)+)", PAGE))

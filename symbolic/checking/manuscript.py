@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from symbolic.language.syntax import Unreadable, check_layout, read_claim
+from symbolic.language.reading import read_claim
+from symbolic.language.syntax import Unreadable, check_layout
 from symbolic.language.syntax.source import MAX_LENGTH
 from symbolic.language.syntax.tokens import power_or_product
 from symbolic.language.tex.chains import Step, read_steps

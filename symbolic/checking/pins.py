@@ -13,7 +13,7 @@ from symbolic.kernel.replay import Verifier
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, conjuncts, make, var
 from symbolic.kernel.verdicts import Checked, met_without_end
-from symbolic.language.syntax import Unreadable, read_claim
+from symbolic.language.reading import Unreadable, read_claim
 from symbolic.language.writer import certificate
 from symbolic.system.budget import Stuck, counted
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.statements import statement
 from symbolic.kernel.types import REAL
-from symbolic.language.lowering.claims import Reading, lower_claim, lower_term, within_limits
+from symbolic.language.lowering.claims import Reading, lower_claim, lower_term
 from symbolic.language.lowering.scopes import Defined, Scope, Space
 from symbolic.language.syntax import Unreadable, parse_claim, parse_term
+from symbolic.language.syntax.parsing import within_limits
 from symbolic.language.syntax.phrases import Text
 
 __all__ = ["Defined", "Reading", "Scope", "Space", "Unreadable", "read_as", "read_claim", "read_term"]
@@ -47,7 +48,7 @@ def read_claim(
     """
     text = parse_claim(claim, given, integers, known=_known(scope), printed=printed)
     result = lower_claim(text, _scope(text, scope), finite)
-    with within_limits(text.claim):
+    with within_limits(text.claim.place.source):
         read_as(result)  # a claim that cannot be echoed is refused here
     return result
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy as sp
 
-from symbolic.language.syntax import Unreadable, read_claim
+from symbolic.language.reading import Unreadable, read_claim
 from symbolic.language.syntax.source import MAX_LENGTH, Source
 from symbolic.language.syntax.tokens import Scanner
 from symbolic.system.text import plain, shortened

@@ -8,7 +8,7 @@ from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.verdicts import Proof
-from symbolic.language.syntax import Unreadable, read_as, read_claim
+from symbolic.language.reading import Unreadable, read_as, read_claim
 from symbolic.language.writer import certificate
 from symbolic.settling.questions import Question
 from symbolic.system import libraries

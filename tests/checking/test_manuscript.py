@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from symbolic.checking.manuscript import read_manuscript
-from symbolic.language.syntax import read_as, read_claim
+from symbolic.language.reading import read_as, read_claim
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "manuscript"
 MARK = "% boundcert:\n"

@@ -6,7 +6,7 @@ import pytest
 
 from symbolic.checking.pins import matches
 from symbolic.kernel.replay import SHIPPED, Verifier
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
 from symbolic.provers import entropy as information
 from symbolic.settling import eventually

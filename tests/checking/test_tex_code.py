@@ -5,7 +5,7 @@ import random
 import pytest
 
 from symbolic.checking.manuscript import read_manuscript
-from symbolic.language.syntax import read_as, read_claim
+from symbolic.language.reading import read_as, read_claim
 
 TWO = r"\renewcommand{\C}{2}"
 ONE = r"\newcommand{\C}{1}"

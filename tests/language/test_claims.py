@@ -9,7 +9,8 @@ from flint import fmpq
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.printer import show
 from symbolic.kernel.terms import conjunction, fn, forall, implies, make, num, rebuild, shannon, var
-from symbolic.language.syntax import Unreadable, read_as, read_claim, vocabulary
+from symbolic.language.reading import read_as, read_claim
+from symbolic.language.syntax import Unreadable, vocabulary
 
 HERE = Path(__file__).parent
 CASES = HERE.parent / "cases"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.learning.expressions.printing import text
 from symbolic.learning.expressions.reading import Unreadable, least_n, read_quantity, read_relation
 from symbolic.learning.expressions.tree import Node

@@ -4,7 +4,7 @@ import pytest
 
 from symbolic.kernel.logic import assume
 from symbolic.kernel.terms import FALSE
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.provers.context import Context, gap
 from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.scalar.goals import Goal

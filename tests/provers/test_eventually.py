@@ -3,7 +3,7 @@
 import pytest
 
 from symbolic.kernel.replay import Verifier
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
 from symbolic.settling import eventually
 from symbolic.system.budget import Stuck

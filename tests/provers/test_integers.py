@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from symbolic.kernel.replay import Verifier
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
 from symbolic.provers.building import derived
 from symbolic.system.budget import Stuck

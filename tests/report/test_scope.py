@@ -4,7 +4,7 @@ from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import eq, forall, make, negation, num, var
 from symbolic.language.functions import total
 from symbolic.language.probability import LAWS, PROBLEM, N, Z, loss, loss_in, n, p
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.settling.explaining.scope import scope
 from tests.report.shipped import unreplayed
 

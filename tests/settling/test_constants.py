@@ -1,6 +1,6 @@
 import pytest
 
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.settling.constants import variable_meant
 
 

@@ -4,7 +4,7 @@ import pytest
 import sympy as sp
 
 import symbolic
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.numerics.sympy_bridge import to_sympy
 from symbolic.settling.from_sympy import as_text
 

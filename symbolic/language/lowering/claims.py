@@ -1,12 +1,10 @@
 """A whole text: both passes, and the variables and givens that its terms bring with them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.definitions import DEFINITIONS
-from symbolic.kernel.limits import Rejected
 from symbolic.kernel.terms import TRUE, Term, make, subterms, var
 from symbolic.kernel.types import REAL, Type
 from symbolic.language.lowering.core import NAMES, Lowering
@@ -16,6 +14,7 @@ from symbolic.language.lowering.scopes import Scope
 from symbolic.language.lowering.survey import Survey
 from symbolic.language.lowering.symbols import FUNCTIONS, RANDOM
 from symbolic.language.lowering.table import TABLE
+from symbolic.language.syntax.parsing import within_limits
 from symbolic.language.syntax.phrases import Phrase, Text
 
 
@@ -29,20 +28,9 @@ class Reading(NamedTuple):
     functions: tuple[Term, ...]
 
 
-@contextmanager
-def within_limits(phrase: Phrase) -> Iterator[None]:
-    source = phrase.place.source
-    try:
-        yield
-    except RecursionError:
-        source.refuse(0, len(source.text), "this is nested too deeply; type something smaller")
-    except Rejected as error:
-        source.refuse(0, len(source.text), f"{error}; type something smaller")
-
-
 def _pass(survey: Survey, formula: bool, wanted: Type | None) -> tuple[Lowering, Term, list[Term]]:
     lower, text, givens = Lowering(survey, TABLE), survey.text, []
-    with within_limits(text.claim):
+    with within_limits(text.claim.place.source):
         lower.in_conclusion = True
         if formula:
             term = lower.closed(lower.condition(text.claim))
@@ -50,7 +38,7 @@ def _pass(survey: Survey, formula: bool, wanted: Type | None) -> tuple[Lowering,
             term = lower.term(text.claim) if wanted is None else lower.expect(text.claim, wanted)
         lower.in_conclusion = False
     for given in text.givens:
-        with within_limits(given):
+        with within_limits(given.place.source):
             givens.append(lower.closed(lower.condition(given)))
     return lower, term, [given for given in givens if given is not TRUE or survey.scope.explicit]
 
@@ -97,7 +85,7 @@ def _reading(text: Text, scope: Scope, finite: bool, formula: bool) -> tuple[Rea
     survey = Survey(text, scope, finite)
     lower, term, givens = _passes(survey, formula)
     scalar = is_scalar(text) and not survey.spatial
-    with within_limits(text.claim):
+    with within_limits(text.claim.place.source):
         needs = [] if scope.explicit else [lower.space.closed(need) for need in lower.needs]
         if not scope.explicit:
             _check_idle_indices(survey, term, givens)
@@ -128,7 +116,7 @@ def lower_claim(text: Text, scope: Scope, finite: bool = False) -> Claim:
     large = None if text.large is None else var(text.large.value)
     if text.large is not None and large not in reading.variables:
         text.large.refuse("only a number that is a variable of the claim can be large; type its name")
-    with within_limits(text.claim):
+    with within_limits(text.claim.place.source):
         scalar = scalar and all(x.type == REAL for x in reading.variables)
         defined = None if scalar else True
         return Claim(*reading[:4], large=large, defined=defined, functions=reading.functions)

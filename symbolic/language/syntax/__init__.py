@@ -1,8 +1,7 @@
 """Reads the text that users type, plain, LaTeX or Unicode, into phrases. docs/claims.md is the manual."""
 
-from symbolic.language.syntax.claims import read_as, read_claim
 from symbolic.language.syntax.declarations import parse_header
 from symbolic.language.syntax.parsing import check_layout, parse_claim, parse_term
 from symbolic.language.syntax.source import Unreadable
 
-__all__ = ["Unreadable", "check_layout", "parse_claim", "parse_header", "parse_term", "read_as", "read_claim"]
+__all__ = ["Unreadable", "check_layout", "parse_claim", "parse_header", "parse_term"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbolic.kernel.terms import ZERO, Term
-from symbolic.language.syntax import Unreadable, read_claim
+from symbolic.language.reading import Unreadable, read_claim
 from symbolic.numerics.arrays import OPERATORS, Values, times
 from symbolic.system.fields import BadProblem, refuse, shown
 

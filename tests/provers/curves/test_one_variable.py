@@ -5,7 +5,7 @@ import pytest
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import ONE, num
 from symbolic.language.functions import exp, log, reals, sqrt
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
 from symbolic.provers.building import derived
 from symbolic.provers.context import Context

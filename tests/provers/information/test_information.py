@@ -11,7 +11,7 @@ from flint import fmpq
 from symbolic.kernel.entropy import entropies
 from symbolic.kernel.meaning import joint_entropy
 from symbolic.kernel.verdicts import judge
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.numerics.numeric import Point
 from symbolic.provers.entropy import copying, shannon
 from symbolic.provers.entropy.basic import Basic, elemental, shortened

@@ -9,7 +9,7 @@ from symbolic.kernel.claims import Instance
 from symbolic.kernel.limits import metered
 from symbolic.kernel.terms import random_variables
 from symbolic.kernel.verdicts import Proof, judge
-from symbolic.language.syntax import read_claim
+from symbolic.language.reading import read_claim
 from symbolic.provers.building import supported
 from symbolic.provers.context import Context
 from symbolic.provers.scalar.auto import solve
