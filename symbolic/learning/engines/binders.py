@@ -1,7 +1,8 @@
 """The terms that a binder stands for, and the positions that a subset holds."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, permutations
 from math import comb, inf
 from typing import TypeAlias
@@ -23,6 +24,7 @@ FOLDS = {"prod": ("*", 1), "product": ("*", 1), "forall": ("min", 1), "sup": ("m
 A `sup` always has some.
 """
 SUM = ("+", 0)
+_Values: TypeAlias = tuple[int, ...]
 
 
 def brief(whole: int) -> str:
@@ -34,21 +36,25 @@ class Terms:
     """The terms of a binder. `count` is infinite when it is too large to matter."""
 
     count: float
-    ends: tuple[Term, ...]
-    """The first and the last, which stand for all in an estimate."""
-    _each: Callable[[], Iterator[Term]]
+    _function: Term
+    _ends: Sequence[_Values]
+    _each: Callable[[], Iterable[_Values]]
+
+    def ends(self) -> Iterator[Term]:
+        """The first and the last, which stand for all in an estimate."""
+        return (_at(self._function, values) for values in self._ends)
 
     def __iter__(self) -> Iterator[Term]:
         if self.count > MAX_TERMS:
             raise Skipped(f"a sum has more than {MAX_TERMS:,} terms")
-        return self._each()
+        return (_at(self._function, values) for values in self._each())
 
 
 def terms(binder: Shape, sizes: Mapping[Type, int], whole: Whole) -> Terms:
     op, (function, *rest), n = binder.op, binder.args, sizes[N]
     domain = function.type.parts[0]
-    each: Callable[[], Iterable[tuple[int, ...]]]
-    ends: list[tuple[int, ...]]
+    each: Callable[[], Iterable[_Values]]
+    ends: list[_Values]
     if op == "pairs":
         count, ends, each = n * (n - 1), [(1, 2), (n, n - 1)], lambda: permutations(range(1, n + 1), 2)
     elif op == "subsets":
@@ -64,20 +70,17 @@ def terms(binder: Shape, sizes: Mapping[Type, int], whole: Whole) -> Terms:
             first = int(domain == N)
             last = first + (2 if domain == BOOL else sizes[domain]) - 1
         count, ends, each = max(0, last - first + 1), [(first,), (last,)], lambda: zip(range(first, last + 1))
-
-    def at(function: Term, values: tuple[int, ...]) -> Term:
-        return function(*(_member(domain, value) for value in values))
-
     if op == "sup" and opened(rest[0])[1] is not TRUE and count <= MAX_TERMS:
-        met = [values for values in each() if whole(at(rest[0], values), "the condition of `sup` or `inf`")]
+        met = [values for values in each() if whole(_at(rest[0], values), "the condition of `sup` or `inf`")]
         if not met:
             raise Skipped("undefined: no value meets the condition of `sup` or `inf`")
         count, ends, each = len(met), [met[0], met[-1]], lambda: met
-    return Terms(
-        count if count < 2**64 else inf,
-        tuple(at(function, values) for values in ends[:count]),
-        lambda: (at(function, values) for values in each()),
-    )
+    return Terms(count if count < 2**64 else inf, function, ends[:count], each)
+
+
+@lru_cache(maxsize=2**12)
+def _at(function: Term, values: _Values) -> Term:
+    return function(*(_member(function.type.parts[0], value) for value in values))
 
 
 def _member(domain: Type, value: int) -> Term:

@@ -54,9 +54,10 @@ def normal(term: Term, n: int) -> Term:
     return rest if factor is ONE else factor * rest
 
 
+@lru_cache(maxsize=2**12)
 def at_size(text: str, m: int, n: int) -> Term:
     """The normal term of a built-in formula in the subset size m. Its text is read only once for all sizes."""
-    return normal(_read(text)(m), n)
+    return normal(normal(_read(text), n)(m), n)
 
 
 class Offers:

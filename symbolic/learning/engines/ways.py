@@ -171,7 +171,7 @@ class Ways:
     def _binder(self, binder: Shape) -> _Way:
         each, apply = terms(binder, self.sizes, self.whole), self.arithmetic.apply
         if each.count and is_symmetric(binder) and self._problem.learner.order_free:
-            n, first = self._problem.n, each.ends[0]
+            n, first = self._problem.n, next(each.ends())
             times = Value.of({"sum": n, "pairs": n * (n - 1), "subsets": 1}[binder.op])
             return _Way(self.work(first), lambda: apply("*", times, self.value(first)))
 
@@ -183,7 +183,7 @@ class Ways:
             weight = fmpq(1, len(values) if binder.op == "subsets" else 1)
             return self.arithmetic.weighted([weight] * len(values), values)
 
-        ends = [self.work(end) | {(binder, k): (1e-4, "")} for k, end in enumerate(each.ends)]
+        ends = [self.work(end) | {(binder, k): (1e-4, "")} for k, end in enumerate(each.ends())]
         return _Way(repeated(binder, each.count, ends), run)
 
 

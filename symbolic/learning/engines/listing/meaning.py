@@ -114,7 +114,7 @@ class Meaning:
             return work | self.work(found)
         if found.op in BINDERS:
             each = terms(found, self._numbers.sizes, self._numbers.whole)
-            ends = [self._work_within(end, size) | _own((term, size, k), step) for k, end in enumerate(each.ends)]
+            ends = [self._work_within(end, size) | _own((term, size, k), step) for k, end in enumerate(each.ends())]
             return repeated((term, size), each.count, ends)
         return reduce(or_, (self._work_within(arg, size) for arg in found.args[found.op in PLACED :]), work)
 
