@@ -11,7 +11,7 @@ from symbolic.learning.problems.problem import Problem
 from symbolic.settling import runner
 from symbolic.settling.answer import DEFAULT_TIMEOUT
 from symbolic.settling.outcome import Outcome
-from symbolic.settling.reading import PROBLEMS
+from symbolic.settling.reading import PROBLEMS, WITNESSES
 from symbolic.system import children, libraries
 
 MAX_JOBS = 8
@@ -25,7 +25,7 @@ def settled(
     jobs = min(jobs or children.cores(), MAX_JOBS)
     yield from supplied.settle([entry for entry in entries if entry.kind == "certificate"])
     if any(entry.kind in ("value", "search") for entry in entries):
-        libraries.expect(PROBLEMS)
+        libraries.expect(PROBLEMS, WITNESSES)
     group = [entry for entry in entries if entry.kind in ("inequality", "value")]
     questions = [entry.question for entry in group]
     with closing(runner.as_finished(questions, DEFAULT_TIMEOUT, jobs, stored=stored)) as answers:

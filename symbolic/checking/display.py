@@ -1,6 +1,5 @@
 """A run of `check` as text. A line that starts with `file:line:` is one that editors and CI logs can link."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
@@ -8,7 +7,7 @@ from pathlib import Path
 from textwrap import indent
 
 from symbolic.checking.running import Row, Run, passes
-from symbolic.settling.display import point_lines
+from symbolic.settling.display import point_lines, reach
 from symbolic.system.text import MEANINGS, SIDES, assignments, counted, plain, shortened, side_text
 
 _SURVIVED = "survived a search (not proved)"
@@ -19,7 +18,9 @@ def in_full(run: Run, out: Path) -> str:
     lines = []
     for row in run.rows:
         name = row["id"] if row["verdict"] != "unreadable" else row["label"]
-        lines.append(": ".join(filter(None, [_place(row), name, _outcome(row)])))
+        lines.append(
+            ": ".join(filter(None, [_place(row), name, _outcome(row) + reach(row["verdict"], row.get("scope"))]))
+        )
         lines += [f"    {line}" for detail in _details(row) for line in shortened(detail, _LONGEST).split("\n")]
     return "\n".join(map(plain, [*lines, "", *_summary(run, out)]))
 
@@ -41,7 +42,7 @@ def _details(row: Row) -> Iterator[str]:
     if row.get("statement"):
         yield "the kernel checked:\n" + indent(row["statement"], "  ")
     if witness := row.get("witness"):
-        text = json.dumps(witness) if row["kind"] == "search" else ", ".join(point_lines(witness))
+        text = ", ".join(point_lines(witness))
         yield f"{'counterexample' if row['verdict'] == 'refuted' else 'no value at'}: {text}"
     if outcome := row.get("outcome"):
         yield f"at the outcome {assignments(outcome)}"

@@ -13,7 +13,7 @@ from symbolic.checking.entries import Contents, Entry
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
-from symbolic.settling.reading import question_hash
+from symbolic.settling.reading import question_hashes
 from symbolic.system.files import read_text
 
 RECORD = "check.jsonl"
@@ -94,7 +94,7 @@ class Record:
 
     def _resembles(self, contents: Contents, hashes: dict[str, str]) -> bool:
         """Whether the manuscript still makes most of the claims that have certificates here."""
-        made = set(map(_claim_hash, contents.entries))
+        made = {hash_ for entry in contents.entries for hash_ in _claim_hashes(entry)}
         typed = {(entry.kind, _unspaced(entry.claim)) for entry in contents.entries if entry.kind != "inequality"}
         alike = {row["certificate"] for row in self.rows if (row.get("kind"), _unspaced(row.get("read_as"))) in typed}
         cited = {name for row in self.rows for name in row.get("cited", ())}
@@ -102,13 +102,13 @@ class Record:
         return 2 * sum(still) > len(still)
 
 
-def _claim_hash(entry: Entry) -> str | None:
+def _claim_hashes(entry: Entry) -> list[str]:
     if entry.kind != "certificate":
-        return question_hash(entry.question)
+        return question_hashes(entry.question)
     with suppress(Rejected):
         if entry.path and isinstance(found := load(entry.path), dict):
-            return claim_hash(found.get("claim"))
-    return None
+            return [claim_hash(found.get("claim"))]
+    return []
 
 
 def _unspaced(text: object) -> str:

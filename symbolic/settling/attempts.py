@@ -7,6 +7,7 @@ from functools import partial
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.terms import FALSE, Term, conjunction
 from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import Proof
 from symbolic.provers.building import supported
 from symbolic.provers.context import Context
@@ -14,11 +15,14 @@ from symbolic.provers.scalar import quantified
 from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters import points as witnesses
+from symbolic.settling.reading import WITNESSES, Reading
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck, limited, remaining
 
 _SHALLOW, _DEEPEST = 3, DEPTH + 4
 _TRIM_SECONDS = 0.3
+_PLAINEST, _SMALL = 12, 300
+"""How many small problems go to the kernel before the search in floats, and in all."""
 
 
 class Needless(Stuck):
@@ -39,8 +43,34 @@ def _solve(context: Context, formula: Term, depth: int) -> Theorem:
     return quantified.solve(context, formula) if is_quantified else solve(context, formula, depth)
 
 
+def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
+    """The attempts that suit the claim, and what tells the parts of a proof that are still open."""
+    claim = reading.claim
+    if claim.instance is not None:
+        methods = ("derivation", "counterexample", "no-value")
+        return [Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))], list
+    if claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables):
+        search = Search(claim)
+        return search.attempts(), search.open_parts
+    return _on_problems(claim) if reading.of_problems else [], lambda: ["the relation"]
+
+
+def _on_problems(claim: Claim) -> list[Attempt]:
+    libraries.load(WITNESSES)
+    from symbolic.learning.questions import question_of
+    from symbolic.settling.problem_witnesses import among_small, by_plan
+
+    if (question := question_of(claim)) is None:
+        return []
+    return [
+        Attempt("the smallest learning problems", 0.15, partial(among_small, question, 0, _PLAINEST)),
+        Attempt("a search for a learning problem", 1, partial(by_plan, question)),
+        Attempt("more small learning problems", 1, partial(among_small, question, _PLAINEST, _SMALL)),
+    ]
+
+
 class Search:
-    """Keeps the parts of a proof from one attempt to the next."""
+    """For a claim about numbers and entropies. Keeps the parts of a proof from one attempt to the next."""
 
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
@@ -51,9 +81,6 @@ class Search:
         """Did the last search for a proof end in its time? If not, a deeper one is of no use."""
 
     def attempts(self) -> list[Attempt]:
-        if self.claim.instance is not None:
-            methods = ("derivation", "counterexample", "no-value")
-            return [Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))]
         if self.claim.random:
             return [Attempt("information inequalities and distributions", 1, self._information)]
         if self.claim.large is not None:

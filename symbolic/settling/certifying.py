@@ -10,6 +10,7 @@ from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Checked, Proof, met_without_end
 from symbolic.language.writer import certificate, dumps
+from symbolic.settling import finite_spaces
 from symbolic.settling.reading import Reading
 from symbolic.system.budget import Stuck
 from symbolic.system.text import plain, shortened
@@ -34,12 +35,16 @@ def certify(reading: Reading, offer: Offer) -> Certified:
     """Raises `Rejected` unless the offer settles exactly this claim."""
     if isinstance(offer, Proof):
         about = {"problem": json.dumps(offer.problem)} if isinstance(offer, AtProblem) else None
-        offer = dumps(certificate(shortened(plain(reading.question.id), 200), reading.claim, offer, about))
+        offer = dumps(
+            certificate(shortened(plain(reading.question.id), 200), reading.settled(offer.method), offer, about)
+        )
     if len(offer) > MAX_FILE_BYTES:
         raise Rejected("the certificate is too long")
     checked = Verifier().document(parse(offer))
-    if checked.claim != reading.claim:
+    if checked.claim != reading.settled(checked.proof.method):
         raise Rejected("the certificate is about another claim")
+    if reading.narrowed and (objection := finite_spaces.objection(reading.claim, checked.proof.method)):
+        raise Rejected(objection)
     if not met_without_end(checked.claim, checked.proof):
         raise Rejected("the givens are not shown to be met at large values")
     return Certified(offer, checked)

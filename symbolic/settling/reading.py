@@ -1,8 +1,8 @@
 """From a question to the one claim that the kernel will judge."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim
@@ -10,12 +10,16 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.verdicts import Proof
 from symbolic.language.reading import Unreadable, read_as, read_claim
 from symbolic.language.writer import certificate
+from symbolic.settling import finite_spaces
 from symbolic.settling.questions import Question
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck
 
 PROBLEMS = "symbolic.settling.problems"
 """For `libraries`. Only a claim about learning problems loads it."""
+WITNESSES = "symbolic.settling.problem_witnesses"
+_FINITE = re.compile(r"\A\s*finite\s*\Z|(?:\A|[;\n])\s*(?:given finite\s*[;\n]|(?:for all )?finite \w)")
+"""The given `finite`, by itself or in a whole statement; or a statement's finite types."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,26 @@ class Reading:
     question: Question
     claim: Claim
     read_as: str
-    typed: Any = None
-    """Of a claim about learning problems, what their engines take."""
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether it was asked about all spaces, and could be read only about finite ones."""
+        texts = self.question.claim, *self.question.given
+        return bool(self.claim.defined) and self.claim.scope == "general" and not any(map(_FINITE.search, texts))
+
+    @property
+    def of_problems(self) -> bool:
+        """Whether it may be about learning problems. To know for sure takes their engines, which are slow to load."""
+        return self.claim.types == ["H", "N", "Z"]
+
+    def settled(self, method: str) -> Claim:
+        """The claim of a certificate with this method."""
+        return finite_spaces.as_proved(self.claim) if self.narrowed and method == "derivation" else self.claim
+
+    @property
+    def hashes(self) -> list[str]:
+        """Those that a certificate of it may have."""
+        return [*dict.fromkeys(hash_of(self.settled(method)) for method in ("counterexample", "derivation"))]
 
 
 def read(question: Question) -> Reading:
@@ -48,8 +70,8 @@ def hash_of(claim: Claim) -> str:
     return claim_hash(certificate("claim", claim, Proof("derivation"))["claim"])
 
 
-def question_hash(question: Question) -> str | None:
-    """None if it cannot be read."""
+def question_hashes(question: Question) -> list[str]:
+    """There are none if it cannot be read."""
     with suppress(ValueError, Rejected, Stuck, RecursionError):
-        return hash_of(read(question).claim)
-    return None
+        return read(question).hashes
+    return []

@@ -6,12 +6,14 @@ from typing import Any
 
 from symbolic.kernel.statements import lines
 from symbolic.kernel.terms import subterms
+from symbolic.kernel.verdicts import Checked
 from symbolic.settling.certifying import Certified, Offer, first_certified
 from symbolic.settling.explaining import values
 from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.explaining.outline import sentences
 from symbolic.settling.questions import Question
-from symbolic.settling.reading import Reading, read
+from symbolic.settling.reading import WITNESSES, Reading, read
+from symbolic.system import libraries
 from symbolic.system.budget import Stuck
 from symbolic.system.children import Send
 
@@ -64,16 +66,24 @@ def _fields(reading: Reading, certified: Certified) -> Iterator[dict[str, Any]]:
             return
     verdict: dict[str, Any] = {"verdict": checked.verdict, "certificate": text, "statement": checked.statement}
     verdict |= {"scope": claim.scope, "assumes": list(claim.assumes), "open": [], "lines": lines(claim, checked.proof)}
-    if reading.typed is not None:
-        from symbolic.settling import problems
+    if fails and reading.of_problems:
+        libraries.load(WITNESSES)
+        from symbolic.settling import problem_witnesses
 
-        yield verdict | {"witness": problems.witness(certified)}
-        yield problems.failure(reading, certified)
+        yield verdict | {"witness": problem_witnesses.witness(certified) or values.witness(checked) or None}
+        if checked.verdict == "refuted":
+            yield problem_witnesses.failure(certified, reading.question.problem) or _evaluated(checked)
         return
     yield verdict
+    point = values.witness(checked) if claim.types else values.point(checked)
     if checked.verdict != "vacuous":
-        yield {"witness": values.point(checked)} if fails else {"example": values.point(checked) or None}
+        yield {"witness": point} if fails else {"example": point or None}
     if checked.proof.threshold is not None:
         yield {"threshold": printed(checked.proof.threshold)}
-    yield {"sides": values.sides(checked)}
-    yield {"steps": sentences(checked)}
+    if claim.instance is None:
+        yield _evaluated(checked)
+        yield {"steps": sentences(checked)}
+
+
+def _evaluated(checked: Checked) -> dict[str, Any]:
+    return {key: value for key, value in values.evaluated(checked).items() if value}

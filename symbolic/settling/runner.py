@@ -10,7 +10,7 @@ from symbolic.settling.answer import DEFAULT_TIMEOUT, Answer
 from symbolic.settling.certifying import Offer
 from symbolic.settling.outcome import Outcome
 from symbolic.settling.questions import Question
-from symbolic.settling.reading import Reading, hash_of
+from symbolic.settling.reading import Reading
 from symbolic.settling.reporting import Offers, report_offers
 from symbolic.system import children, clock, libraries
 from symbolic.system.budget import Stuck
@@ -67,13 +67,13 @@ def replayed(question: Question, stored: Stored) -> Outcome | None:
 
 
 def _among(stored: Stored, reading: Reading) -> Iterator[Offer]:
-    for document in stored.get(hash_of(reading.claim), ()):
+    for document in (document for hash_ in reading.hashes for document in stored.get(hash_, ())):
         if reading.question.restrictions is None:
             yield dumps(document)
         else:
-            from symbolic.settling import problems
+            from symbolic.settling.problem_witnesses import again
 
-            yield from problems.again(reading, document)
+            yield from again(reading, document)
 
 
 def _work(question: Question, first: int, deadline: float, send: children.Send) -> None:

@@ -12,7 +12,7 @@ from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
 from symbolic.settling.outcome import Outcome
 from symbolic.settling.questions import MAX_FILE_BYTES, Question, file_names
-from symbolic.settling.reading import question_hash
+from symbolic.settling.reading import question_hashes
 from symbolic.system import kinds
 from symbolic.system.files import read_text
 from symbolic.system.outputs import Outputs, folded
@@ -85,5 +85,5 @@ def _was_written_as(name: str, data: bytes) -> bool:
 def _is_about(path: Path, question: Question) -> bool:
     with suppress(Rejected):
         found = load(path)
-        return isinstance(found, dict) and claim_hash(found.get("claim")) == question_hash(question)
+        return isinstance(found, dict) and claim_hash(found.get("claim")) in question_hashes(question)
     return False

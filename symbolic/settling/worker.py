@@ -8,7 +8,7 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.verdicts import Proof
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.scalar.methods import in_order
-from symbolic.settling.attempts import Needless, Search
+from symbolic.settling.attempts import Needless, plan
 from symbolic.settling.certifying import first_certified
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
@@ -34,13 +34,13 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
     forget()  # This process may have worked on another claim.
     if (reading := reported_reading(question, send)) is None:
         return
-    search = Search(reading.claim)
-    for number, attempt in list(enumerate(search.attempts()))[first:]:
+    attempts, open_parts = plan(reading)
+    for number, attempt in list(enumerate(attempts))[first:]:
         seconds = attempt.share * (deadline - clock.now())
         if seconds <= 0:
             break
         until = clock.now() + seconds
-        send(Progress({"open": search.open_parts()}, attempt=(number, attempt.name), until=until))
+        send(Progress({"open": open_parts()}, attempt=(number, attempt.name), until=until))
         try:
             with limited(seconds):
                 certified = first_certified(reading, _offers(attempt.run(), lambda: send(Progress(until=deadline))))
@@ -59,7 +59,7 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
         else:
             report(reading, certified, send)
             return
-        send(Progress({"open": search.open_parts()}, tried=attempt.name + cause))
+        send(Progress({"open": open_parts()}, tried=attempt.name + cause))
 
 
 def _offers(found: Proof | Iterable[Proof] | None, extend: Callable[[], None]) -> Iterator[Proof]:

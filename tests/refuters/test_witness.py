@@ -18,8 +18,8 @@ from symbolic.learning.questions import question_of
 from symbolic.refuters.problems import exactly, typed
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import Restrictions
-from symbolic.settling import problems
 from symbolic.settling.certifying import first_certified
+from symbolic.settling.problem_witnesses import again
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
 from symbolic.settling.searches import running
@@ -97,7 +97,7 @@ def test_a_tie_breaks_only_a_strict_claim():
 def test_the_kernel_refuses_what_is_no_counterexample(claim, problem):
     reading = read(Question("a", claim, restrictions=Restrictions()))
     with pytest.raises((Rejected, Stuck)):
-        first_certified(reading, problems.again(reading, {"about": {"problem": json.dumps(problem)}}))
+        first_certified(reading, again(reading, {"about": {"problem": json.dumps(problem)}}))
 
 
 def test_nothing_is_confirmed_past_the_processor_time():

@@ -13,8 +13,8 @@ from symbolic.refuters.problems import driver
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import ANY, Restrictions
-from symbolic.settling import problems
 from symbolic.settling.outcome import Outcome
+from symbolic.settling.problem_witnesses import refutations, searched
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
 from symbolic.settling.runner import check_timeout, offered
@@ -53,12 +53,12 @@ def run(
     if not isinstance(seed, int) or seed < 0:
         raise ValueError("the seed must be a whole number, 0 or more")
     workers, reading = Workers(jobs, scheduler), read(question)
-    restrictions = problems.restrictions_of(reading)
+    asked, restrictions = searched(reading)
     libraries.expect(__name__)
     with workers:
         limits, confirm = driver.Limits(timeout, whole_plan), partial(confirmed, question)
-        account = driver.run(problems.relation_of(reading), restrictions, limits, confirm, workers, seed, progress)
-    searched = {
+        account = driver.run(asked.searched, restrictions, limits, confirm, workers, seed, progress)
+    tally = {
         "problems": account.problems,
         "undefined": account.undefined,
         "families": {name: asdict(tally) for name, tally in sorted(account.families.items())},
@@ -71,12 +71,12 @@ def run(
     if found.witness and not (found.sides or found.outcome):
         found = replace(found, warnings=["the values of the sides were not computed within the limits"])
     seconds = round(account.seconds, 3)
-    return replace(found, seconds=seconds, searched=searched, interrupted=account.interrupted, plan=plan)
+    return replace(found, seconds=seconds, searched=tally, interrupted=account.interrupted, plan=plan)
 
 
 def confirmed(question: Question, candidate: Candidate, seconds: float) -> Outcome | None:
     """The refutation, if the kernel accepts the candidate or a simpler problem within these processor seconds."""
-    found = offered(question, partial(problems.refutations, data=candidate.problem), seconds)
+    found = offered(question, partial(refutations, data=candidate.problem), seconds)
     return found if found.certificate else None
 
 

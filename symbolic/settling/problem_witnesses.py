@@ -1,0 +1,169 @@
+"""A learning problem as the witness of a claim: how one is sought, offered to the kernel, and described."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice, pairwise, zip_longest
+from typing import Any
+
+from symbolic.kernel.limits import Rejected, metered
+from symbolic.kernel.printed import Printed
+from symbolic.kernel.statements import claim_printer
+from symbolic.kernel.terms import Term, conjuncts
+from symbolic.kernel.verdicts import Checked, judge
+from symbolic.language.probability import prior
+from symbolic.language.writer import Document
+from symbolic.learning.problems.problem import Problem
+from symbolic.learning.problems.reading import problem_from
+from symbolic.learning.questions import Question, question_of
+from symbolic.learning.values import Skipped
+from symbolic.refuters.problems import exactly, small
+from symbolic.refuters.problems.plan import planned
+from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.refuters.problems.shrinking import Data
+from symbolic.refuters.problems.tasks import perform
+from symbolic.refuters.problems.witness import SHRINKING_SECONDS, simplest
+from symbolic.settling.certifying import AtProblem, Certified
+from symbolic.settling.explaining.formulas import printed
+from symbolic.settling.reading import Reading
+from symbolic.system.budget import Stuck, remaining, tick
+
+_SMALL_CHOICES, _SEARCHED_CHOICES = 30, 6
+"""Of values for a claim's real variables."""
+_CHAIN = re.compile(r"\{\}(?: (?:[<>!]?=|[<>]) \{\})+")
+
+
+def searched(reading: Reading) -> tuple[Question, Restrictions]:
+    """What `search` looks for. Raises `ValueError` if no problem alone would be a counterexample."""
+    question = question_of(reading.claim)
+    if question is None or question.parameters:
+        raise ValueError("the claim: `search` takes only the names of a learning problem; `prove` takes others too")
+    return question, _class(question, reading.question.restrictions or Restrictions())
+
+
+def _class(question: Question, asked: Restrictions) -> Restrictions:
+    return replace(asked, interpolating=True) if question.interpolating else asked
+
+
+def _at(question: Question, problems: Iterable[Data], method: str = "counterexample") -> Iterator[AtProblem]:
+    for data in problems:
+        with suppress(Skipped):
+            yield AtProblem(method, witness=question.instance(problem_from(data)), problem=data)
+
+
+def refutations(reading: Reading, data: Data) -> Iterator[AtProblem]:
+    """For `search`, from a problem that breaks the claim in floats."""
+    question, restrictions = searched(reading)
+    return _at(question, simplest(question.searched, data, restrictions))
+
+
+def again(reading: Reading, document: Document) -> Iterator[AtProblem]:
+    """From a stored refutation. The restrictions are no part of its claim, so its problem is held against them."""
+    question, restrictions = searched(reading)
+    if (data := _noted(document)) and exactly.meets(problem_from(data), restrictions):
+        yield from _at(question, [data])
+
+
+def _choices(question: Question, most: int) -> list[Question]:
+    return [question.at(values) for values in islice(small.numbers(question.claim, question.parameters), most)]
+
+
+def among_small(question: Question, first: int, last: int) -> Iterator[AtProblem]:
+    """Only here is a problem sought on which a side has no value, since the search in floats passes over those."""
+    choices = _choices(question, _SMALL_CHOICES)
+    for data in islice(small.problems(), first, last):
+        for choice in choices:
+            tick()
+            for method in ("counterexample", "no-value")[: 1 + bool(question.claim.domain)]:
+                for proof in _at(choice, [data], method):
+                    with suppress(Rejected):
+                        with metered():
+                            judge(question.claim, proof)
+                        yield proof
+
+
+def by_plan(question: Question) -> Iterator[AtProblem]:
+    """The tasks of `search`, in this process and until time is up. Values of the real variables take turns."""
+    choices, tried = _choices(question, _SEARCHED_CHOICES), set[str]()
+    for turn in zip_longest(*map(_candidates, choices), fillvalue=[]):
+        for choice, found in zip(choices, turn, strict=True):
+            for data in found:
+                if (key := json.dumps([data, [*choice.values.values()]], default=str)) not in tried:
+                    tried.add(key)
+                    tick()
+                    seconds = min(SHRINKING_SECONDS, remaining() / 3)
+                    yield from _at(choice, simplest(choice.searched, data, _class(choice, Restrictions()), seconds))
+
+
+def _candidates(question: Question) -> Iterator[list[Data]]:
+    try:
+        plan = planned(question.searched, _class(question, Restrictions()))
+    except ValueError as error:
+        raise Stuck(str(error)) from None
+    for task in chain(plan.tasks, plan.beyond()):
+        tick()
+        yield [candidate.problem for candidate in perform(task).candidates]
+
+
+def _noted(document: Document) -> Data | None:
+    with suppress(KeyError, TypeError, ValueError):
+        data: Data = json.loads(document["about"]["problem"])
+        problem_from(data)
+        return data
+    return None
+
+
+def _witnessed(certified: Certified) -> tuple[Question, Data] | None:
+    """The problem that the certificate notes, if that is the witness which the kernel checked."""
+    question, instance = question_of(certified.checked.claim), certified.checked.proof.witness
+    if question is None or instance is None or not (data := _noted(json.loads(certified.text))):
+        return None
+    question = question.at({x: v for x in question.parameters if isinstance(v := instance.values[x], Term)})
+    with suppress(Skipped):
+        return (question, data) if question.instance(problem_from(data)) == instance else None
+    return None
+
+
+def witness(certified: Certified) -> Data | None:
+    """The keys of a problem file, and then the claim's own variables."""
+    if (found := _witnessed(certified)) is None:
+        return None
+    question, data = found
+    own: dict[str, Any] = {x.data: printed(value) for x, value in question.values.items()}
+    own |= {
+        x.data: [*map(str, problem_from(data).prior)] for x, role in question.roles.items() if role is prior is not x
+    }
+    return data | {name + " (variable)" * (name in data): value for name, value in own.items()}
+
+
+def failure(certified: Certified, problem: Problem | None) -> dict[str, Any]:
+    """The `sides` of the comparison that fails, and the `outcome` if they are random, as far as the engines reach.
+
+    `problem` is the one that the claim is about, if any.
+    """
+    checked, question = certified.checked, Question(certified.checked.claim, {})
+    if found := _witnessed(certified):
+        question, problem = found[0], problem_from(found[1])
+    instance = checked.claim.instance or checked.proof.witness
+    with suppress(Skipped, Rejected):
+        if problem and instance and (at := exactly.failure(question.relation, problem, checked.claim, instance)):
+            sides = zip(_named_sides(checked, question, at.link), at.sides, strict=False)
+            return {"sides": [named | value for named, value in sides], "outcome": at.outcome}
+    return {}
+
+
+def _named_sides(checked: Checked, question: Question, link: int) -> tuple[dict[str, str], ...]:
+    links = _links(claim_printer(checked.claim).text(checked.claim.conclusion))
+    return links[link] if len(links) == len(conjuncts(question.relation)) else ()
+
+
+def _links(text: Printed) -> list[tuple[dict[str, str], ...]]:
+    """For each conjunct, its sides with their labels."""
+    if text.form in ("bracket", "{} almost surely") or set(text.form.split(" and ")) == {"{}"}:
+        return [link for part in text.parts for link in _links(part)]
+    if not _CHAIN.fullmatch(text.form):
+        return [()]
+    labels = ["left", *["middle"] * (len(text.parts) - 2), "right"]
+    return list(pairwise({"side": side, "label": label} for side, label in zip(text.parts, labels, strict=True)))
