@@ -9,6 +9,7 @@ from symbolic.kernel.terms import TRUE, Term, make, subterms, var
 from symbolic.kernel.types import REAL, Type
 from symbolic.language.lowering.core import NAMES, Lowering
 from symbolic.language.lowering.members import among_named
+from symbolic.language.lowering.names import from_outside
 from symbolic.language.lowering.scalar import is_scalar
 from symbolic.language.lowering.scopes import Scope
 from symbolic.language.lowering.survey import Survey
@@ -40,6 +41,10 @@ def _pass(survey: Survey, formula: bool, wanted: Type | None) -> tuple[Lowering,
     for given in text.givens:
         with within_limits(given.place.source):
             givens.append(lower.closed(lower.condition(given)))
+    for name, place in text.integers.items():
+        if name not in survey.free and (known := from_outside(lower, Phrase("name", (), name, place))) is not None:
+            whole = lower.fit(Phrase("name", (), name, place), known, REAL)
+            givens += [] if lower.is_integer(whole) else [lower.closed(make("integer", whole))]
     return lower, term, [given for given in givens if given is not TRUE or survey.scope.explicit]
 
 

@@ -48,14 +48,14 @@ def all_of(lower: Lowering, formulas: Sequence[Term]) -> Term:
 
 
 def _each(lower: Lowering, phrases: Sequence[Phrase], guard: Callable[[Term], Term]) -> list[Term]:
-    """The parts of an `and` or an `or`. Those that need nothing say where the others are needed."""
+    """The parts of an `and` or an `or`. Those that are not random and need nothing say where the others are needed."""
     outer, found = lower.needs, []
     for phrase in phrases:
         lower.needs = []
         found.append((lower.condition(phrase), lower.needs))
     lower.needs = outer
     if needs := [need for _, own in found for need in own]:
-        with lower.guarded(conjunction(guard(term) for term, own in found if not own)):
+        with lower.guarded(conjunction(guard(term) for term, own in found if not own and lower.space.outcome not in term.free)):
             lower.need(*needs)
     return [term for term, _ in found]
 

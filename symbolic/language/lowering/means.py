@@ -48,6 +48,17 @@ def _is_finite(law: Term) -> bool:
     return not any(part.op == "mean" for part in subterms([law])) and not evidence.has_normal(law)
 
 
+def _domain(law: Term) -> Term:
+    """A term that has a value exactly where the law has one."""
+    if evidence.is_word(law, "coin_law"):
+        return make("h", *law.args)
+    if evidence.is_word(law, "normal_law", "vector_normal_law"):
+        mean, variance = law.args
+        spread = ONE if variance.op == "num" and variance.data >= 0 else make("sqrt", variance)
+        return pair(mean, spread)
+    return law(fn(fresh("#x", law.type.parts[0].parts[0], [law]), ONE))
+
+
 @contextmanager
 def _draw(lower: Lowering, draw: Phrase) -> Iterator[tuple[Term, Term]]:
     """The variable and the law of `x ~ P`. What is needed of the variable is needed almost surely."""
@@ -66,7 +77,7 @@ def _draw(lower: Lowering, draw: Phrase) -> Iterator[tuple[Term, Term]]:
         def surely(need: Term) -> Term:
             if x not in need.free:
                 return need
-            return lower.if_defined(law(fn(x, ONE)), eq(law(fn(x, indicator(need))), 1))
+            return lower.if_defined(_domain(law), eq(law(fn(x, indicator(need))), 1))
 
         with lower.wrapping(surely):
             lower.need(*binder.guards)

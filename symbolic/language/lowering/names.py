@@ -114,7 +114,7 @@ def member(lower: Lowering, phrase: Phrase) -> Term:
             limits, term = [_index(lower, limit, own) for limit in index.parts], term(k)
         elif term.type.parts[0] == REAL:
             term = term(_index(lower, index, own))
-            if index.op in NAMES and (counter := lower.symbol(index)) is not None:
+            for counter in filter(None, map(lower.symbol, index.walk())):
                 counter.indexes = True
         else:
             term = _applied(lower, term, argument(lower, index, term.type.parts[0]))

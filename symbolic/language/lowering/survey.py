@@ -8,6 +8,7 @@ from symbolic.kernel.types import REAL, Type, arrow
 from symbolic.language.lowering.inference import Unifier
 from symbolic.language.lowering.scopes import Scope, Space
 from symbolic.language.lowering.symbols import (
+    FUNCTIONS,
     RANDOM,
     TYPED,
     VALUES,
@@ -60,10 +61,12 @@ class Survey:
         value, argument = type_ or VALUES.get(kind) or self.types.unknown(), self.types.unknown()
         if declaration is not None and declaration.type is not None:
             value = type_of(declaration.type)
-            if kind.endswith("function") and value.name == "->":
+            if kind in FUNCTIONS and value.name == "->":
                 argument, value = value.parts
         symbol = Symbol(name.value, kind, name.place, value, argument, label, declaration is not None)
-        symbol.integer = kind == "integer"
+        symbol.integer = kind == "integer" or (label == name.value and label in self.text.integers)
+        if symbol.integer and (kind in ("distribution", *FUNCTIONS) or not self.types.unify(value, REAL)):
+            self.text.integers[label].refuse(f"{label} is declared `{kind}`; list only numbers as integers")
         symbol.indices = 0 if kind in TYPED else (declaration and declaration.indices) or None
         return symbol
 
@@ -107,7 +110,7 @@ class Survey:
         symbols = sorted(self.symbols, key=lambda symbol: symbol.kind not in RANDOM)
         owners = [(s.name[0].upper(), s.value) for s in symbols if s.kind != "distribution"]
         owners += [("X", s.value) for s in symbols] + [
-            ("X", s.argument) for s in symbols if s.kind.endswith("function")
+            ("X", s.argument) for s in symbols if s.kind in FUNCTIONS
         ]
         for stem, type_ in [*owners, *(("X", slot) for slot in self._slots.values())]:
             for unknown in self.types.unknowns(type_):

@@ -40,7 +40,7 @@ class Symbol:
     counts: bool = False
     """Whether it is an index or a limit somewhere."""
     indexes: bool = False
-    """Whether it is a whole index somewhere."""
+    """Whether it is in an index somewhere."""
     integer: bool = False
     part: Term | None = None
     """For a name in a pattern, its part of the tuple that is bound."""
