@@ -93,6 +93,9 @@ class Claim:
             raise Rejected(f"{name} is both a variable and a named random variable")
         for name in {*self.random, *(() if self.large is None else names)}.intersection(self.types):
             raise Rejected(f"{name} is both a type and a variable")
+        for name in names & {"pi", "e"}:
+            if make(name) in subterms([*self.formulas, *leaves(self.instance)]):
+                raise Rejected(f"{name} is both a variable and a constant")
         if any(variable.type != REAL for variable in numbers):
             raise Rejected("only a number can be an integer, or large")
         if self.instance is not None and not self.types:

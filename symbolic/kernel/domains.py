@@ -8,32 +8,17 @@ for that are read off the term as written, before anything is simplified.
 from collections.abc import Callable
 from functools import lru_cache
 
+from symbolic.kernel import terms
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.limits import spend
 from symbolic.kernel.meaning import expand, unfolded
-from symbolic.kernel.terms import (
-    ONE,
-    TRUE,
-    ZERO,
-    Term,
-    conjunction,
-    eq,
-    fn,
-    forall,
-    fresh,
-    implies,
-    is_whole,
-    make,
-    negation,
-    opened,
-    rebuild,
-)
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjunction, eq, forall, fresh, implies, make, negation, opened
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import FINITENESS, WORDS
 
 
 def _power_domain(x: Term, y: Term) -> list[Term]:
-    if is_whole(y):
+    if terms.is_whole(y):
         return [negation(eq(x, 0))] if y.data < 0 else []
     if y.op == "num":
         return [ZERO <= x if y.data > 0 else ZERO < x]
@@ -70,9 +55,9 @@ def reduced(term: Term) -> Term | None:
         return None
     head, *rest = term.args
     if head.op == "if":
-        return make("if", head.args[0], *(rebuild(term, [branch, *rest]) for branch in head.args[1:]))
+        return make("if", head.args[0], *(terms.rebuild(term, [branch, *rest]) for branch in head.args[1:]))
     inner = reduced(head)
-    return None if inner is None else rebuild(term, [inner, *rest])
+    return None if inner is None else terms.rebuild(term, [inner, *rest])
 
 
 def _where_needed(term: Term) -> tuple[Term, ...] | None:
@@ -134,7 +119,7 @@ def conditions(term: Term, guarded: bool = False, spell: Callable[[Term], Term] 
         x, function, meets = fresh("x", args[0].type.parts[0], [term]), spell(args[0]), spell(args[-1])
         has = conjunction(of(args[0](x)))
         if op == "mean":  # its body has a value almost surely, and it exists
-            own = [] if has is TRUE else [eq(make("mean", fn(x, make("if", has, 1, 0))), 1)]
+            own = [] if has is TRUE else [eq(make("mean", terms.fn(x, make("if", has, 1, 0))), 1)]
             return (*own, make("integrable", function))
         own = [] if has is TRUE else [forall(x, implies(meets(x), has))]
         return (*of(args[1]), *own, WORDS["some"](meets), WORDS["bounded_above"](function, meets))

@@ -86,16 +86,16 @@ class Reader:
 
     def _term(self, tree: Tree, scope: Mapping[str, Term]) -> Term:
         if isinstance(tree, str):
+            if tree in ("pi", "e"):  # a variable with such a name is always written with its type
+                return make(tree)
             if tree in scope or tree in self.shared:
                 return scope[tree] if tree in scope else self.shared[tree]
-            if tree in ("pi", "e"):
-                return make(tree)
             return num(read_number(tree)) if tree[0] in "-0123456789" else var(read_name(tree))
         if not tree or not isinstance(tree[0], str):
             raise Rejected(f"{quoted(tree)} does not start with an operator")
         op, rest = tree[0], tree[1:]
         if op == ":" and len(rest) == 2:
-            return var(read_name(rest[0]), read_type(rest[1]))
+            return var(str(rest[0]) if rest[0] in ("pi", "e") else read_name(rest[0]), read_type(rest[1]))
         if op in SHANNON and all(isinstance(group, list) for group in rest):
             return shannon(op, *([read_name(name) for name in group] for group in rest))
         if (op in BINDERS and op not in self.definitions and len(rest) >= 3) or (op == "fn" and len(rest) == 3):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from symbolic.kernel import terms
 from symbolic.kernel.claims import Claim, Instance, leaves, symbols
 from symbolic.kernel.domains import conditions
 from symbolic.kernel.enclosure import SIGNS, Enclosure, is_comparison, within
@@ -11,22 +12,7 @@ from symbolic.kernel.entropy import entropies
 from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.limits import Rejected, spend
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.terms import (
-    FALSE,
-    ONE,
-    Term,
-    as_term,
-    conjunction,
-    conjuncts,
-    forall,
-    fresh,
-    implies,
-    make,
-    negation,
-    random_variables,
-    replace,
-    subterms,
-)
+from symbolic.kernel.terms import FALSE, ONE, Term, conjunction, conjuncts, forall, implies, make, negation, replace
 from symbolic.kernel.theorem import Theorem, rule
 from symbolic.kernel.types import REAL, Type
 from symbolic.kernel.values import Undecided
@@ -155,7 +141,7 @@ def met_without_end(claim: Claim, proof: Proof) -> bool:
     parts = [part for part in parts if n in part.free and part is not make("integer", n)]
     if not parts:
         return True
-    k = fresh("k", REAL, claim.variables)
+    k = terms.fresh("k", REAL, claim.variables)
     start, *parts = (at_witness(claim, proof, f) for f in (n <= k, *(replace(part, {n: k}) for part in parts)))
     enclosure = Enclosure([start])
 
@@ -190,8 +176,8 @@ def _witness(claim: Claim, proof: Proof) -> Callable[[Term], bool]:
     def holds(formula: Term) -> bool:
         formula = _with_values(claim, proof, formula, n, values)
         if claim.types and claim.large is not None and formula.op == "forall" and formula not in known:
-            numbers = [t for t in subterms([formula]) if t.type == REAL and not t.loose and symbols(t)]
-            formula = replace(formula, {t: as_term(evaluator.value(t)) for t in numbers})
+            numbers = [t for t in terms.subterms([formula]) if t.type == REAL and not t.loose and symbols(t)]
+            formula = replace(formula, {t: terms.as_term(evaluator.value(t)) for t in numbers})
         return formula in known or evaluator.holds(formula)
 
     return holds
@@ -213,7 +199,7 @@ def _substituted(claim: Claim, proof: Proof) -> tuple[Term | None, dict[Term, Te
     tied = claim.tied_to_large
     spend(len(values))
     for variable, value in values.items():
-        if not value.free <= ({n} if variable in tied else set()) or random_variables([value]):
+        if not value.free <= ({n} if variable in tied else set()) or terms.random_variables([value]):
             fixed = f", and no conjunct of a given ties it to {n}" if n in value.free and variable not in tied else ""
             raise Rejected(f"the witness's value for {variable} is not a constant{fixed}")
     return n, {x: expand(value) for x, value in values.items()}

@@ -54,7 +54,7 @@ class Writer:
         if op in ("num", "pi", "e"):
             return str(term.data) if op == "num" else op
         if op == "var":
-            plain = scope.get(term.data, var(term.data, REAL)) is term
+            plain = scope.get(term.data, var(term.data, REAL)) is term and term.data not in ("pi", "e")
             return str(term.data) if plain else f"(: {term.data} {type_text(term.type)})"
         if op in SHANNON:
             return f"({op} {' '.join('(' + ' '.join(group) + ')' for group in term.data)})"

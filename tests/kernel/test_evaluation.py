@@ -141,6 +141,13 @@ def test_what_cannot_be_evaluated_is_refused(text, error, cause):
         value(text)
 
 
+def test_a_weight_on_too_many_outcomes_is_refused():
+    found, weight = evaluator(), "(: W (-> (-> L Bool) Real))"
+    found.assign(read(weight), read("(fn s (-> L Bool) 1)"))
+    with pytest.raises(TooLarge, match="too many elements"):
+        found.holds(read(f"(forall s (-> L Bool) (=> (!= (@ {weight} s) 0) (true)))"))
+
+
 def test_misuse_is_refused():
     for sizes in ({"A": 0}, {"Bool": 3}, {"Real": 3}):
         with pytest.raises(Rejected, match="only type variables have sizes"):

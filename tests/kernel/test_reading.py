@@ -12,9 +12,11 @@ from symbolic.kernel.certificate import _keys, read_claim, read_proof
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.laws import statement
 from symbolic.kernel.limits import MAX_BITS, MAX_DEPTH, Rejected
+from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import fn, make, num, shannon, var
 from symbolic.kernel.text import Reader, quoted, read_number, read_tree, read_type
 from symbolic.kernel.types import BOOL, REAL, Type, arrow, product
+from symbolic.language.writer import certificate
 from tests.kernel.oracle import read
 
 x, k = var("x"), var("k")
@@ -50,7 +52,7 @@ BAD_TERMS = {
     "true": "cannot be a name",
     "x$": "cannot be a name",
     "(: (x) Real)": "cannot be a name",
-    "(: pi Real)": "cannot be a name",
+    "(: true Real)": "cannot be a name",
     "(: x $)": "cannot be a name",
     "(: x (-> Real))": "is not a type",
     "(: x (+ Real Real))": "is not a type",
@@ -181,3 +183,12 @@ def test_a_table_holds_positions_and_terms():
     witness = {"values": [{"variable": "x", "value": [1, ["1"]]}]}
     proof = read_proof({"method": "counterexample", "witness": witness}, Reader([x], {}), None)
     assert proof.witness.values == {x: (1, (num(1),))}
+
+
+def test_a_variable_named_pi_is_not_the_constant():
+    claim = {"variables": ["(: pi Real)"], "conclusion": "(< 3 (: pi Real))"}
+    proof = {"method": "counterexample", "witness": {"values": [{"variable": "(: pi Real)", "value": "3"}]}}
+    checked = Verifier().document({"format": 1, "id": "pi", "claim": claim, "proof": proof})
+    assert checked.verdict == "refuted" and certificate("pi", checked.claim, checked.proof)["claim"] == claim
+    with pytest.raises(Rejected, match="both a variable and a constant"):
+        read_claim({**claim, "conclusion": "(= (: pi Real) pi)"})
