@@ -9,9 +9,12 @@ from difflib import get_close_matches
 from fractions import Fraction
 from math import isfinite
 from numbers import Rational, Real
+from pathlib import Path
 from typing import Any, NoReturn
 
 from flint import fmpq, fmpz
+
+from symbolic.system.files import read_text
 
 MAX_DIGITS = 1000
 """The longest number, and the largest decimal exponent."""
@@ -27,6 +30,16 @@ class BadProblem(ValueError):
 
 def refuse(place: str, cause: str) -> NoReturn:
     raise BadProblem(f"{place}: {cause}" if place else cause)
+
+
+def text_of(path: Path, limit: int, place: str = "") -> str:
+    """Without the end-of-file mark that some Windows programs add."""
+    try:
+        return read_text(path, limit).rstrip("\x1a")
+    except OSError as error:
+        refuse(place, f"{path}: the file cannot be read: {error.strerror}")
+    except ValueError as error:
+        refuse(place, str(error))
 
 
 def shown(value: object) -> str:

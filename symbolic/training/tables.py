@@ -12,8 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic.system.fields import BadProblem, refuse, shown
-from symbolic.system.files import read_text
+from symbolic.system.fields import BadProblem, refuse, shown, text_of
 from symbolic.training.columns import SEPARATOR, Table, folded, is_number
 
 MAX_BYTES = 100_000_000
@@ -36,7 +35,7 @@ def read_table(path: Path, needs: Sequence[str] = ()) -> Table:
 
     Title rows, blank rows, comment lines, empty columns and repeats of the header are left out.
     """
-    text = _text(path)
+    text = text_of(path, MAX_BYTES)
     declared = re.match(r'"?sep=(.)"?\n', next(_lines(text), ""))
     delimiter = declared[1] if declared else max(_DELIMITERS, key=lambda mark: _fit(path, text, mark, needs))
     rows = _rows(path, text, delimiter)
@@ -73,15 +72,6 @@ def _columns(path: Path, body: Iterator[Row], width: int, delimiter: str) -> tup
     if not lines:
         refuse(str(path), "there are no rows below the header")
     return columns, np.concatenate(lines)
-
-
-def _text(path: Path) -> str:
-    try:
-        return read_text(path, MAX_BYTES).rstrip("\x1a")
-    except OSError as error:
-        raise BadProblem(f"{path}: the file cannot be read: {error.strerror}") from None
-    except ValueError as error:
-        raise BadProblem(str(error)) from None
 
 
 def _lines(text: str) -> Iterator[str]:

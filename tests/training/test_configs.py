@@ -60,7 +60,7 @@ def test_theta0_may_be_random():
         ({"loss": "theta_0*z"}, "indices run from 1"),
         ({"loss": "theta*theta_2"}, "both alone and with an index"),
         ({"loss": "z"}, "theta does not occur"),
-        ({"loss": "theta +"}, "loss: the expression ends too early"),
+        ({"loss": "theta +"}, "loss, column 7, at `+`: the text ends too early"),
         ({"loss": "theta < z"}, "loss: type an expression alone"),
         ({"loss": "factorial(theta)"}, "cannot be used here"),
         ({"loss": "__import__('os').getcwd()"}, "loss, column"),

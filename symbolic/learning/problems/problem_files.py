@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.learning.problems.reading import KEYS
-from symbolic.system.fields import BadProblem, shown
-from symbolic.system.files import read_text
+from symbolic.system.fields import BadProblem, shown, text_of
 
 MAX_FILE_BYTES = 50_000_000
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -25,14 +24,9 @@ def load_problem(path: Path) -> dict[str, Any]:
 
     The content decides the format. A record whose key `problem` holds the problem, as in a list of cases, is read too.
     """
+    text = text_of(path, MAX_FILE_BYTES)
     try:
-        text = read_text(path, MAX_FILE_BYTES)
-    except OSError as error:
-        raise BadProblem(f"{path}: the file cannot be read: {error.strerror}") from None
-    except ValueError as error:
-        raise BadProblem(str(error)) from None
-    try:
-        data = _parsed(re.sub(r"\r\n?", "\n", text).rstrip("\x1a"))
+        data = _parsed(re.sub(r"\r\n?", "\n", text))
     except RecursionError:
         raise BadProblem(f"{path}: the brackets are nested too deeply") from None
     except (ValueError, ArithmeticError) as error:

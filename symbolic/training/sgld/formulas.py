@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symbolic.kernel.terms import ZERO, Term
-from symbolic.language.reading import Unreadable, read_claim
+from symbolic.kernel.terms import Term
+from symbolic.language.reading import Unreadable, read_term
 from symbolic.numerics.arrays import OPERATORS, Values, times
 from symbolic.system.fields import BadProblem, refuse, shown
 
@@ -87,14 +87,10 @@ def read_formula(text: object, key: str) -> Formula:
         refuse(key, f"expected an expression in quotes, and found {shown(text)}")
     if re.search("[=<>≤≥≠]", text):
         refuse(key, "type an expression alone, without `=`, `<` or `>`; use min and max for cases")
-    bare = re.sub(r"^(\s*)\$(.*)\$\s*$", r"\1 \2", text)
     try:
-        relation = read_claim(f"{bare} = 0").conclusion
+        expression = read_term(text).term
     except Unreadable as error:
-        message = re.sub(r"^claim", key, str(error)).replace(" = 0`", "`")
-        raise BadProblem(f"{key}: the expression ends too early" if ", at `=`" in message else message) from None
-    if relation.op != "=" or relation.args[1] is not ZERO:
-        refuse(key, "type an expression alone, without a relation")
+        raise BadProblem(str(error).replace("the expression", key, 1)) from None
     steps: dict[Term, tuple[int, _Step]] = {}
 
     def place(term: Term) -> int:
@@ -103,7 +99,7 @@ def read_formula(text: object, key: str) -> Formula:
             steps[term] = len(steps), step
         return steps[term][0]
 
-    place(relation.args[0])
+    place(expression)
     return Formula(tuple(step for _, step in steps.values()))
 
 

@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from symbolic.system.fields import BadProblem, refuse, shown, whole
-from symbolic.system.files import read_text
+from symbolic.system.fields import BadProblem, refuse, shown, text_of, whole
 from symbolic.training.arrays import finite
 from symbolic.training.sgld.model import Examples, Floats
 from symbolic.training.sgld.models.distributions import (
@@ -126,12 +125,7 @@ def read_code(value: object, folder: Path, allowed: bool) -> Code:
         refuse("model.code", f"this would run the Python code in {shown(module)}; pass --allow-code if you trust it")
     if not module.endswith(".py"):
         return Code(module, name, None)
-    try:
-        return Code(str(folder / module), name, read_text(folder / module, _MAX_SOURCE_BYTES))
-    except OSError as error:
-        refuse("model.code", f"{folder / module} cannot be read: {error.strerror}")
-    except ValueError as error:
-        refuse("model.code", str(error))
+    return Code(str(folder / module), name, text_of(folder / module, _MAX_SOURCE_BYTES, "model.code"))
 
 
 def _object(given: object) -> Any:
