@@ -7,6 +7,7 @@ from typing import Literal
 
 from symbolic.language.reading import read_claim
 from symbolic.language.syntax import Unreadable, check_layout
+from symbolic.language.syntax.parsing import is_declaration
 from symbolic.language.syntax.source import MAX_LENGTH
 from symbolic.language.syntax.tokens import power_or_product
 from symbolic.language.tex.chains import Step, read_steps
@@ -18,6 +19,7 @@ from symbolic.language.tex.tokens import Refused, Token, quoted, spell
 from symbolic.learning.expressions.reading import read_relation
 
 MAX_LINKS = 5_000
+SEARCHED = "setting supersample"
 _EXPONENT = re.compile(r"(?<![0-9.^_])([0-9.]++)[eE]([-+−])([0-9]+)")
 
 
@@ -127,7 +129,8 @@ def _link(step: Step, mark: Mark, symbols: Symbols, number: int) -> Link:
     try:
         if found := _EXPONENT.search(step.text):
             raise Refused(f"TeX prints {quoted(found[0])} with the constant e, so {power_or_product(*found.groups())}")
-        claim, *given = (_as_latex(substituted(text, symbols)) for text in (step.text, *mark.given))
+        claim = _as_latex(substituted(step.text, symbols))
+        given = [text if is_declaration(text) else _as_latex(substituted(text, symbols)) for text in mark.given]
         if mark.search:
             read_relation(claim)
         else:
@@ -148,11 +151,12 @@ def _link(step: Step, mark: Mark, symbols: Symbols, number: int) -> Link:
 
 def _check_outlines(texts: list[str], symbols: Symbols, search: bool) -> None:
     """Refuse what has two readings as it is printed, although the brackets around a value would pick one."""
-    for text in texts:
+    declarations = [SEARCHED] if search else [*filter(is_declaration, texts)]
+    for text in (text for text in texts if text not in declarations):
         for k, outline in enumerate(outlines(text, symbols, "L" if search else r"\Xi_{0}")):
             relation = _as_latex(f"{outline} = 0" if k else outline)
             try:
-                read_relation(relation) if search else check_layout(relation)
+                check_layout(relation, declarations)
             except Unreadable as error:
                 if "two ways" in str(error):
                     raise Refused(f"{quoted(text)} can be read in two ways around a symbol; add brackets") from None

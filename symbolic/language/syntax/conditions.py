@@ -74,9 +74,8 @@ class Conditions(Reader):
 
     def law(self, node: Node, sign: Node) -> Phrase:
         """What follows `~` or `<<`, which between numbers would only say that they are close or far apart."""
-        self.opened.append("KL")
-        phrase = self.term(node)
-        self.opened.pop()
+        with self.inside("KL"):
+            phrase = self.term(node)
         words = [part.value for part in phrase.walk() if part.op in ("name", "call")]
         numbers = not any(word in LAWS or self.context.kind(word) not in ("", "real", "integer") for word in words)
         if numbers and not self.context.printed and phrase.op != "apply" and not set(words) & set(self.scope):

@@ -20,6 +20,11 @@ class Run(NamedTuple):
     first: Phrase
     last: Phrase
 
+    @property
+    def indexes(self) -> bool:
+        """Whether what runs is the index of a family."""
+        return any(part.op == "index" and self.index in part.parts[1:] for part in self.term.walk())
+
 
 def _position(phrase: Phrase) -> _Position | None:
     if phrase.op == "num" and phrase.value.q == 1:
@@ -85,7 +90,7 @@ class Dots(Binders):
         index = self.fresh(dots, "i")
         run = Run(_common(start, end, index, pairs), index, *next(iter(pairs), (start, end)))
         low, high = _position(run.first), _position(run.last)
-        evident = any(part.op == "index" and index in part.parts[1:] for part in run.term.walk())
+        evident = run.indexes
         rising = low and high and (low[1] < high[1] if low[0] == high[0] else bool(high[0]))
         while low and mark == joint and found and isinstance(term := found[-1][1], Phrase):
             if not (earlier := _place_in(run, term)):

@@ -61,12 +61,9 @@ def parse_term(
     return _Parsing(Source(label, text), given, integers, known or {}, printed).text(relation=False)
 
 
-def check_layout(text: str, given: Sequence[str] = ()) -> None:
-    """Raises `Unreadable` if a relation has no reading or two, whatever else the claim says of its names.
-
-    Only the declarations among the givens count.
-    """
-    parsing = _Parsing(Source("claim", text), [each for each in given if is_declaration(each)], (), {}, False)
+def check_layout(text: str, declarations: Sequence[str] = ()) -> None:
+    """Raises `Unreadable` if a relation has no reading or two, whatever else the claim says of its names."""
+    parsing = _Parsing(Source("claim", text), declarations, (), {}, False)
     usage = parsing.usage(Findings())
     with within_limits(parsing.sources[0]):
         Statements(parsing.sources[0], parsing.context, usage).givens(parsing.trees[0])

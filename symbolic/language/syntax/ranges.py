@@ -143,11 +143,9 @@ class Ranges(Dots):
             if name and name in "ijklmn" and not self.context.kind(name) and not self.context.is_integer(name):
                 self.refuse(guard, two_ways(rf"{name} \in \{{a, \dots, b\}}", rf"{name} \in [a, b]"))
         guards += self.facts(parts[cut + 1 :]) if parts[cut:] else []
-        self.opened.append(word)
-        with self.binding(name for binder in binders for name in binder.names):
+        with self.inside(word), self.binding(name for binder in binders for name in binder.names):
             inside = self.condition(body) if word in ("forall", "exists") else self.number(body)
             guard = self.guard(big, guards)
-        self.opened.pop()
         for binder in reversed(binders):
             inside, guard = self.ranging(node, word, inside, self.binder(binder), guard), []
         return inside
@@ -162,7 +160,7 @@ class Ranges(Dots):
     def counted(self, node: Node, word: str, body: Node, ranges: list[Range], guards: list[Fact]) -> Phrase:
         (index, limits), *rest = ranges
         k = self.named(index)
-        for leaf in leaves(body):
+        for leaf in [] if self.context.setting else leaves(body):
             if leaf.kind == "NAME" and self.typed(leaf) == leaf.value and holds_index(leaf.value, k.value, body):
                 self.usage.indexed.setdefault(leaf.value, (k.value, self.place(leaf)))
         with self.binding([index]):

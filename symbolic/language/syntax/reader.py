@@ -90,6 +90,8 @@ class Reader:
         phrase = self.term(node)
         if phrase.op in ("true", "false") and node.kind == "NAME":
             self.refuse(node, RENAME)
+        if phrase.op in ("name", "index") and (head := next(p for p in phrase.walk() if p.op != "index")).op == "name":
+            self.usage.found.numbers.add(head.value)
         if phrase.op == "infinity":
             self.refuse(node, INFINITE)
         if phrase.op == "tuple":
@@ -132,6 +134,12 @@ class Reader:
             self.drawn += [name] * drawn
         yield
         del self.scope[depths[0] :], self.drawn[depths[1] :]
+
+    @contextmanager
+    def inside(self, word: str) -> Iterator[None]:
+        self.opened.append(word)
+        yield
+        self.opened.pop()
 
     def is_fixed(self, name: str) -> bool:
         """Whether it is bound or declared, so that a summation sign would not bind it."""

@@ -181,7 +181,7 @@ class Scanner:
         elif special := self._special(argument):
             self._add(special)
         elif letter:
-            self._letters() if self.splits else self._plain_word()
+            self._letters() if self.splits and not self.context.declaring else self._plain_word()
         elif found := known.UPRIGHT.match(text, at):
             self._upright(found)
         elif not self._script() and not self._fraction():

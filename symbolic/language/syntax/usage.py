@@ -28,6 +28,8 @@ class Findings:
     positions: set[str] = field(default_factory=set)
     """The names in indices."""
     bound: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)
+    """The names that go into arithmetic."""
     ranges: dict[str, set[tuple[Phrase, Phrase] | None]] = field(default_factory=dict)
     """The limits that each index has. None stands for limits that hold another index."""
     typed: bool = False

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
-from symbolic.language.syntax.vocabulary import TOKENS
+from symbolic.language.syntax.vocabulary import ADVICE, TOKENS
 from symbolic.language.tex.rows import GAP, RELATIONS, Row, is_space
 from symbolic.language.tex.tokens import Refused, Token, quoted, spell
 
@@ -14,6 +14,8 @@ _DEPTH = {
     for spelling, (kind, _) in TOKENS.items()
     if kind in ("OPEN", "FENCE", "CLOSE")
 }
+_ARROWS = {spelling for spelling, (kind, _) in TOKENS.items() if kind in ("IMPLIES", "IFF")}
+_LOGIC = {spelling for spelling, (kind, _) in TOKENS.items() if kind in ("QUANTIFIER", "NOT", "AND", "OR")}
 _MINUS = ("-", "−")
 _UNEQUAL = {spelling for spelling in RELATIONS if TOKENS[spelling][1] == "!="}
 _SIDE_BY_SIDE = "two formulas seem to stand side by side; give each a row, and put conditions in the mark"
@@ -68,6 +70,14 @@ class _Chain:
 
 def read_steps(rows: list[Row], one_number: bool) -> list[Step]:
     """With `one_number`, a label anywhere in the display is that of all its steps."""
+    shared = next((row.label for row in rows if row.label), "") if one_number else ""
+    outside = _outside([token for row in rows for token in row.tokens])
+    for token in outside:
+        if TOKENS.get(token.text, ("",))[0] == "LAW" and token.text != "~" and token.text in ADVICE:
+            raise Refused(f"{quoted(token.text)}: {ADVICE[token.text]}", token)
+    if logic := [token for token in outside if token.text in _ARROWS or token.text in _LOGIC]:
+        quantified = any(TOKENS[token.text][0] == "QUANTIFIER" for token in logic)
+        return _conditions(rows, [] if quantified else [token for token in logic if token.text in _ARROWS], shared)
     chains: list[_Chain] = []
     for row, below in zip(rows, [*rows[1:], None], strict=False):
         if not chains or not _continues(chains[-1], row, below):
@@ -76,8 +86,40 @@ def read_steps(rows: list[Row], one_number: bool) -> list[Step]:
         chains[-1].add(row)
     if not chains:
         raise Refused("the display is empty")
-    shared = next((row.label for row in rows if row.label), "") if one_number else ""
     return [step for chain in chains for step in _steps(chain, shared)]
+
+
+def _outside(tokens: list[Token]) -> list[Token]:
+    """The tokens that no brackets hold."""
+    depths = accumulate((_DEPTH.get(token.text, 0) for token in tokens), initial=0)
+    return [token for token, before in zip(tokens, depths, strict=False) if not before]
+
+
+def _conditions(rows: list[Row], arrows: list[Token], shared: str) -> list[Step]:
+    """A display with words of logic is one link, or one for each of its `arrows`.
+
+    Its columns and line breaks stay as wide spaces, so that the reader of claims refuses two formulas side by side.
+    """
+    sides: list[list[Token]] = [[]]
+    labels = [""]
+    cuts = set(map(id, arrows))
+    for row in rows:
+        for token in row.tokens:
+            if id(token) in cuts:
+                sides.append([])
+                labels.append("")
+            else:
+                sides[-1].append(token._replace(text=GAP) if token.text == "&" else token)
+        if row.closed and row is not rows[-1]:
+            raise Refused("this row ends a formula, and another follows; give each a display", row.tokens[-1])
+        sides[-1].append(row.tokens[-1]._replace(text=GAP))
+        labels[-1] = labels[-1] or row.label
+    texts = [re.sub(r"^(?:\\quad|\{\}|\s)+|(?:\\quad|\s)+$", "", spell(side)) for side in sides]
+    ignored = tuple(words for row in rows for words in row.ignored)
+    if not arrows:
+        return [Step(texts[0], rows[0].tokens[0], labels[0] or shared, ignored)]
+    links = zip(pairwise(texts), arrows, labels[1:], strict=True)
+    return [Step(f"{a} {arrow.text} {b}", arrow, label or shared, ignored) for (a, b), arrow, label in links]
 
 
 def _visible(row: Row) -> list[Token]:

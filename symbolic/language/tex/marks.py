@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
+from symbolic.language.syntax.parsing import is_declaration
 from symbolic.language.syntax.vocabulary import LETTER_NAMES
 from symbolic.language.tex.macros import Macros
 from symbolic.language.tex.tokens import Refused, Stream, Token, quoted, spell, tokenize
@@ -66,7 +67,7 @@ def read_marks(comments: Iterable[Token], macros: Macros) -> Mark:
             elif word.startswith("integer") and rest:
                 mark.integers += [name.strip() for name in re.split(r",(?![^{]*\})", rest)]
             else:
-                mark.given.append(_latex(clause))
+                mark.given.append(clause if is_declaration(clause) else _latex(clause))
     return mark
 
 

@@ -144,7 +144,11 @@ def _plain(token: Token, stream: Stream) -> list[Token]:
         return [token._replace(text=r"\ne")]
     if text == "{" and stream.take("}"):
         return [token._replace(text="{}")]
-    if text in ADVICE and "exact meaning" in ADVICE[text]:
+    if text == "{" and (sign := stream.next()):
+        if sign.text in RELATIONS and stream.take("}"):
+            return [sign]
+        stream.push([sign])
+    if "exact meaning" in ADVICE.get(text, "") and text not in TOKENS:
         raise Refused(f"{quoted(text)}: {ADVICE[text]}", token)
     return [token]
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from symbolic.language.syntax.source import MAX_LENGTH, Source, Unreadable
+from symbolic.language.syntax.names import NO_NAME
+from symbolic.language.syntax.source import MAX_LENGTH, Source, Token, Unreadable
 from symbolic.language.syntax.tokens import Scanner
-from symbolic.language.syntax.vocabulary import FUNCTIONS, LETTER_NAMES, LETTERS, SIZE
+from symbolic.language.syntax.vocabulary import CALLS, FUNCTIONS, LETTER_NAMES, LETTERS, SIZE
 from symbolic.language.tex.tokens import Refused, quoted
 
 MAX_DEPTH = 20
@@ -23,9 +24,10 @@ _ACCENTED = rf"\\(?:(?:wide)?(?:hat|tilde)|bar|overline|vec|dot|check)(?![A-Za-z
 _SCRIPT = rf"\s*(?:{_GROUP}|{_LETTER}|\\[A-Za-z]+|\w)"
 _STAR = r"(?:\*|\\(?:star|ast|prime)(?![A-Za-z]))"
 _DECORATION = rf"(?:\s*_{_SCRIPT}|'|\^\s*(?:{_STAR}|\{{\s*{_STAR}+\s*\}}))"
-_WORDS = "|".join(sorted(word for word in (*FUNCTIONS, "avg", "pairs", "subsets", "loss", "Pr", "KL") if word[1:]))
+_WORDS = "|".join(sorted(word for word in (*FUNCTIONS, *CALLS, "loss") if word[1:]))
+_BINDER = re.compile(r"sum|prod|avg|pairs|subsets|sup|inf|(?:max|min)\W*(?:limits)?_|sim|bigc|forall|exists|[∑∏∼~∀∃]")
 _PIECE = re.compile(
-    rf"(?:{_WORDS})(?=\s*\()|\b(?:and|forall)\b|\[[a-z]{{3}}[\w/=.-]*\]|[0-9.]+[eE][-+]?[0-9]+"
+    rf"(?:{_WORDS})(?=\s*\()|\b(?:and|or|not|forall|exists|Rademacher|prior)\b|\[[a-z]{{3}}[\w/=.-]*\]|[0-9.]+[eE][-+]?[0-9]+"
     rf"|(?P<name>(?:{_ACCENTED}|{_LETTER}){_DECORATION}*)(?:(?P<power>\^{_SCRIPT})(?P<late>_{_SCRIPT}))?"
     rf"|(?:{SIZE.pattern})?(?P<sign>\\[A-Za-z]+|\\?.)",
     re.DOTALL,
@@ -50,12 +52,22 @@ Symbols = Mapping[tuple[str, ...], Symbol]
 
 
 @lru_cache(maxsize=4096)
-def _key(name: str) -> str:
+def _tokens(name: str) -> list[Token]:
     try:
-        tokens = Scanner(Source("", f"${name}$")).tokens
+        return Scanner(Source("", f"${name}$")).tokens
     except Unreadable:
-        tokens = []
-    return tokens[0].value if len(tokens) == 1 else re.sub(r"[{}\s]", "", name)
+        return []
+
+
+def _key(name: str) -> str:
+    tokens = _tokens(name)
+    plain = len(tokens) == 1 and NO_NAME not in tokens[0].value and not _is_operator(name)
+    return tokens[0].value if plain else re.sub(r"[{}\s]", "", name)
+
+
+def _is_operator(name: str) -> bool:
+    """Whether it is spelled like a name, but is a word such as `\\mathbb{E}`."""
+    return any(token.type != "NAME" and token.value in CALLS for token in _tokens(name)[:1])
 
 
 def _pieces(text: str) -> list[_Piece]:
@@ -135,7 +147,10 @@ def _argument_ends(keys: Sequence[str], start: int) -> list[int]:
 
 def _check_index(piece: _Piece, symbols: Symbols) -> None:
     """Beside `a_n = 1/n`, `a_{n+1}` is not a free variable."""
-    stem = piece.key.partition("_")[0]
+    stem, below = piece.key.partition("_")[0], piece.text.partition("_")[2]
+    if _is_operator(piece.text) or ":" in below:
+        for inner in (inner for inner in _pieces(below) if (inner.key,) in symbols):
+            raise Refused(f"the value of {quoted(inner.text)} cannot be put into {quoted(piece.text)}; write it out")
     for head, symbol in symbols.items() if "_" in piece.key else ():
         base, _, index = head[0].rpartition("_")
         if base and f"{piece.key}_".startswith(f"{base}_") and index in _names(symbol, symbols):
@@ -200,6 +215,7 @@ def _ends_in_name(before: list[_Piece]) -> bool:
         depth += (keys[last] == "}") - (keys[last] == "{")
     last = last - 2 if keys[last - 1] == "^" else len(keys) - 1
     named = last > 1 and before[last - 2].name and keys[last - 1] not in ("^", "_")
+    named = named and not _is_operator(before[last - 2].text)
     return named and keys[last] not in FUNCTIONS - {"h", "H", "I"}
 
 
@@ -215,7 +231,7 @@ def _applied(symbol: Symbol, arguments: Sequence[str]) -> str:
     pieces = _pieces(symbol.value)
     own = {piece.key for piece in pieces if piece.name} - set(symbol.parameters)
     used = {piece.key for argument in arguments for piece in _pieces(argument)}
-    if own & used and re.search("sum|prod|∑|∏|avg|pairs|subsets", symbol.value):
+    if own & used and _BINDER.search(symbol.value):
         raise Refused(f"an argument of {quoted(symbol.typed)} may be caught by the sum in it; rename the index")
     if any(set(key.split("_")[1:]) & set(symbol.parameters) for key in own):
         raise Refused(f"a parameter of {quoted(symbol.typed)} is a subscript; type a formula in it")
