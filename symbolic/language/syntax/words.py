@@ -66,9 +66,9 @@ class Words(Things):
         def read(part: Node) -> Phrase:
             if part.start in done:
                 return done[part.start]
-            return (
-                self.term(part) if part.start < listing else self.random(part) if word in RANDOM else self.thing(part)
-            )
+            if part.start < listing:
+                return self.number(part) if word in ("E", "Var", "Cov") else self.term(part)
+            return self.random(part) if word in RANDOM else self.thing(part)
 
         parts = [each for part in parts for each in ([part] if part.start < listing else self.apart(part))]
         bound = [name for binder in binders.values() for name in binder.names]
