@@ -23,7 +23,7 @@ example and a hypothesis all count as numbers: positions from 1, and the others 
 The rest is arithmetic, with the kernel's names. Any other term is rewritten into these, or refused.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -315,7 +315,7 @@ def _drawn(weight: Term, drawn: Term, body: Term) -> Term:
     return result
 
 
-_RECOGNISERS = {
+_RECOGNISERS: dict[str, Callable[[Term], Shape | Term | None]] = {
     "@": _application,
     "def": _definition,
     "/": _quotient,

@@ -1,6 +1,6 @@
 """How near many candidates come to meeting formulas, in floats. This steers the search, and decides nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any
 
@@ -17,7 +17,7 @@ def _cleaned(value: Array) -> Array:
     return np.where(abs(value) < TOLERANCE, 0.0, value)
 
 
-_OPERATIONS = arrays.FUNCTIONS | {
+_OPERATIONS: dict[str, Callable[..., Any]] = arrays.FUNCTIONS | {
     "*": arrays.times,
     "/": lambda a, b: a / _cleaned(b),
     "^": lambda a, b: np.power(_cleaned(a), b),
