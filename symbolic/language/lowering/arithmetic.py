@@ -41,7 +41,7 @@ def addition(lower: Lowering, phrase: Phrase) -> Term:
     elif phrase.op == "+" and REAL not in (left.type, right.type):
         word = "added_laws"
     else:
-        phrase.refuse("laws can only be mixed; type a mixture such as `t*P + (1-t)*Q`, or `TV(P, Q)` for a distance")
+        phrase.refuse("laws can only be mixed; type `t*P + (1-t)*Q`, with the given `distribution P, Q`")
     return lower.use(word, *lower.alike(phrase.parts, [left, right]))
 
 

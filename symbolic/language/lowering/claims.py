@@ -12,6 +12,7 @@ from symbolic.language.lowering.members import among_named
 from symbolic.language.lowering.names import from_outside
 from symbolic.language.lowering.scalar import is_scalar
 from symbolic.language.lowering.scopes import Scope
+from symbolic.language.lowering.surely import asserted
 from symbolic.language.lowering.survey import Survey
 from symbolic.language.lowering.symbols import FUNCTIONS, RANDOM
 from symbolic.language.lowering.table import TABLE
@@ -34,17 +35,18 @@ def _pass(survey: Survey, formula: bool, wanted: Type | None) -> tuple[Lowering,
     with within_limits(text.claim.place.source):
         lower.in_conclusion = True
         if formula:
-            term = lower.closed(lower.condition(text.claim))
+            term = asserted(lower, text.claim, lower.condition(text.claim))
         else:
             term = lower.term(text.claim) if wanted is None else lower.expect(text.claim, wanted)
         lower.in_conclusion = False
     for given in text.givens:
         with within_limits(given.place.source):
-            givens.append(lower.closed(lower.condition(given)))
+            givens.append(asserted(lower, given, lower.condition(given)))
     for name, place in text.integers.items():
-        if name not in survey.free and (known := from_outside(lower, Phrase("name", (), name, place))) is not None:
-            whole = lower.fit(Phrase("name", (), name, place), known, REAL)
-            givens += [] if lower.is_integer(whole) else [lower.closed(make("integer", whole))]
+        listed = Phrase("name", (), name, place)
+        if name not in survey.free and (known := from_outside(lower, listed)) is not None:
+            whole = lower.fit(listed, known, REAL)
+            givens += [] if lower.is_integer(whole) else [asserted(lower, listed, make("integer", whole))]
     return lower, term, [given for given in givens if given is not TRUE or survey.scope.explicit]
 
 

@@ -10,7 +10,7 @@ from symbolic.language.functions import indicator
 from symbolic.language.lowering import evidence
 from symbolic.language.lowering.binders import tuple_of
 from symbolic.language.lowering.core import NAMES, Lowering, head_of
-from symbolic.language.lowering.inference import described, points_of
+from symbolic.language.lowering.inference import points_of
 from symbolic.language.lowering.names import from_outside, symbol_of, together
 from symbolic.language.lowering.scopes import Space
 from symbolic.language.syntax.phrases import Phrase
@@ -34,7 +34,7 @@ def something_random(lower: Lowering, phrase: Phrase, advice: str = "") -> Itera
     if lower.chances == before and not lower.scope.explicit:
         symbols = (lower.symbol(part) for part in phrase.walk())
         name = next((s.name for s in symbols if s is not None and s.kind == "plain" and not s.bound), "X")
-        declare = "a random thing such as `W`" if lower.scope.spaces else f"the given `random {name}` if {name} is"
+        declare = "a random thing such as `W`" if lower.scope.spaces else f"a given such as `random {name}`"
         phrase.refuse(f"nothing here is random; type {declare}{advice}")
 
 
@@ -46,8 +46,8 @@ def thing(lower: Lowering, phrases: Sequence[Phrase], advice: str = "") -> Term:
     for phrase in phrases:
         with something_random(lower, phrase, advice):
             terms.append(lower.term(phrase))
-        if points_of(terms[-1].type):
-            phrase.refuse(f"this is {described(terms[-1].type)}; type a random variable, with the given `X ~ P`")
+            if points_of(terms[-1].type):
+                phrase.refuse("this is a law; type a random variable, with a given such as `X ~ P`")
     return together(terms)
 
 

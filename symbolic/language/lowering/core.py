@@ -15,20 +15,17 @@ from symbolic.kernel.terms import (
     ZERO,
     Definition,
     Term,
-    chain,
     conjunction,
     fn,
-    forall,
     implies,
     make,
-    opened,
     var,
 )
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.kernel.vocabulary import WORDS
-from symbolic.language.functions import indicator
 from symbolic.language.lowering import evidence
-from symbolic.language.lowering.inference import DIM, VECTOR, described, is_unknown, points_of
+from symbolic.language.lowering.forms import misfit
+from symbolic.language.lowering.inference import DIM, VECTOR, is_unknown, points_of
 from symbolic.language.lowering.scopes import Space, weight_of
 from symbolic.language.lowering.survey import Survey
 from symbolic.language.lowering.symbols import Symbol
@@ -118,23 +115,7 @@ class Lowering:
             return converted
         if wanted.name == "->" and (table := weight_of(term)) is not None and self.types.unify(table.type, wanted):
             return self.cast(table, wanted)
-        return phrase.refuse(self._misfit(phrase, self.types.resolved(term.type), wanted))
-
-    def _misfit(self, phrase: Phrase, found: Type, wanted: Type) -> str:
-        if wanted == BOOL:
-            return "this is not a relation; type one of < <= = >= > != between two sides"
-        advice, symbol = "type one in its place", self.symbol(phrase)
-        if symbol is not None and symbol.kind in ("plain", "random", "drawn", "summed") and VECTOR in (found, wanted):
-            found, wanted = REAL, VECTOR
-            advice = f"type the given `{'random ' * (symbol.kind == 'random')}vector {symbol.name}`"
-        elif (found, wanted) == (REAL, VECTOR):
-            advice = "declare its vectors, as in `vector u`, `random vector G` or `vector function g`"
-            advice += ", or type `abs(x)` and `x*y` for numbers"
-        elif wanted == REAL and found in (BOOL, VECTOR):
-            advice = "type `Pr(C)` or `ind(C)`" if found == BOOL else "type `norm(u)` or `dot(u, v)`"
-        elif wanted == REAL and points_of(found):
-            advice = "type a mean such as `E(f(x), x ~ P)`"
-        return f"this is {described(found)}, and {described(wanted)} is needed here; {advice}"
+        return phrase.refuse(misfit(self.symbol(phrase), self.types.resolved(term.type), wanted))
 
     def expect(self, phrase: Phrase, wanted: Type) -> Term:
         return self.fit(phrase, self.term(phrase), wanted)
@@ -270,28 +251,6 @@ class Lowering:
 
         with self.wrapping(wrap):
             yield
-
-    def closed(self, formula: Term) -> Term:
-        """A claim or a given that is random holds almost surely, and is taken to be an event."""
-        if self.final and self.space.weight is None:
-            self.need(self._events(formula))
-        return self.space.closed(formula) if self.final else formula
-
-    def _events(self, formula: Term) -> Term:
-        """That the parts which `Space.closed` takes the probability of have one."""
-        op, args, function = formula.op, formula.args, self.space.function(indicator(formula))
-        if self.space.outcome not in formula.free or evidence.is_measurable(function):
-            return TRUE
-        if op == "forall":
-            x, body = opened(args[0], "#x")
-            return TRUE if (inner := self._events(body)) is TRUE else forall(x, inner)
-        if op == "=>" and self.space.outcome not in args[0].free:
-            return (
-                TRUE if (inner := self._events(args[1])) is TRUE else self.if_defined(args[0], implies(args[0], inner))
-            )
-        if op == "and" and not chain(formula):
-            return conjunction(map(self._events, args))
-        return make("integrable", function)
 
     @contextmanager
     def inside(self, what: str) -> Iterator[None]:

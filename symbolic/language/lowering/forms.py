@@ -1,7 +1,10 @@
-"""How each word is written, for a text that writes it otherwise."""
+"""What to type instead, where a word has the wrong arguments or a part is of the wrong kind."""
 
 from typing import NoReturn
 
+from symbolic.kernel.types import BOOL, REAL, Type
+from symbolic.language.lowering.inference import VECTOR, described, points_of
+from symbolic.language.lowering.symbols import FUNCTIONS, Symbol
 from symbolic.language.syntax.phrases import Phrase
 
 _FORMS = {
@@ -49,3 +52,22 @@ def arguments(call: Phrase, count: int) -> tuple[Phrase, ...]:
     if len(call.parts) != count or set(call.marks) - {","}:
         misused(call)
     return call.parts
+
+
+def misfit(symbol: Symbol | None, found: Type, wanted: Type) -> str:
+    """`symbol` is that of the part, if it is a name or a member of a family."""
+    if wanted == BOOL:
+        return "this is not a relation; type one of < <= = >= > != between two sides"
+    advice = "type one in its place"
+    if symbol is not None and symbol.kind in ("plain", "random", "drawn", "summed") and VECTOR in (found, wanted):
+        found, wanted = REAL, VECTOR
+        advice = f"type the given `{'random ' * (symbol.kind == 'random')}vector {symbol.name}`"
+    elif (found, wanted) == (REAL, VECTOR):
+        advice = "type a given such as `vector u` or `vector function g`, or `abs(x)` and `x*y` for numbers"
+    elif wanted == REAL and found in (BOOL, VECTOR):
+        advice = "type `Pr(C)` or `ind(C)`" if found == BOOL else "type `norm(u)` or `dot(u, v)`"
+    elif wanted == REAL and points_of(found):
+        advice = "type a mean such as `E(f(x), x ~ P)`"
+    elif symbol is not None and symbol.kind in FUNCTIONS:
+        advice = f"type its value, as in `{symbol.name}(x)`"
+    return f"this is {described(found)}, and {described(wanted)} is needed here; {advice}"

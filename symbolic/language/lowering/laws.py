@@ -161,7 +161,7 @@ def _by_weights(lower: Lowering, first: Term, second: Term) -> Term | None:
 
 def divergence(lower: Lowering, phrase: Phrase) -> Term:
     word = phrase.value.rstrip("~")
-    if len(phrase.parts) < 2:
+    if len(phrase.parts) < 2 + (word == "renyi"):
         misused(phrase)
     order = [lower.number(phrase.parts[0])] if word == "renyi" else []
     laws = _two_laws(lower, phrase, len(order))

@@ -64,7 +64,7 @@ def _meaning(lower: Lowering, phrase: Phrase, indices: int) -> Term:
         symbol.take_indices(phrase, indices)
     if symbol.kind == "plain" and not is_point:
         lower.types.prefer_number(symbol.value)
-    lower.survey.spatial |= symbol.kind in RANDOM
+    lower.survey.spatial |= symbol.kind in (*RANDOM, "distribution")
     return lower.survey.meaning(symbol)
 
 

@@ -43,7 +43,7 @@ class Survey:
         self.must_be_finite: list[Type] = []
         """If one of these has abstract points, the claim is about finite spaces."""
         self.spatial = bool(scope.spaces)
-        """Whether anything random is more than a name in an entropy."""
+        """Whether it has a law, or anything random that is more than a name in an entropy."""
         self.named = False
         """Whether an entropy has plain names."""
         self.space = scope.spaces[0] if scope.spaces else self._finite_space("O", "#mu")
@@ -86,6 +86,7 @@ class Survey:
                 self.types.unify(symbol.value, REAL)
         self.finite |= any(map(self.types.unknowns, self.must_be_finite)) or (self.named and not self.spatial)
         self._name_points()
+        self._check_lists()
         text = self.text
         if text.declarations or text.finite or text.setting or any(symbol.indices for symbol in self.symbols):
             for symbol in self.symbols:
@@ -94,6 +95,13 @@ class Survey:
             self.space = self._finite_space("O", "mu") if self.finite else Space.on(Type("'O"))
         self._seeds = self._finite_space("Seed", "nu") if self.finite else Space.on(Type("'Seed"))
         self.done = True
+
+    def _check_lists(self) -> None:
+        """A list has the type of a pair, of its length and its entries. No text may take it apart like that."""
+        for symbol in () if self.scope.names or self.scope.explicit else self.symbols:
+            value = self.types.resolved(symbol.value)
+            if value.name == "->" and value.parts[0] == REAL and symbol.kind not in TYPED:
+                symbol.place.refuse("a list such as `X[1..2]` is not a pair; type its members, as in `(X[1], X[2])`")
 
     def _outside(self) -> list[Term]:
         return [*self.scope.variables, *self.scope.names.values(), *(space.outcome for space in self.scope.spaces)]
@@ -109,9 +117,7 @@ class Survey:
         taken |= {*self.free} if self.text.large is not None or (self.named and not self.spatial) else set()
         symbols = sorted(self.symbols, key=lambda symbol: symbol.kind not in RANDOM)
         owners = [(s.name[0].upper(), s.value) for s in symbols if s.kind != "distribution"]
-        owners += [("X", s.value) for s in symbols] + [
-            ("X", s.argument) for s in symbols if s.kind in FUNCTIONS
-        ]
+        owners += [("X", s.value) for s in symbols] + [("X", s.argument) for s in symbols if s.kind in FUNCTIONS]
         for stem, type_ in [*owners, *(("X", slot) for slot in self._slots.values())]:
             for unknown in self.types.unknowns(type_):
                 taken.add(name := _unused(stem, taken))
