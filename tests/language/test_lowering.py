@@ -44,7 +44,7 @@ def is_finite(claim):
 @pytest.mark.parametrize("case", [case for case in STEPS if case["tier"] != "learning"], ids=lambda case: case["id"])
 def test_a_step_is_read_and_printed_in_the_language(case):
     claim = read_claim(case["claim"], case["given"], case["integers"])
-    assert claim.defined is True
+    assert not claim.total
     assert {variable.data for variable in claim.integers} == set(case["integers"])
     assert not re.search(r"\bO\b|Seed|law_of|#|; where ", read_as(claim))
     if case["tier"] in OF_ANY_SPACE:
@@ -128,9 +128,8 @@ def test_laws_that_are_bound_range_over_those_that_keep_it_finite():
 def test_a_random_relation_holds_almost_surely_inside_its_quantifiers():
     family = var("X", arrow(o.type, REAL, REAL))
     surely = eq(mean(indicator(family(o, i) <= 1)), 1)
-    assert read("forall i: i <= n => X[i] <= 1 ;; random X").conclusion is forall(
-        i, implies(integer(i), i <= n, surely)
-    )
+    claim = read("forall i: i <= n => X[i] <= 1 ;; random X")
+    assert claim.conclusion is forall(i, implies(integer(i), i <= n, surely))
 
 
 def test_no_bound_name_captures_a_free_one():
@@ -191,7 +190,7 @@ def test_a_finite_family_is_independent_where_it_is_named(claim, limits):
 
 
 def test_a_family_that_is_named_without_end_stays_whole():
-    assert "finite_iid_all" in words(*read("H(X[1]) = 0 ;; iid(X[i]) ;; forall i: X[i+1] = X[i]").given)
+    assert "finite_iid_all" in words(*read("H(X[1]) = 0 ;; random X ;; iid(X[i]) ;; forall i: X[i+1] = X[i]").given)
 
 
 def test_a_scope_supplies_names_definitions_and_a_space():

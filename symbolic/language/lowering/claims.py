@@ -67,8 +67,10 @@ def _check_idle_indices(survey: Survey, conclusion: Term, givens: Sequence[Term]
         if not symbol.indexes or symbol.kind not in ("plain", "integer") or symbol.indices:
             continue
         variable = survey.variable(symbol)
-        alone = sum(variable in given.free for given in givens) == 1
-        if variable not in conclusion.free and (alone or any(s.name == symbol.name for s in survey.bound.values())):
+        about = [given for given in givens if variable in given.free]
+        alone = len(about) == 1 or any(other.name == symbol.name for other in survey.bound.values())
+        shared = (x for given in about for x in given.free & conclusion.free if x.type != REAL)
+        if alone and variable not in conclusion.free and any(x not in survey.weights for x in shared):
             symbol.place.refuse(
                 f"this can be read in two ways, for one {symbol.name} or for all; type `forall {symbol.name}: ...`, "
                 f"or for one of them a new name with a given of its own, such as `1 <= j <= n`"

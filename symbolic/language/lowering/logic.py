@@ -55,9 +55,8 @@ def _each(lower: Lowering, phrases: Sequence[Phrase], guard: Callable[[Term], Te
         found.append((lower.condition(phrase), lower.needs))
     lower.needs = outer
     if needs := [need for _, own in found for need in own]:
-        with lower.guarded(
-            conjunction(guard(term) for term, own in found if not own and lower.space.outcome not in term.free)
-        ):
+        plain = (term for term, own in found if not own and lower.space.outcome not in term.free)
+        with lower.guarded(conjunction(map(guard, plain))):
             lower.need(*needs)
     return [term for term, _ in found]
 

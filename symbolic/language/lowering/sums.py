@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from symbolic.kernel.terms import RELATIONS, TRUE, Term, fn, make, var
 from symbolic.kernel.types import REAL
-from symbolic.language.functions import choose
+from symbolic.language.functions import choose, product
 from symbolic.language.lowering.binders import Binder, binding, counting, tuple_of
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.forms import misused
@@ -87,9 +87,11 @@ def _where(lower: Lowering, call: Phrase, term: Phrase, binders: list[Phrase], c
         if binder.variable.type.finite:
             plain = guard is TRUE or binders[1:]
             return make(call.value, binder.function(each if plain else choose(guard, each, int(call.value == "prod"))))
-        if call.value == "prod":
-            misused(call)
-        return lower.use("sum_where", binder.function(each), within)
+        if call.value == "sum":
+            return lower.use("sum_where", binder.function(each), within)
+        k = binder.variable
+        limits = (lower.use(word, fn(k, k), within) for word in ("infimum", "sup"))
+        return choose(lower.use("some", within), product(choose(guard, each, 1), k, *limits), 1)
 
     return [_linear(body, total), lower.use("some", within)]
 
