@@ -1,0 +1,6 @@
+"""Reads a whole printed statement back as its claim. Nothing is implied: the claim has just the lines that are there."""
+
+from symbolic.language.statements.lines import is_statement
+from symbolic.language.statements.reading import read_statement
+
+__all__ = ["is_statement", "read_statement"]
