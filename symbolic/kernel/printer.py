@@ -231,7 +231,7 @@ class Printer:
                 head = form("{} in {}", self.text(x), leaf("type", "Integer"))
             elif op in ("sum", "prod") and positions and type_.name == "N":
                 head = form("{}, {}, {}", self.text(x), self.text(ONE), leaf("name", "n"))
-            elif type_ == REAL and (counted or not self.typed) and op not in ("mean", "integrable"):
+            elif type_ == REAL and (counted or not self.typed) and op not in ("mean", "integrable", "fn"):
                 head = self.text(x)
             else:
                 head = form("{} in {}", self.text(x), self.type(type_, ATOM))

@@ -20,7 +20,7 @@ from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.language.lowering.claims import lowered
 from symbolic.language.lowering.scopes import Defined
 from symbolic.language.lowering.symbols import type_of
-from symbolic.language.probability import loss_in, n
+from symbolic.language.probability import loss, loss_in, n
 from symbolic.language.statements.lines import layouts, split
 from symbolic.language.statements.scope import Declared, parts_of, setting_space
 from symbolic.language.statements.variables import Variables
@@ -114,7 +114,7 @@ class _Statement:
             definitions={k: d for k, d in (shipped | self.definitions).items() if not (own and k in own and d.leading)},
             spaces=[replace(space, names={}) for space in self.spaces] if hides else self.spaces,
             events=variables.events,
-            finite=variables.finite,
+            finite=variables.finite or "markov(" in text,
             explicit=True,
             total=self.total,
         )
@@ -198,7 +198,9 @@ class _Statement:
         weights = [space.weight for space in spaces if space.weight is not None]
         unit = [loss_in(0, 1)] if variables.bounded_loss and loss_in(0, 1) not in given else []
         given = [*map(DEFINITIONS["dist"], weights), *variables.given, *unit, *given]
-        everything, functions = (*weights, *variables.all.values()), tuple(variables.functions)
+        idle = variables.setting and loss not in {*used, *subterms(given)} and not any(", R = " in x for x in self.lines)
+        everything = tuple(x for x in (*weights, *variables.all.values()) if not (idle and x is loss))
+        functions = tuple(variables.functions)
         claim = Claim(conclusion, everything, tuple(given), tuple(variables.integers), assumes, large, instance)
         asked = replace(claim, defined=not self.total, functions=functions)
         usual = claim.total if self.total else all(x.type == REAL for x in everything) and not claim.types

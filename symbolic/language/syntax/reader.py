@@ -96,7 +96,8 @@ class Reader:
             self.refuse(node, INFINITE)
         if phrase.op == "tuple":
             self.refuse(node, f"only a known function takes a list; {SEPARATORS}")
-        if phrase.op in LOGIC or (phrase.op == "call" and phrase.value in PREDICATES):
+        weight = phrase.value == "iid" and phrase.marks == (",",)  # the kernel's `iid(p, S)`
+        if phrase.op in LOGIC or (phrase.op == "call" and phrase.value in PREDICATES and not weight):
             self.refuse(node, "a relation is not a number; type `ind(RELATION)`, or `Pr(RELATION)` for its probability")
         return phrase
 
