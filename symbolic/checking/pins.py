@@ -25,7 +25,9 @@ def matches(pin: str, checked: Checked, verifier: Verifier) -> bool:
     with suppress(Unreadable):
         pinned, lines = reading(pin, like=checked.claim)
         starts = (_same_start(found, checked) for line in lines if (found := LARGE.fullmatch(line)))
-        asks = [[line for line in each if "counts as having" in line] for each in (lines, checked.statement.split("\n"))]
+        asks = [
+            [line for line in each if "counts as having" in line] for each in (lines, checked.statement.split("\n"))
+        ]
         return same_claim(pinned, checked.claim) and asks[0] == asks[1] and all(starts) and _endless(checked, verifier)
     return False
 

@@ -35,7 +35,8 @@ class Declarations:
         self.printer = printer = self._settings([*claim.variables, *self.terms])
         if spaces and claim.instance is None:
             self._spaces()
-        self.words += [leaf("word", "finite")] * any(x in self.said for x in ("N", "O", "Seed"))
+        asked = claim.defined and claim.scope == "general" and claim.types and all(Type(t).finite for t in claim.types)
+        self.words += [leaf("word", "finite")] * bool(asked or self.said & {"N", "O", "Seed"})
         printer.typed, printer.total = printer.typed or bool(claim.types), claim.total
         self.definitions = own_definitions(self.terms)
         printer.functions |= {x for x in claim.functions if all(x.data != d.name for d in self.definitions)}

@@ -222,6 +222,8 @@ def _filled(printer: Printer, template: str, args: Sequence[Term]) -> Printed:
             elif kind == "f" and word == "E" and is_indicator(arg(o)):
                 parts.append(printer.text(arg(o).args[0], LISTED))
                 template = "Pr" + template[1:]
+            elif kind == "f" and arg(o).op == "list":  # without brackets, each entry would be an argument
+                parts.append(form("({})", printer.text(arg(o))))
             elif kind in ("f", "l"):
                 parts.append(printer.entries(arg(o)) if kind == "l" else printer.text(arg(o), LISTED))
             else:

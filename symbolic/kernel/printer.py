@@ -132,7 +132,8 @@ class Printer:
             return
         calls = (t for t in subterms([] if of is None or not self.implicit else [of(probe)]) if t.op == "def")
         passed = (pair for t in calls if is_shipped(t.data) for pair in zip(t.data.parameters, t.args, strict=True))
-        usual = bound_name(Type("N") if counter and self.typed else type_, self.taken, counter)
+        like = Type("N" if counter and self.typed else {"W": "H"}.get(name := type_.name.lstrip("'"), name))
+        usual = bound_name(type_ if type_.parts else like, self.taken, counter)
         name = next((x.data for x, arg in passed if arg is probe and x.data not in self.taken), usual)
         self.budget -= len(self.taken) >> 6
         self.taken.add(name)
@@ -165,6 +166,7 @@ class Printer:
             op = "<=>" if op == "=" and any(arg.op in INFIX and arg.type == BOOL for arg in args) else op
             level, left, right = INFIX[op]
             a, b = self.text(args[0], left), self.text(args[1], SIDE if op in "+-" and args[1].op == "num" else right)
+            a = form("({})", a) if op == "^" and a.form.startswith(("E(", "E~(")) else a
             b = leaf("bracket", f"({b})", ATOM, (b,)) if level == SIDE and b[0] == "-" else b
             return form(f"{{}}{op}{{}}" if level > SIDE else f"{{}} {op} {{}}", a, b, level=level)
         if op == "neg":

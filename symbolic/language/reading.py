@@ -7,6 +7,7 @@ from symbolic.kernel.statements import statement
 from symbolic.kernel.types import REAL
 from symbolic.language.lowering.claims import Reading, lower_claim, lower_term
 from symbolic.language.lowering.scopes import Defined, Scope, Space
+from symbolic.language.statements import is_statement, read_statement
 from symbolic.language.syntax import Unreadable, parse_claim, parse_term
 from symbolic.language.syntax.parsing import within_limits
 from symbolic.language.syntax.phrases import Text
@@ -39,14 +40,18 @@ def read_claim(
     *,
     finite: bool = False,
     scope: Scope | None = None,
-    printed: bool = False,
 ) -> Claim:
     """Raises `Unreadable` unless the strings have exactly one reading.
 
-    `finite` states it for finite spaces only. `printed` says that the strings are parts of a statement, in which each
-    name is what it says and each product has its `*`.
+    `finite` states it for finite spaces only. The claim may also be a whole statement, as the kernel prints it.
     """
-    text = parse_claim(claim, given, integers, known=_known(scope), printed=printed)
+    if is_statement(claim):
+        if given or integers:
+            raise Unreadable(
+                "claim: a whole statement has all its givens; type each on a line that starts with `given`"
+            )
+        return read_statement(f"given finite\n{claim}" if finite else claim)
+    text = parse_claim(claim, given, integers, known=_known(scope))
     result = lower_claim(text, _scope(text, scope), finite)
     with within_limits(text.claim.place.source):
         read_as(result)  # a claim that cannot be echoed is refused here

@@ -21,7 +21,9 @@ def same_claim(first: Claim, second: Claim) -> bool:
 def meaning(claim: Claim) -> Hashable:
     """Claims with equal meanings have the same hypotheses, the same conclusion, and ask the same parts for values."""
     total, printer = claim.total, Declarations(claim).printer
-    claim = replace(claim, given=(*claim.given, *claim.unwritten), defined=not total)
+    given, assumed = (*claim.given, *claim.unwritten), {name: _balanced(f) for name, f in claim.assumes.items()}
+    claim = replace(claim, conclusion=_balanced(claim.conclusion), given=tuple(map(_balanced, given)), assumes=assumed)
+    claim = replace(claim, defined=not total)
     weights = (x for x in (*printer.marks, printer.seed) if x is not None and x.op == "var")
     unnamed = {x: var(f"#{x.type}", x.type) for x in weights}
 
@@ -42,6 +44,14 @@ def meaning(claim: Claim) -> Hashable:
     assumes = frozenset((name, parts(formula)) for name, formula in claim.assumes.items())
     said = parts(*claim.hypotheses), parts(*claim.needed), parts(claim.conclusion)
     return total, said, assumes, claim.large, frozenset(claim.varying), instance
+
+
+@lru_cache(maxsize=2**14)
+def _balanced(term: Term) -> Term:
+    """Where a conjunction has a value does not depend on its brackets, but the formula which says so does."""
+    if term.op == "and":
+        return terms.joined("and", [*map(_balanced, conjuncts(term))], term)
+    return rebuild(term, [*map(_balanced, term.args)])
 
 
 @lru_cache(maxsize=2**14)

@@ -1,4 +1,4 @@
-"""Reads a whole printed statement back as its claim. Nothing is implied: the claim has just the lines that are there."""
+"""Reads a whole printed statement back as its claim. Nothing is implied: the claim says just what the lines say."""
 
 from symbolic.language.statements.lines import is_statement
 from symbolic.language.statements.reading import read_statement

@@ -7,7 +7,9 @@ from itertools import accumulate, islice
 MAX_CUTS = 300
 """At how many places the start of the conclusion is looked for."""
 KINDS = "real|integer|Boolean|random|event|vector|function|distribution|table|element|type|finite"
-_START = re.compile(rf"\s*(?:for all (?:(?:{KINDS})\b[^:]*?|\(.*?)[;\n]|for size\(|(?:given|assuming|where,?) +[^-+*/^=<>\s])")
+_START = re.compile(
+    rf"\s*(?:for all (?:(?:{KINDS})\b[^:]*?|\(.*?)[;\n]|for size\(|(?:given|assuming|where,?) +[^-+*/^=<>\s])"
+)
 _KEYWORD = r"for all |given |assuming |where,? "
 
 

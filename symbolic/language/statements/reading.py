@@ -38,9 +38,8 @@ _ABBREVIATIONS = ("where log2(", "where h(", "where kl(", "where given(", "where
 def read_statement(text: str, like: Claim | None = None) -> Claim:
     """Raises `Unreadable` unless the text is one statement.
 
-    A line that only explains notation must be as the kernel prints it. With `like`, the text is to be compared with that
-    claim, which then supplies the notation: such lines may be left out or worded otherwise, and so may the types of
-    parameters.
+    A line that only explains notation must be as the kernel prints it. With `like`, the text is to be compared with
+    that claim, which supplies the notation: such lines may then be worded otherwise, and parameters may lack types.
     """
     return reading(text, like)[0]
 
@@ -61,7 +60,9 @@ def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
             return found[0]
         if found or (ways and like is None):
             break
-    cause = errors[0] if errors and not found else "it is not clear where the conclusion starts; give it a line of its own"
+    cause = (
+        errors[0 if "\n" in text else -1] if errors and not found else "it is not clear where the conclusion starts; give it a line of its own"
+    )
     raise Unreadable(f"the statement: {cause}")
 
 
@@ -99,11 +100,16 @@ class _Statement:
         return binder.parts[0].parts[0], type_of(binder.parts[0].parts[1])
 
     def _term(self, text: str, label: str, wanted: Type | None = BOOL, own: dict[str, Term] | None = None) -> Term:
-        """A real variable of one letter need not be declared."""
         variables, parsed = self.variables, parse_term(text, printed=True, label=label)
-        known = {*variables.names, *(own or ()), *self.definitions, *library(), *(x for s in self.spaces for x in s.names)}
+        known = {
+            *variables.names,
+            *(own or ()),
+            *self.definitions,
+            *library(),
+            *(x for s in self.spaces for x in s.names),
+        }
         for name in parsed.names if own is None else ():
-            if not name[1:] and name not in known:
+            if not name[1:] and name not in known and self._may_be_left_out(name):
                 variables.add(var(read_name(name)))
         visible = {*variables.all.values(), *(own or {}).values()}
         shipped = {k: Defined(d, tuple(takewhile(visible.__contains__, d.parameters))) for k, d in library().items()}
@@ -122,6 +128,12 @@ class _Statement:
         if any(space.outcome in term.free for space in self.spaces):
             parsed.claim.refuse("this is random; type `almost surely` after it")
         return term
+
+    def _may_be_left_out(self, name: str) -> bool:
+        """A real variable of one letter need not be declared, if nothing is or if the claim to compare with has it."""
+        if self.like is not None:
+            return var(name) in self.like.variables
+        return not any(line.startswith(("for ", "given setting ")) for line in self.lines)
 
     def _define(self, name: str, written: str, body: str) -> None:
         """The variables of the claim that the body uses are its first parameters."""
@@ -191,14 +203,20 @@ class _Statement:
         return self._checked(self._assembled(given, dict(sorted(assumes.items())), next(iter(large), None)))
 
     def _assembled(self, given: list[Term], assumes: dict[str, Term], large: Term | None) -> Claim:
-        variables, conclusion, instance = self.variables, self._term(self.conclusion, "the conclusion"), self._instance()
+        variables, conclusion, instance = (
+            self.variables,
+            self._term(self.conclusion, "the conclusion"),
+            self._instance(),
+        )
         used = set(subterms([*given, *assumes.values(), conclusion]))
         declared = {x.type.parts[0] for x in variables.all.values() if x.type.parts}
         spaces = (s for s in variables.spaces.values() if s.weight in used or s.outcome.type in declared)
         weights = [space.weight for space in spaces if space.weight is not None]
         unit = [loss_in(0, 1)] if variables.bounded_loss and loss_in(0, 1) not in given else []
         given = [*map(DEFINITIONS["dist"], weights), *variables.given, *unit, *given]
-        idle = variables.setting and loss not in {*used, *subterms(given)} and not any(", R = " in x for x in self.lines)
+        idle = (
+            variables.setting and loss not in {*used, *subterms(given)} and not any(", R = " in x for x in self.lines)
+        )
         everything = tuple(x for x in (*weights, *variables.all.values()) if not (idle and x is loss))
         functions = tuple(variables.functions)
         claim = Claim(conclusion, everything, tuple(given), tuple(variables.integers), assumes, large, instance)
@@ -210,7 +228,9 @@ class _Statement:
         """A line that explains notation has no say in the claim, so it must not say anything else."""
         printed = statement(claim).split("\n")
         for line in self.explaining:
-            known = " has weight " in line or line.startswith((*_ABBREVIATIONS, "where the setting", "where the library"))
+            known = " has weight " in line or line.startswith(
+                (*_ABBREVIATIONS, "where the setting", "where the library")
+            )
             if line not in printed and not (known and self.like):
                 raise Unreadable(f"`{line[:60]}` is not what this notation means here; leave the line out")
         return claim
