@@ -8,8 +8,7 @@ from symbolic.checking.pins import matches
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
-from symbolic.provers import entropy as information
-from symbolic.settling import eventually
+from symbolic.settling import eventually, information
 from tests.kernel.test_replay import CONDITIONAL, about_x
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -67,7 +66,7 @@ def test_the_same_claim_matches(checked, name, pin):
         ("large", HEAD + "given large(n), for fixed k, x\nk <= n^2"),
         ("large", HEAD + "given large(n)\nk < n^2"),
         ("large", HEAD + "given large(n)\ngiven k > 1\nk <= n^2"),
-        ("large", HEAD + "given large(n)\nwhere f(x) = x\nk <= n^2"),
+        ("large", HEAD + "given large(n)\nwhere f(x) = x + 1\nk <= f(n^2)"),
         ("large", HEAD.replace("given x > 0\n", "") + "given large(n)\nk <= n^2"),
         ("large", HEAD.replace("integer k, n; real x", "integer n; real k, x") + "given large(n)\nk <= n^2"),
         ("large", HEAD.replace("for all integer k, n; real x\n", "") + "given large(n)\nk <= n^2"),

@@ -144,7 +144,7 @@ def test_printing_and_reading_gives_the_same_term():
         sides = [random_term(rng, rng.randint(0, 4)) for _ in range(3)]
         links = [make(rng.choice(["<", "<=", "=", ">", ">="]), *sides[k : k + 2]) for k in range(rng.randint(1, 2))]
         given = forall(t, implies(make(">", t, 0), make("!=", t, random_term(rng, 2, ("x", "y", "n", "m")))))
-        claim = read_claim(show(conjunction(links)), [show(given)], printed=True)
+        claim = read_claim(f"given {show(given)}\n{show(conjunction(links))}")
         assert claim.formulas == (given, conjunction(links))
 
 

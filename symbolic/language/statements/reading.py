@@ -17,6 +17,7 @@ from symbolic.kernel.statements import TOTAL, statement
 from symbolic.kernel.terms import Definition, Term, fresh, subterms, type_variables, var
 from symbolic.kernel.text import read_name
 from symbolic.kernel.types import BOOL, REAL, Type
+from symbolic.kernel.vocabulary import RESERVED
 from symbolic.language.lowering.claims import lowered
 from symbolic.language.lowering.scopes import Defined
 from symbolic.language.lowering.symbols import type_of
@@ -48,6 +49,8 @@ def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
     """The claim, and the lines."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"claim: the limit for a statement is {MAX_LENGTH:,} characters; type something shorter")
+    for name in {d.name for d in _definitions_of(like)} & (RESERVED - DEFINITIONS.keys()):
+        text = re.sub(rf"(?<![\w\"]){name}\(", f'"{name}"(', text) if f"where {name}(" in text else text
     errors = []
     for ways in layouts(text):
         found = []
@@ -64,6 +67,10 @@ def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
         errors[0 if "\n" in text else -1] if errors and not found else "it is not clear where the conclusion starts; give it a line of its own"
     )
     raise Unreadable(f"the statement: {cause}")
+
+
+def _definitions_of(claim: Claim | None) -> list[Definition]:
+    return [] if claim is None else own_definitions([*claim.formulas, *leaves(claim.instance)])
 
 
 class _Statement:
@@ -84,7 +91,8 @@ class _Statement:
                 self.tables[variables.add(var(read_name(found[1]), self._binder(f"x in {found[3]}")[1]))] = found[2]
         weighted = [line for line in self.lines if line.startswith("where") and " has weight " in line]
         settings = ["supersample" if "(T, J" in line else "standard" for line in weighted] or variables.setting.split()
-        self.spaces = [setting_space(name, *variables.problem, [*variables.all.values()]) for name in settings]
+        p, Q = (variables.all.get(x.data, x) for x in variables.problem)
+        self.spaces = [setting_space(name, p, Q, [*variables.all.values()]) for name in settings]
         if (settings or any(line.startswith("where n = size(N)") for line in self.lines)) and "n" not in variables.all:
             variables.names["n"] = n
         self.spaces = self.spaces or [variables.space("O", "mu", [])]
@@ -137,7 +145,7 @@ class _Statement:
 
     def _define(self, name: str, written: str, body: str) -> None:
         """The variables of the claim that the body uses are its first parameters."""
-        same = [d for d in own_definitions(self._terms_of(self.like)) if d.name == name] if self.like else []
+        same = [d for d in _definitions_of(self.like) if d.name == name]
         parameters, own = list[Term](), dict[str, Term]()
         for text in split(", ", written) if written else ():
             pattern, type_ = self._binder(text)
@@ -154,10 +162,6 @@ class _Statement:
         if name in self.definitions:
             raise Unreadable(f"{name} is defined twice; keep one")
         self.definitions[name] = Defined(Definition(read_name(name), (*leading, *parameters), term), tuple(leading))
-
-    @staticmethod
-    def _terms_of(claim: Claim) -> list[Term]:
-        return [*claim.formulas, *leaves(claim.instance)]
 
     def _table(self, text: str, type_: Type, label: str) -> Table:
         if text.startswith("[") and type_.name == "->":
