@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from symbolic.kernel.definitions import DEFINITIONS, DERIVED, OUTCOMES
 from symbolic.kernel.meaning import unfolded
 from symbolic.kernel.printed import ATOM, LISTED, POWER, PRODUCT, RELATION, SIDE, Printed, at_level, form, leaf
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, subterms, var
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, fn, make, subterms, var
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.kernel.vocabulary import NOTATIONS, WORDS
 
@@ -175,15 +175,15 @@ def _outcome(printer: Printer, word: str, law: Term, functions: Sequence[Term]) 
     law = _plain(law)
     about = list(law.args[1:2]) if uses(law, "given", "conditioned") else []
     space = _plain(law.args[0]) if about else law
-    o, informs = outcome(space), word in ("I", "H", "indep", "iid", "subgaussian")
-    fits = not uses(law, "conditioned") or not (
-        informs or printer.total or (printer.positions and law.args[1](o).op == "@")
-    )
-    fits = fits and (not uses(law, "given") or (law.args[2] is law.args[1](o) and word != "subgaussian"))
+    o, measures = outcome(space), word in ("I", "H")
+    valued = uses(law, "given") and law.args[2] is law.args[1](o)
+    event = law.args[2] is TRUE and measures if uses(law, "given") else word not in ("I", "H", "indep", "iid")
+    event = event and not printer.total and not (about and printer.positions and about[0](o).op == "@")
+    fits = not about or ((valued or event) and word != "subgaussian")
     if space in printer.marks and fits and not any(x.data == "#" for f in (*functions, *about) for x in f.free):
         sure, printer.sure = printer.sure, False
         try:
-            by_value = uses(law, "given") and (word in ("I", "H") or _holds_truth(law.args[2].type))
+            by_value = valued and (measures or _holds_truth(law.args[2].type))
             after = [printer.entries(f(o)) for f in about]
             yield o, printer.marks[space] + (" @ {}" if by_value else " | {}") * len(after), after
         finally:
@@ -220,7 +220,7 @@ def _filled(printer: Printer, template: str, args: Sequence[Term]) -> Printed:
                 parts += [printer.text(arg(o, k)), printer.text(k)][: 1 + ("{2}" in template)]
                 template = template.replace("{1:i}", "{}, {}" if "{2}" in template else "{}")
             elif kind == "f" and word == "E" and is_indicator(arg(o)):
-                parts.append(printer.text(arg(o).args[0], LISTED))
+                parts.append(printer.text(arg(o).args[0], LISTED * len(more)))
                 template = "Pr" + template[1:]
             elif kind == "f" and arg(o).op == "list":  # without brackets, each entry would be an argument
                 parts.append(form("({})", printer.text(arg(o))))

@@ -57,7 +57,7 @@ def bound_name(type_: Type, taken: Iterable[str], counter: bool = False) -> str:
 
 
 def named(name: str, quoted: bool = False) -> Printed:
-    return leaf("name", f'"{name}"' if quoted or name in _KEYWORDS.split() else name)
+    return leaf("name", f'"{name}"' if quoted or name in (*_KEYWORDS.split(), "pi", "e") else name)
 
 
 class Printer:
@@ -211,8 +211,6 @@ class Printer:
         self.spelled.add(term.data)
         pairs = zip(term.data.parameters[: self.implicit.get(term.data, 0)], term.args, strict=False)
         left_out = [*(x is arg and x in self.free for x, arg in pairs), False].index(False)
-        if self.hidden.intersection(term.args[:left_out]):
-            raise Hidden
         return self.head(term.data, [self.text(arg, LISTED) for arg in term.args[left_out:]])
 
     def _binder(self, op: str, function: Term, rest: tuple[Term, ...]) -> Printed:

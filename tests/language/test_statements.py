@@ -79,7 +79,9 @@ def test_a_changed_statement_is_another_claim(old, new):
 
 def test_a_setting_bounds_the_loss_unless_it_says_otherwise():
     short = "given setting standard{}\nE(R) <= 1"
-    spelled = "given setting standard with any loss\ngiven forall w in H: forall z in Z: 0 <= loss(w, z) <= 1\nE(R) <= 1"
+    spelled = (
+        "given setting standard with any loss\ngiven forall w in H: forall z in Z: 0 <= loss(w, z) <= 1\nE(R) <= 1"
+    )
     assert same_claim(read_claim(short.format("")), read_claim(spelled))
     assert not same_claim(read_claim(short.format(" with any loss")), read_claim(spelled))
 
@@ -91,6 +93,7 @@ def test_a_setting_bounds_the_loss_unless_it_says_otherwise():
         ("for all real x\nwhere h(x) = x\nh(x) >= 0", "is not what this notation means"),
         ("for all real x\nx < y", "y is not declared"),
         ("for all random X\nX >= 0", "almost surely"),
+        ("for all real a[i]\nforall i: a[i] >= a[i]", "`in Integer` or `in Real`"),
         ("for all function f\nf(0) = 0", "the type of f"),
         ("for all real x; vector x\nx = x", "declared twice"),
         ("given setting nowhere\n1 < 2", "there is no setting"),

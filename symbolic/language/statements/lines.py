@@ -32,10 +32,10 @@ def split(pattern: str, text: str) -> list[str]:
     return [text[start:end] for start, end in zip(places[::2], places[1::2], strict=True)]
 
 
-def layouts(text: str) -> Iterator[list[list[str]]]:
+def layouts(text: str, at_spaces: bool) -> Iterator[list[list[str]]]:
     """The ways to take a text as lines, of which the last is the conclusion. Those of each list are equally likely.
 
-    No keyword marks the conclusion. It starts at a line break or a semicolon, or else at a space.
+    No keyword marks the conclusion. It starts at a line break, or else at a semicolon, or else perhaps at a space.
     """
     text = text.strip()
     keyword = f"for size\\(|with |{_KEYWORD}" if text.startswith("for size(") else _KEYWORD
@@ -43,6 +43,6 @@ def layouts(text: str) -> Iterator[list[list[str]]]:
     if not re.match(keyword.replace(" ", r"\s"), last):
         yield [[" ".join(part.split()) for part in (*lines, last)]]
         return
-    for pattern in (r";?\s*\n\s*|;\s+", r"\s+"):
+    for pattern in (r";?\s*\n\s*", r";\s+", r"\s+")[: 2 + at_spaces]:
         cuts = islice(_outside_brackets(pattern, last), MAX_CUTS)
         yield [[" ".join(part.split()) for part in (*lines, last[: c.start()], last[c.end() :])] for c in cuts]

@@ -1,18 +1,19 @@
 """From the lines of a statement to its claim."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from flint import fmpq
 
 from symbolic.kernel.claims import Claim, Instance, leaves
+from symbolic.kernel.declarations import Declarations
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.printer import own_definitions
-from symbolic.kernel.shipped import library
+from symbolic.kernel.shipped import is_shipped, library
 from symbolic.kernel.statements import TOTAL, statement
 from symbolic.kernel.terms import Definition, Term, fresh, subterms, type_variables, var
 from symbolic.kernel.text import read_name
@@ -36,13 +37,22 @@ _OF_THE_PROOF = ("where the conclusion counts as having a value only if ", "wher
 _ABBREVIATIONS = ("where log2(", "where h(", "where kl(", "where given(", "where n = size(N)")
 
 
-def read_statement(text: str, like: Claim | None = None) -> Claim:
+def read_statement(text: str, like: Claim | None = None, total: bool = False) -> Claim:
     """Raises `Unreadable` unless the text is one statement.
 
     A line that only explains notation must be as the kernel prints it. With `like`, the text is to be compared with
     that claim, which supplies the notation: such lines may then be worded otherwise, and parameters may lack types.
+    `total` stands for the line which says that an undefined term is an unknown real.
     """
-    return reading(text, like)[0]
+    return reading(f"{TOTAL}\n{text.strip()}" if total else text, like)[0]
+
+
+def scope_of(claim: Claim) -> Declared:
+    """The variables, settings and definitions of a claim, for text that is written as its statement is."""
+    scope = _Statement([*statement(claim).split("\n")[:-1], "true"], None).scope()
+    left_out = Declarations(claim).printer.implicit
+    own = {d.name: Defined(d, d.parameters[: left_out[d]]) for d in _definitions_of(claim) if not is_shipped(d)}
+    return replace(scope, definitions={**scope.definitions, **own}, integers=claim.integers)
 
 
 def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
@@ -52,7 +62,7 @@ def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
     for name in {d.name for d in _definitions_of(like)} & (RESERVED - DEFINITIONS.keys()):
         text = re.sub(rf"(?<![\w\"]){name}\(", f'"{name}"(', text) if f"where {name}(" in text else text
     errors = []
-    for ways in layouts(text):
+    for ways in layouts(text, at_spaces=like is not None):
         found = []
         for lines in ways:
             try:
@@ -61,11 +71,10 @@ def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
                 errors.append(str(error))
         if len(found) == 1:
             return found[0]
-        if found or (ways and like is None):
+        if found:
             break
-    cause = (
-        errors[0 if "\n" in text else -1] if errors and not found else "it is not clear where the conclusion starts; give it a line of its own"
-    )
+    unclear = "it is not clear where the conclusion starts; give it a line of its own"
+    cause = errors[0 if "\n" in text else -1] if errors and not found else unclear
     raise Unreadable(f"the statement: {cause}")
 
 
@@ -107,32 +116,31 @@ class _Statement:
             binder.refuse("type a name, `in` and a type")
         return binder.parts[0].parts[0], type_of(binder.parts[0].parts[1])
 
+    def scope(self, own: Mapping[str, Term] | None = None) -> Declared:
+        """What has been declared so far, and the `own` parameters of a definition."""
+        variables, own = self.variables, own or {}
+        visible = {*variables.all.values(), *own.values(), *(space.weight for space in self.spaces)}
+        shipped = {k: Defined(d, tuple(takewhile(visible.__contains__, d.parameters))) for k, d in library().items()}
+        shipped = {name: found for name, found in shipped.items() if name not in variables.names}
+        hides = any(name in space.names for name in own for space in self.spaces)
+        return Declared(
+            names={**variables.names, **own},
+            definitions={k: d for k, d in (shipped | self.definitions).items() if not (k in own and d.leading)},
+            spaces=[replace(space, names={}) for space in self.spaces] if hides else self.spaces,
+            events=variables.events,
+            finite=variables.finite or any("markov(" in line for line in (*self.lines, self.conclusion)),
+            explicit=True,
+            total=self.total,
+            typed=self.like is None and any(x.type != REAL for x in variables.all.values()),
+        )
+
     def _term(self, text: str, label: str, wanted: Type | None = BOOL, own: dict[str, Term] | None = None) -> Term:
         variables, parsed = self.variables, parse_term(text, printed=True, label=label)
-        known = {
-            *variables.names,
-            *(own or ()),
-            *self.definitions,
-            *library(),
-            *(x for s in self.spaces for x in s.names),
-        }
+        known = {*variables.names, *self.definitions, *library(), *(x for s in self.spaces for x in s.names)}
         for name in parsed.names if own is None else ():
             if not name[1:] and name not in known and self._may_be_left_out(name):
                 variables.add(var(read_name(name)))
-        visible = {*variables.all.values(), *(own or {}).values()}
-        shipped = {k: Defined(d, tuple(takewhile(visible.__contains__, d.parameters))) for k, d in library().items()}
-        shipped = {name: found for name, found in shipped.items() if name not in variables.names}
-        hides = own is not None and any(name in space.names for name in own for space in self.spaces)
-        scope = Declared(
-            names=variables.names | (own or {}),
-            definitions={k: d for k, d in (shipped | self.definitions).items() if not (own and k in own and d.leading)},
-            spaces=[replace(space, names={}) for space in self.spaces] if hides else self.spaces,
-            events=variables.events,
-            finite=variables.finite or "markov(" in text,
-            explicit=True,
-            total=self.total,
-        )
-        term = lowered(parsed.claim, scope, wanted)
+        term = lowered(parsed.claim, self.scope(own), wanted)
         if any(space.outcome in term.free for space in self.spaces):
             parsed.claim.refuse("this is random; type `almost surely` after it")
         return term

@@ -23,12 +23,18 @@ def setting_space(name: str, p: Term, Q: Term, variables: list[Term]) -> Space:
 @dataclass
 class Declared(Scope):
     total: bool = False
+    typed: bool = False
+    """Whether a binder must have a type. A reader might take an index for an integer, and here that is not implied."""
 
     @property
     def positions(self) -> bool:
         return any(space.names for space in self.spaces)
 
     def lower(self, lower: Lowering, phrase: Phrase) -> Term | None:
+        ranges = phrase.op == "call" and phrase.value in ("sup", "inf", "sum") and phrase.marks[1:] in ((), (":",))
+        binder = phrase.parts[ranges : ranges + 1] if ranges or phrase.op in ("forall", "exists") else ()
+        if self.typed and binder and binder[0].op != "in":
+            binder[0].refuse("a statement says what each name ranges over; type `in Integer` or `in Real` after this")
         if not self.positions or phrase.op not in ("call", "apply"):
             return None
         parts = phrase.parts
