@@ -55,7 +55,7 @@ class Standing:
             return False
         if checked.claim.scope == "instance":
             return checked.verdict == ("proved" if self.item.kind == "example" else "refuted")
-        return self.item.kind == "scalar" or checked.claim.scope == "general"
+        return self.item.kind == "scalar" or checked.claim.scope in ("general", "universal")
 
     @property
     def status(self) -> str:

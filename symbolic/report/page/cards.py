@@ -11,13 +11,15 @@ from symbolic.kernel.terms import subterms
 from symbolic.kernel.verdicts import Checked
 from symbolic.language.typeset import Typesetter, parted
 from symbolic.language.typeset.forms import nodes
-from symbolic.report.page.notation import Note, notes
+from symbolic.report.page.notation import NO_VALUES, Note, notes
 from symbolic.settling.explaining.definitions import Defined, by_name, definitions
 from symbolic.settling.explaining.sentences import Citation
 from symbolic.settling.notebook import sentence_html
 from symbolic.system.text import SIDES, side_values
 
 _ORDER = ("given", "assuming", "for all", "for", "with", "where")
+_ELSEWHERE = ("the library defines", NO_VALUES)
+"""The card links to these instead."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Card:
     conclusion: str
     setting: str
     """The statement's other lines, the givens first."""
+    shared: str
+    """The lines that define its setting, which the page shows once."""
     named: Sequence[str]
     """The library's definitions that the statement names, as text."""
     in_outline: Sequence[str]
@@ -40,6 +44,11 @@ class Card:
 def named(formulas: Sequence[Printed], among: Sequence[Defined]) -> list[str]:
     names = {node.strip('"') for node in nodes(formulas) if node.form == "name"}
     return [found.name for found in among if found.name in names]
+
+
+def _defines_the_setting(line: Line) -> bool:
+    forms = (line.body.form, *(part.form for part in line.body.parts[:1])) if line.keyword == "where" else ()
+    return any(sign in form for form in forms for sign in ("the setting gives", "has weight", "Z[i] is"))
 
 
 def card(checked: Checked, details: Mapping[str, Any]) -> Card:
@@ -59,13 +68,17 @@ def card(checked: Checked, details: Mapping[str, Any]) -> Card:
         if t.op == "def" and is_shipped(t.data)
     }
     in_outline = cited.intersection(node for node in nodes(told) if node.form == "name") - {*own}
+    shared = [line for line in before if _defines_the_setting(line)]
+    shown = [line for line in before if line not in shared and not line.body.form.startswith(_ELSEWHERE)]
+    fails = checked.verdict in ("refuted", "undefined")
     return Card(
         maths.lines(conclusion),
-        maths.lines(sorted(before, key=lambda line: _ORDER.index(line.keyword))) if before else "",
+        maths.lines(sorted(shown, key=lambda line: _ORDER.index(line.keyword))),
+        Typesetter(line.body for line in shared).lines(shared) if shared else "",
         own,
         sorted(in_outline),
         notes(bodies),
-        maths.values(details.get("witness", {})),
+        maths.values(details.get("witness", {})) if fails else "",
         sides,
         [sentence_html(step, maths) for step in details.get("steps", ())],
     )

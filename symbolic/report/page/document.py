@@ -93,6 +93,7 @@ def report(entries: Sequence[Entry], records: Sequence[Record], version: str) ->
     cards = [entry.card for entry in entries if entry.card]
     defined = {found.name: found for found in shown_once({name for c in cards for name in (*c.named, *c.in_outline)})}
     templates.globals |= {"anchors": anchors, "links": Links(found_papers, found_errata, texts), "defined": defined}
+    templates.globals["settings"] = list(dict.fromkeys(card.shared for card in cards if card.shared))
     page = templates.get_template(PAGE).render(
         version=version,
         count=len(results),

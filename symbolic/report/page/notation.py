@@ -4,7 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from symbolic.kernel.printed import Printed
+from symbolic.kernel.statements import TOTAL
 from symbolic.language.typeset.forms import nodes
+
+
+NO_VALUES = TOTAL.removeprefix("where ")
 
 
 class Note(NamedTuple):
@@ -80,6 +84,12 @@ NOTES = (
         "kl and h",
         "kl(p, q) is the divergence between coins of bias p and q, and h(p) is the entropy of the first, in nats.",
         ("kl(", "h("),
+    ),
+    Note(
+        "total",
+        "terms with no value",
+        f"The claim is read so that {NO_VALUES}. The verdict does not depend on which real that is.",
+        (NO_VALUES,),
     ),
     Note(
         "sets",

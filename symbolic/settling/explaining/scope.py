@@ -9,6 +9,7 @@ from symbolic.kernel.claims import Claim
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.terms import ONE, Term, conjuncts, is_whole, type_variables
 from symbolic.kernel.types import Type
+from symbolic.provers.steps.abbreviations import opened
 from symbolic.settling.explaining.formulas import parts
 from symbolic.system.text import listed
 
@@ -170,8 +171,10 @@ def scope(claim: Claim) -> Scope:
         stated = listed(f"{'n' if name == _SAMPLE else f'size({name})'} = {size}" for name, size in sizes)
         return Scope("one instance", f"about one instance, with {stated}")
     large = "" if claim.large is None else f", from a threshold of {claim.large.data} on"
+    if claim.scope == "universal":
+        return Scope("all spaces", f"about all spaces and laws{large}")
     if claim.types:
-        found = _of_types(claim)
+        found = _of_types(opened(claim))
         return Scope(found.brief, found.text + large)
     if claim.random:
         return Scope("entropies", f"about entropies, of random variables on any finite alphabets{large}")

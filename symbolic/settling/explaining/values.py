@@ -11,7 +11,7 @@ from symbolic.kernel.meaning import expand
 from symbolic.kernel.printed import form, leaf
 from symbolic.kernel.printer import Printer, own_definitions
 from symbolic.kernel.statements import claim_printer
-from symbolic.kernel.terms import Term, as_term
+from symbolic.kernel.terms import Term, as_term, num
 from symbolic.kernel.values import Value
 from symbolic.kernel.verdicts import Checked, at_witness, evaluator_at
 from symbolic.settling.explaining.failures import Failure, chains
@@ -29,6 +29,8 @@ def witness(checked: Checked) -> dict[str, str]:
     printer = Printer(leaves(instance))
     sizes = sorted(instance.sizes.items())
     found: dict[str, str] = {form("size({})", leaf("type", name)): printer.table(size) for name, size in sizes}
+    for name, weights in instance.weights.items():
+        found[form("probabilities({})", leaf("type", name))] = printer.table(tuple(map(num, weights)))
     found |= {leaf("name", variable.data): printer.table(table) for variable, table in instance.values.items()}
     for definition in own_definitions(leaves(instance)):
         head = f"{definition.name}({', '.join(parameter.data for parameter in definition.parameters)})"
