@@ -66,12 +66,16 @@ def sign(text: str, first: bool = False) -> Box | None:
         return leaf("mo", *_PREFIX[text], 'lspace="0" rspace="0"')
     if text in _AFTER:
         space, kind = _AFTER[text]
-        return row(leaf("mo", text, f"{text} ", f'lspace="0" rspace="{space}em"' * (text != ","), space), may_break(kind))
+        return row(
+            leaf("mo", text, f"{text} ", f'lspace="0" rspace="{space}em"' * (text != ","), space), may_break(kind)
+        )
     if text not in _INFIX:
         return None
     symbol, tex, breaks = _INFIX[text]
     attributes = (
-        'form="infix"' * (text in "+-||") + ' stretchy="false"' * (symbol in "|‖⟹⟺↦→") + ' lspace=".2em" rspace=".2em"' * ("|" in text)
+        'form="infix"' * (text in "+-||")
+        + ' stretchy="false"' * (symbol in "|‖⟹⟺↦→")
+        + ' lspace=".2em" rspace=".2em"' * ("|" in text)
     )
     box = leaf("mo", symbol, f" {tex} ", attributes, 1.3 if symbol in "⟹⟺" else 0.6)
     return box if breaks is None else row(may_break(breaks), box)

@@ -1,7 +1,9 @@
 """Puts the parts of a report together, as the text of its files."""
 
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Sequence
+from hashlib import sha256
 
 from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
@@ -43,6 +45,8 @@ def _templates() -> Environment:
     made.globals |= {"TYPESET_STYLE": STYLE, "EXTRACTION": errata.EXTRACTION, "GRAPH_CAPTION": graph.CAPTION}
     made.filters |= {"counted": counted, "tone": tone, "table": free_text.table, "evidence": free_text.evidence}
     made.filters |= {"scope": scope, "assignments": assignments}
+    script = loader.get_source(made, "place.js")[0]  # the page's policy lets no other run
+    made.globals |= {"SCRIPT": script, "SCRIPT_HASH": b64encode(sha256(script.encode()).digest()).decode()}
     made.tests["citation"] = lambda piece: isinstance(piece, Citation)
     made.filters["cut"] = lambda text: shortened(text, _LONGEST_LINE)
     return made
