@@ -230,3 +230,42 @@ def test_a_missing_file_may_have_changed_a_macro(read):
     manuscript = read(r"\newcommand{\C}{2}" + shown(r"\C > 1") + r"\input{absent}" + shown(r"\C > 0") + shown("3 > 1"))
     assert [link.claim for link in manuscript.links] == ["2 > 1", "3 > 1"]
     assert "the missing file `absent` may define it again" in manuscript.unreadable[-1].reason
+
+
+@pytest.mark.parametrize(
+    ("body", "mark", "plain"),
+    [
+        (
+            r"\mathbb{E}_{h{\sim}\rho} f(h) &{\le} \mathrm{KL}(\rho\|\pi) + a \\ &\le \mathbb{P}(X > 0, Y \le a)",
+            r"distribution \rho, \pi; function f; random X, Y; \rho \ll \pi",
+            ["E(f(h), h ~ rho) <= KL(rho || pi) + a", "KL(rho || pi) + a <= Pr(X > 0 and Y <= a)"],
+        ),
+        (
+            r"\mathbb{E}\, a \le \sum_{i=1}^n \mathrm{loss}(Z_i)",
+            r"random Z; function loss; iid(Z_i); define a = Z_1^2",
+            ["E(Z[1]^2) <= sum(loss(Z[i]), i, 1, n)"],
+        ),
+        (
+            r"0 < x \le 1 &\iff 1/x \ge 1 \\ &\implies x < 2",
+            "",
+            ["0 < x <= 1 <=> 1/x >= 1", "1/x >= 1 => x < 2"],
+        ),
+        (r"0 \le x^2 \le x \quad \forall x \in [0, 1]", "", ["forall x: 0 <= x <= 1 => 0 <= x^2 <= x"]),
+    ],
+)
+def test_a_display_takes_the_whole_language(read, body, mark, plain):
+    manuscript = read(shown(body, mark=mark))
+    assert not manuscript.unreadable
+    for link, text in zip(manuscript.links, plain, strict=True):
+        assert read_claim(link.claim, link.given).formulas == read_claim(text, link.given).formulas
+
+
+@pytest.mark.parametrize(
+    ("body", "mark", "cause"),
+    [
+        (r"G(Q) \ge 0", r"distribution P, Q; define G(R) = \mathbb{E}_{x \sim R} x + TV(R, P)", "cannot be put into"),
+        (r"\mathbb{E}_{x \sim P} B(x) \ge 0", r"distribution P; define B(t) = \mathbb{E}_{x \sim P}[xt]", "caught"),
+    ],
+)
+def test_a_definition_does_not_reach_into_a_draw(read, body, mark, cause):
+    assert_refused(read(shown(body, mark=mark)), cause)

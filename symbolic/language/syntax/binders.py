@@ -99,7 +99,9 @@ class Binders(Conditions):
 
     def guard(self, node: Node, guards: list[Fact]) -> list[Phrase]:
         """Nothing, or one condition."""
+        guarding, self.guarding = self.guarding, True
         found = [formula for fact in guards for formula in self.each(*fact) if formula.op != "true"]
+        self.guarding = guarding
         return [self.joined(node, found)] if found else []
 
     def _quantifier(self, node: Node) -> Phrase:

@@ -1,5 +1,6 @@
 """A function with its arguments and scripts: those of numbers, the language's words, and the claim's own."""
 
+from dataclasses import replace
 from typing import NoReturn
 
 from symbolic.language.syntax.binders import as_binder
@@ -63,13 +64,24 @@ class Calls(Words):
             value = self.call(node, name, self.number(base), *value.parts, marks=(",", *("||" for _ in value.marks)))
         if power is None:
             return value
-        if name == "I":
-            given, marks = self.listed(items(power) if bracket(power) == "{" else [power], self.thing)
-            return self.call(node, name, *value.parts, *given, marks=(*value.marks, "@", *marks))
+        if name == "I" or (name in MEANS and (name == "Pr" or unbraced(power).kind != "NUMBER")):
+            return self._given(head, value, items(power) if bracket(power) == "{" else [power])
         self.check_label(power)
         if unbraced(power).kind == "signed":
             self.refuse(head, f"this may be an inverse function; type `({name}(x))^(-1)` for the reciprocal")
         return self.phrase(node, "^", value, self.number(power))
+
+    def _given(self, head: Node, call: Phrase, parts: list[Node]) -> Phrase:
+        """`\\mathbb{E}^Z` and `I^Z` are given the value of Z."""
+        given, marks = self.listed([each for part in parts for each in self.apart(part)], self.thing)
+        names = [next(part for part in thing.walk() if part.op != "index") for thing in given]
+        drawn = call.value != "I" and (head.parts[2:] or set(call.marks) - {","})
+        random = self.may_be_random if call.value == "I" else self.context.is_random
+        if drawn or set(marks) - {","} or not all(x.op == "name" and random(x.value) for x in names):
+            self.refuse(head, "type what is given after a bar, as in `E(X | Y)`, and a power after the brackets")
+        return replace(
+            call, parts=(*call.parts, *given), marks=(*call.marks, "@" if call.value == "I" else "|", *marks)
+        )
 
     def check_label(self, exponent: Node) -> None:
         inner = unbraced(exponent)
@@ -87,7 +99,7 @@ class Calls(Words):
         if not fits or not set(marks) <= ({",", "||"} if name == "kl" else {","}):
             self.misused(node, name)
         if name in ("sum", "prod"):
-            return self.counted(node, name, args[0], [self.between(*args[1:4])], [])
+            return self.counted(node, name, args[0], [self.between(args[1], args[2], args[3])], [])
         if name not in ARITY:
             return self._extreme(node, name, parts)
         if name != "h":
@@ -106,8 +118,8 @@ class Calls(Words):
         value = None
         for _, each in self.undotted(parts[::2], [","] * len(parts[::2]), ",", self.number):
             if isinstance(each, Run):
-                guard = self.within(node, each.first, each.index, each.last, whole=each.indexes)
-                each = self.ranging(node, "sup" if name == "max" else "inf", each.term, each.index, [guard])
+                guard = self.within(node, each.first, each.variable, each.last, whole=each.indexes)
+                each = self.ranging(node, "sup" if name == "max" else "inf", each.term, each.variable, [guard])
             value = each if value is None else self.call(node, name, value, each)
         assert value is not None
         return value

@@ -8,6 +8,7 @@ from symbolic.language.syntax.phrases import LOGIC, Phrase
 from symbolic.language.syntax.reader import INFINITE, RENAME, Reader
 from symbolic.language.syntax.shapes import as_call, bracket, integer_range, items, leading, trailing, unbraced
 from symbolic.language.syntax.source import two_ways
+from symbolic.language.syntax.spaces import UNKNOWN_SET
 from symbolic.language.syntax.tokens import SEPARATORS
 from symbolic.language.syntax.vocabulary import CONSTANTS, LAWS, PREDICATES
 
@@ -17,11 +18,18 @@ _NOT_A_RELATION = "this is not a relation; type one of < <= = >= > != between tw
 _WEDGE = "type `min(a, b)` or `max(a, b)` for numbers, and `and` or `or` between conditions"
 
 
+def shared_by(subjects: list[Node], fact: Node) -> list[Node]:
+    """The relation about each of its subjects."""
+    return [*(x if x.kind == "DOTS" else fact._replace(parts=[x, *fact.parts[1:]]) for x in subjects), fact]
+
+
 class Conditions(Reader):
+    guarding = False
+    """Whether a guard of bound variables is being read."""
     given = False
     """Whether this is a given, which says nothing about a constant alone."""
 
-    def condition(self, node: Node, cause: str = _NOT_A_RELATION) -> Phrase:
+    def condition(self, node: Node) -> Phrase:
         phrase = self.term(node)
         head = phrase.parts[0] if phrase.op == "index" else phrase
         named = head.op == "name" and self._may_hold(head.value)
@@ -29,7 +37,8 @@ class Conditions(Reader):
             head.op == "call" and head.value in (*PREDICATES, "fst", "snd")
         )
         if not (phrase.op in LOGIC or named or other):
-            self.refuse(node, cause)
+            words = self.given and node.kind in ("run", "NAME") and not self.source.latex
+            self.refuse(node, _NOT_A_RELATION + ", or a declaration such as `random X, Y`" * words)
         return phrase
 
     def _may_hold(self, name: str, stem: str = "") -> bool:
@@ -72,14 +81,17 @@ class Conditions(Reader):
             return self.term(as_call(node, "indep", [left, sign._replace(kind="COMMA", value=","), right]))
         return self.phrase(node, sign.value, self.term(left), self.law(right, sign))
 
-    def law(self, node: Node, sign: Node) -> Phrase:
-        """What follows `~` or `<<`, which between numbers would only say that they are close or far apart."""
+    def law(self, node: Node, sign: Node | None = None) -> Phrase:
+        """What follows `~` or `<<`. As the `sign` of a relation between numbers, these would say nothing exact."""
         with self.inside("KL"):
             phrase = self.term(node)
         words = [part.value for part in phrase.walk() if part.op in ("name", "call")]
         numbers = not any(word in LAWS or self.context.kind(word) not in ("", "real", "integer") for word in words)
         if numbers and not self.context.printed and phrase.op != "apply" and not set(words) & set(self.scope):
-            self.refuse(sign, f"between numbers {UNEXPECTED['LAW']}, or declare a law, as in `distribution P`")
+            declare = f"declare the law, as in `distribution {self.typed(node) if node.kind == 'NAME' else 'P'}`"
+            self.refuse(sign or node, f"between numbers {UNEXPECTED['LAW']}, or {declare}" if sign else declare)
+        if phrase.op == "^":
+            self.refuse(node, "the power of a law is not read; type the givens `iid(Z[i])` and `Z[1] ~ P`")
         return phrase
 
     def _member(self, node: Node) -> Phrase:
@@ -87,7 +99,14 @@ class Conditions(Reader):
         x = self.number(subject)
         if ends := integer_range(where):
             first, last = (self.number(end) if end else self.integer(where, 1) for end in ends)
+            self.limiting(first, last)
             return self.within(node, first, x, last)
+        if (
+            where.kind == "power"
+            and where.parts[0].value == "R"
+            and "vector" in self.context.kind(subject.value, subject.stem)
+        ):
+            return self.phrase(node, "true")
         if where.kind == "SET" or (where.kind == "NAME" and where.value in ("Real", "Integer")):
             return self._in_set(node, x, where)
         if bracket(where) == "\\{" and all(part.kind == "COMMA" for part in items(where)[1::2]):
@@ -115,7 +134,9 @@ class Conditions(Reader):
         if where.value == "N":
             cause = "the natural numbers start at 0 or at 1; list the integer, and type `n >= 0` or `n >= 1`"
             self.refuse(where, cause)
-        if where.value.endswith("_cal"):
+        if where.value.endswith("_set"):
+            if not (self.guarding and x.op == "name" and x.value in self.scope):
+                self.refuse(where, UNKNOWN_SET)
             self.usage.spaces.append((where.value, x))
         elif where.value in ("R", "Real") and x.op not in ("name", *CONSTANTS):
             self.refuse(where, "every expression is real; type a relation")
@@ -132,6 +153,8 @@ class Conditions(Reader):
         self._check_wedges(parts)
         for left, comma, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
             shared = left.kind == "chain" and left.parts[-1].kind == "NAME" and comma.value == ","
+            if shared and self.opened and not header:  # `Pr(X <= a, Y <= b)` says nothing of a alone.
+                shared = self.may_be_random(left.parts[-1].value, left.parts[-1].stem)
             if shared and (right.kind == "NAME" or (right.kind == "chain" and right.parts[0].kind == "NAME")):
                 a, b = self.typed(left), self.typed(right)
                 first, second = left.parts[-1], right.parts[0] if right.parts else right
@@ -144,7 +167,8 @@ class Conditions(Reader):
         found: list[Fact] = []
         names: list[Node] = []
         for fact in parts[::2]:
-            if fact.kind == "NAME" and fact is not parts[-1] and (header or not self._may_hold(fact.value, fact.stem)):
+            name = fact.kind == "NAME" and (header or not self._may_hold(fact.value, fact.stem))
+            if (name or fact.kind == "DOTS") and fact is not parts[-1]:
                 names.append(fact)
             else:
                 found, names = [*found, (names, fact)], []
@@ -168,7 +192,7 @@ class Conditions(Reader):
     def each(self, subjects: list[Node], fact: Node) -> list[Phrase]:
         if subjects and (fact.kind not in ("chain", "member", "law") or fact.parts[0].kind != "NAME"):
             self.refuse(subjects[0], "only names can share a relation, as in `a, b > 0`; type each relation in full")
-        facts = [*(fact._replace(parts=[name, *fact.parts[1:]]) for name in subjects), fact]
+        facts = shared_by(subjects, fact)
         for each in facts if self.given and not self.opened else []:
             self.sides.update(side.start for side in map(unbraced, unbraced(each).parts[::2]) if side.kind == "NAME")
             constant = constant_alone(self.source, each) if unbraced(each).kind in ("chain", "member") else None

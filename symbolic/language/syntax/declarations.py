@@ -81,7 +81,8 @@ def _names(source: Source, tokens: list[Token], kind: str) -> Iterator[tuple[Tok
         source.refuse(0, len(source.text), cause)
     for found in re.finditer(item, shape):
         if tokens[found.start()].type == "NAME":
-            yield tokens[found.start()], found[0].count("n") - 1
+            dotted = any(token.type == "DOTS" for token in tokens[max(found.start() - 2, 0) : found.end() + 2])
+            yield tokens[found.start()], found[0].count("n") - 1 or int(dotted and bool(tokens[found.start()].stem))
 
 
 def parse_header(text: str, label: str = "claim") -> list[Declaration]:

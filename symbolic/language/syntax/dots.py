@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbolic.language.syntax.binders import Binders
+from symbolic.language.syntax.conditions import shared_by
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.shapes import leaves
@@ -16,14 +17,14 @@ _Position = tuple[str, int]
 
 class Run(NamedTuple):
     term: Phrase
-    index: Phrase
+    variable: Phrase
     first: Phrase
     last: Phrase
 
     @property
     def indexes(self) -> bool:
         """Whether what runs is the index of a family."""
-        return any(part.op == "index" and self.index in part.parts[1:] for part in self.term.walk())
+        return any(part.op == "index" and self.variable in part.parts[1:] for part in self.term.walk())
 
 
 def _position(phrase: Phrase) -> _Position | None:
@@ -52,8 +53,8 @@ def _common(a: Phrase, b: Phrase, hole: Phrase, pairs: set[tuple[Phrase, Phrase]
 def _place_in(run: Run, term: Phrase) -> Phrase | None:
     """The index at which the run would have this term."""
     pairs: set[tuple[Phrase, Phrase]] = set()
-    _common(run.term, term, run.index, pairs)
-    return next((b for a, b in pairs if a == run.index and _position(b)), None) if len(pairs) == 1 else None
+    _common(run.term, term, run.variable, pairs)
+    return next((b for a, b in pairs if a == run.variable and _position(b)), None) if len(pairs) == 1 else None
 
 
 class Dots(Binders):
@@ -78,6 +79,18 @@ class Dots(Binders):
                     self.defer(node, "end the dots with their last term, as in `a_1 + \\dots + a_n`")
         return found
 
+    def each(self, subjects: list[Node], fact: Node) -> list[Phrase]:
+        """`a_1, \\dots, a_n > 0` is about each member from the first to the last."""
+        if fact.kind not in ("chain", "member", "law") or all(subject.kind != "DOTS" for subject in subjects):
+            return super().each(subjects, fact)
+        facts, formulas = shared_by(subjects, fact), []
+        for _, each in self.undotted(facts, [","] * len(facts), ",", self.condition):
+            if isinstance(each, Run):
+                guard = self.within(fact, each.first, each.variable, each.last, whole=each.indexes)
+                each = self.phrase(fact, "forall", each.variable, self.phrase(fact, "=>", guard, each.term))
+            formulas.append(each)
+        return formulas
+
     def _note_families(self, before: Node, after: Node) -> None:
         names = [{(leaf.stem, leaf.value) for leaf in leaves(node) if leaf.stem} for node in (before, after)]
         self.usage.found.families.update({stem for stem, _ in names[0] - names[1]} & {stem for stem, _ in names[1]})
@@ -98,6 +111,7 @@ class Dots(Binders):
             rising = rising and _position(earlier) == (low[0], low[1] - 1)
             mark, run, low, evident = found.pop()[0], run._replace(first=earlier), _position(earlier), True
         if len(pairs) == 1 and rising and evident and (mark == joint or joint == ","):
+            self.limiting(run.first, run.last)
             found.append((mark, run))
         else:
             found.append((mark, self.defer(dots, ADVICE["..."])))
@@ -110,7 +124,7 @@ class Dots(Binders):
     def _members(self, node: Node, run: Phrase | Run) -> Phrase:
         if isinstance(run, Phrase):
             return run
-        if run.term.op != "index" or [*run.term.walk()].count(run.index) != 1 or run.index not in run.term.parts:
+        if run.term.op != "index" or [*run.term.walk()].count(run.variable) != 1 or run.variable not in run.term.parts:
             return self.defer(node, "only the members of a family make a list; type one such as `X[1..n]`")
         span = self.phrase(node, "range", run.first, run.last)
-        return replace(run.term, parts=tuple(span if part == run.index else part for part in run.term.parts))
+        return replace(run.term, parts=tuple(span if part == run.variable else part for part in run.term.parts))

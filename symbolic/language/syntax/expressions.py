@@ -70,8 +70,8 @@ class Expressions(Calls):
                 check_neighbours(self.source, pieces[:k], left, right)
                 for name in [] if self._is_quantity(right) else doubtful_names(self.source, left, right):
                     self._doubt(name, left, right)
-        factors, ops, op, negations = [], [], "*", dict.fromkeys((piece.start for piece in pieces), 0)
-        signs = 0
+        factors, ops, negations = [], [], {}
+        op, signs = "*", 0
         for piece in pieces:
             if piece.kind == "TIMES":
                 op = piece.value
@@ -81,7 +81,9 @@ class Expressions(Calls):
                 self._check_braces(piece, ("sum", "product") if op == "/" else ("sum",))
                 if piece.kind == "ranged" and op == "/":
                     self._check_tail(piece)
-                factors, ops, negations[piece.start], op, signs = [*factors, piece], [*ops, op], signs, "*", 0
+                factors.append(piece)
+                ops.append(op)
+                negations[piece.start], op, signs = signs, "*", 0
 
         def read(piece: Node) -> Phrase:
             factor = self.number(piece)

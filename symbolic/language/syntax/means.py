@@ -8,7 +8,7 @@ from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.phrases import LOGIC, Phrase
 from symbolic.language.syntax.ranges import Ranges
 from symbolic.language.syntax.shapes import leaves, spelled_out
-from symbolic.language.syntax.vocabulary import MEANS, RISKS
+from symbolic.language.syntax.vocabulary import MEANS, RISKS, SETTING
 
 _DRAW = r"type a draw under the sign, as in `\mathbb{E}_{x \sim P}[f(x)]`, or what is given, as in `E(X | Y)`"
 
@@ -18,10 +18,6 @@ def _family(phrase: Phrase) -> str:
 
 
 class Means(Ranges):
-    def may_be_random(self, name: str, stem: str = "") -> bool:
-        """Under a mean a capital needs no declaration."""
-        return self.context.is_random(name, stem) or (name[0].isupper() and not self.context.kind(name, stem))
-
     def varies(self, node: Node, head: Node) -> bool:
         """Whether a factor holds something that the mean with this head may be over."""
         drawn = {leaf.value for part in self.below(head) for leaf in leaves(part) if leaf.kind == "NAME"}
@@ -35,9 +31,13 @@ class Means(Ranges):
             return read()
         if parts[-1].kind == "law":
             return self._drawing(node, parts, read)
-        over, marks = self.listed(spelled_out(parts), self.term)
-        if len(over) == 1 and not (over[0].op in ("name", "index") and self.may_be_random(_family(over[0]))):
-            return self._under(node, self.law(parts[0], parts[0]), read())
+        parts = spelled_out(parts)
+        first = parts[0].parts[0] if parts[0].kind == "index" else parts[0]
+        if not parts[1:] and (
+            first.kind != "NAME" or first.stem == "P" or not self.may_be_random(first.value, first.stem)
+        ):
+            return self._under(node, self.law(parts[0]), read())
+        over, marks = self.listed(parts, self.term)
         return self._averaging(node, self.call(node, "E", *over, marks=marks), read())
 
     def _drawing(self, node: Node, parts: list[Node], read: Callable[[], Phrase]) -> Phrase:
@@ -46,7 +46,7 @@ class Means(Ranges):
         pattern = draw.parts[0] if draw is parts[0] else parts[0]
         if not is_pattern(pattern) or draw.parts[1].value != "~" or any(mark.kind != "COMMA" for mark in parts[1::2]):
             self.refuse(parts[0], _DRAW)
-        binder, law = Binder(pattern), self.law(draw.parts[2], draw.parts[1])
+        binder, law = Binder(pattern), self.law(draw.parts[2])
         with self.binding(binder.names, drawn=True):
             inner = self._drawing(node, parts[2:], read) if parts[2:] else read()
         drawn = self.phrase(draw, "~", self.binder(binder), law)
@@ -61,8 +61,10 @@ class Means(Ranges):
         return replace(call, parts=(*call.parts, *more), marks=(*call.marks, *marks))
 
     def _under(self, node: Node, law: Phrase, call: Phrase) -> Phrase:
-        """`\\mathbb{E}_P[f]` draws the point that its functions lack."""
-        point = self.fresh(node, "x")
+        """`\\mathbb{E}_P[f]` draws the point that its functions lack, or else the only name that they take."""
+        point, held = self.fresh(node, "x"), {thing for part in call.parts for thing in self._held(part)}
+        if law.value == "law" and held and held <= set(law.parts) and set(call.marks) <= {","}:
+            return self._averaging(node, law, call)
 
         def applied(phrase: Phrase) -> Phrase:
             head = phrase.parts[0] if phrase.op == "index" else phrase
@@ -77,7 +79,12 @@ class Means(Ranges):
             return replace(phrase, parts=tuple(map(applied, phrase.parts)))
 
         whole = applied(call)
-        if whole == call or any(self._held(part) for part in call.parts):
+        if whole == call:
+            arguments = (part for each in call.walk() if each.op == "apply" for part in each.parts[1:])
+            held |= {name for part in arguments for name in part.walk() if name.op == "name"}
+            point = held.pop() if len(held) == 1 else call
+            self.local.update(part.place.start for part in call.walk() if part == point)
+        if held or point.op != "name" or point.value in self.scope or (self.context.setting and point.value in SETTING):
             self.refuse(node, f"say what is drawn: {_DRAW}")
         return self._with(whole, ",", [self.phrase(node, "~", point, law)])
 
@@ -118,7 +125,12 @@ class Means(Ranges):
                 local = head.place.start in self.local and head.value not in self.scope
                 random = self.may_be_random(head.value) and not local and head.value not in self.drawn
                 return [phrase] if random else [thing for part in phrase.parts[1:] for thing in self._held(part)]
-        return [thing for part in self._random_parts(phrase) for thing in self._held(part)]
+        things = [thing for part in self._random_parts(phrase) for thing in self._held(part)]
+        if phrase.value in ("sum", "prod") and phrase.marks == (",",) * 3:
+            _, k, first, last = phrase.parts
+            span = Phrase("range", (first, last), None, k.place)
+            return [replace(x, parts=(x.parts[0], span)) if x.parts[1:] == (k,) else x for x in things]
+        return things
 
     def _random_parts(self, phrase: Phrase) -> Iterator[Phrase]:
         if phrase.op == "apply":

@@ -30,6 +30,8 @@ _LOWERED = re.compile(f"[{''.join(SUBSCRIPTS)}]+")
 _POWER = re.compile(rf"(?:\^\s*(?:[0-9]|{BRACED})(?=_)|[{''.join(SUPERSCRIPTS)}]+(?={_LOWERED.pattern}))")
 _PRIMES = re.compile(r"'+|″|\^\s*\\prime(?![A-Za-z])|\^\s*\{(?:\s*\\prime)+\s*\}")
 _STAR = re.compile(r"\^\s*(?:\*|\\star\b|\\ast\b|\{\s*(?:\*|\\star|\\ast)\s*\})")
+SIGNED = re.compile(r"\^(?:\{([-+])\}|(\+)(?!\s*[\w(]|\\[A-Za-z]*frac))")
+"""As in `W^{+}`."""
 _CLOSING = re.compile(r"\s*\}")
 _PARTS = re.compile(r"\\?[A-Za-z]+|[0-9]+|\S")
 _JOINTS = {"+": "_plus_", "-": "_minus_", ",": "_"}
@@ -95,6 +97,8 @@ class Names:
                 token.end = found.end()
             elif not star and (found := _STAR.match(self.text, token.end)):
                 star, token.end = "_star", found.end()
+            elif not star and self.source.latex and (found := SIGNED.match(self.text, token.end)):
+                star, token.end = _JOINTS[found[1] or found[2]].rstrip("_"), found.end()
             elif not subscript and (lowered := self._subscript(token, token.end)):
                 subscript, token.end = lowered
             else:
@@ -122,7 +126,7 @@ class Names:
         parts = _PARTS.findall(UPRIGHT.sub(lambda upright: f" {upright[1] or upright[2]} ", text))
         parts = [LETTERS.get(part, part.removeprefix("\\")) for part in parts if part not in "{}"]
         parts = [VARIANTS.get(part, part) for part in parts]
-        token.indices |= _indices(parts)
+        token.indices |= _indices(parts) | set(re.findall("[A-Za-z]+'+", text))
         token.lowered = token.start if token.lowered[1] else start, end  # Two subscripts are no index.
         if not parts or not all(part in _JOINTS or (part.isascii() and part.isalnum()) for part in parts):
             return NO_NAME, end

@@ -133,7 +133,8 @@ class _Parsing:
         """A name that is declared, and stands only with subscripts, is a family."""
         bare = {token.value for scanner in self.scanners for token in scanner.tokens}
         things = {name for name, kind in self.context.kinds.items() if kind not in ("real", "integer")}
-        families = (things & set(self.declared)) - bare | set(INDEXED if self.setting else ())
+        runs = {each.stem for each in self.declared.values() if each.declaration.indices and each.stem}
+        families = (things & set(self.declared)) - bare | runs | set(INDEXED if self.setting else ())
         return Findings(families, typed=bool(self.context.kinds or self.finite))
 
     def _read(self, usage: Usage, relation: bool) -> tuple[list[Formula], list[Phrase]]:
@@ -162,7 +163,11 @@ class _Parsing:
         claim, *givens = (formula.phrase for formula in formulas)
         whole = [] if self.context.printed else [g for g in givens if g.value == "integer" and g.parts[0].op == "name"]
         declarations = self._declarations(usage.found.families)
-        integers = {**self.listed, **{formula.parts[0].value: formula.parts[0].place for formula in whole}}
+        integers = {
+            **usage.limits,
+            **self.listed,
+            **{formula.parts[0].value: formula.parts[0].place for formula in whole},
+        }
         integers |= {name: each.place for name, each in declarations.items() if each.kind == "integer"}
         self._check(usage, formulas, large, integers)
         givens = [given for given in givens if not any(given is formula for formula in whole)]

@@ -111,7 +111,7 @@ class Text:
     """Without declarations and `large`. Unless it is printed, `a, b > 0` and `a > 0 and b > 0` are two givens."""
     declarations: Mapping[str, Declaration]
     integers: Mapping[str, Place]
-    """The names that are listed as integers or given as `n \\in \\mathbb{Z}`, and those of `integers n`."""
+    """The names listed as integers or given as `n \\in \\mathbb{Z}`, those of `integers n`, and n in `[n]`."""
     names: Mapping[str, Place]
     """The free names in the order in which they are first read, but for the bare arguments of `H`, `I`, `indep` and
     `markov`. Also those that only a given such as `x \\in \\mathbb{R}` has."""

@@ -18,8 +18,14 @@ _LIMITS = r"type both limits, as in `\sum_{k=1}^{n}`"
 class Range(NamedTuple):
     """The limits are read late, within the variables before this one."""
 
-    index: Node
+    variable: Node
     limits: Callable[[], tuple[Phrase, Phrase]]
+    whole: bool = True
+    """Whether the limits are integers, which those of `\\max_{1 \\le i \\le n}` need not be."""
+
+
+def _relations(node: Node) -> list[str]:
+    return [mark.value for mark in node.parts[1::2]] if node.kind == "chain" else []
 
 
 class Ranges(Dots):
@@ -61,7 +67,7 @@ class Ranges(Dots):
         ends = next(iter(found)) if len(found) == 1 else None
         if not ends or any(part.value in self.scope for end in ends for part in end.walk() if part.op == "name"):
             ends = (self.defer(big, _LIMITS),) * 2
-        return Range(index, lambda: ends)
+        return Range(index, lambda: ends, whole=False)
 
     def _ranges(self, big: Node, body: Node) -> tuple[list[Range], list[Fact]] | None:
         """The integer ranges under a sign, and the conditions on them. None if it has some other variable."""
@@ -71,32 +77,36 @@ class Ranges(Dots):
             count += 2
         if not parts or any(mark.kind not in ("COMMA", "COLON") for mark in parts[1::2]):
             self.refuse(big, _LIMITS)
-        names, fact, rest = parts[:count:2], parts[count], [([], part) for part in parts[count + 2 :: 2]]
-        sides, relations = fact.parts[::2], [mark.value for mark in fact.parts[1::2]] if fact.kind == "chain" else []
-        if relations == ["="] and above:
-            return [self.between(name, sides[1], above) for name in (*names, sides[0])], [*rest]
+        names, fact = parts[:count:2], parts[count]
+        rest: list[Fact] = [([], part) for part in parts[count + 2 :: 2]]
+        sides = fact.parts[::2]
+        if _relations(fact) == ["="] and above:
+            return [self.between(name, sides[1], above) for name in (*names, sides[0])], rest
         if above:
             self.refuse(big, _LIMITS)
-        if fact.kind == "member" and (ends := integer_range(sides[1])) and ends[1]:
-            return [self.between(name, ends[0], ends[1]) for name in (*names, sides[0])], [*rest]
+        if fact.kind == "member" and (ends := integer_range(sides[1])):
+            return [self.between(name, *ends) for name in (*names, sides[0])], rest
         counts = big.parts[0].value in ("sum", "prod")
         if not counts and not any(leaf.kind == "NAME" and is_subscript(body, leaf.value) for leaf in leaves(fact)):
             return None
-        other = rest[0][1] if rest and parts[count + 1].kind == "COMMA" else fact
-        if (
-            relations == ["<="]
-            and other is not fact
-            and [mark.value for mark in other.parts[1::2]] == ["<="]
-            and not names
-        ):
-            return [self.between(name, sides[0], other.parts[2]) for name in (sides[1], other.parts[0])], [*rest[1:]]
-        if len(sides) in (3, 4) and relations and set(relations) <= {"<", "<="} and not names:
-            strict = [relation == "<" for relation in relations]
-            ranges = [self.between(sides[1], sides[0], sides[-1], (strict[0], strict[-1]))]
-            return ranges + [self.between(name, sides[1], sides[3], (strict[1], strict[2])) for name in sides[2:-1]], [
-                *rest
-            ]
-        return self._bare(big, body, names, fact, [*rest])
+        chained = None if names else self._chained(parts, rest)
+        return chained or self._bare(big, body, names, fact, rest)
+
+    def _chained(self, parts: list[Node], rest: list[Fact]) -> tuple[list[Range], list[Fact]] | None:
+        """Indices between their limits: `1 <= i <= n`, `1 <= i, j <= n`, `1 <= i < j <= n`, `1 <= i != j <= n`."""
+        sides, relations = parts[0].parts[::2], _relations(parts[0])
+        if rest and parts[1].kind == "COMMA" and relations == _relations(parts[2]) == ["<="]:
+            names = sides[1], parts[2].parts[0]
+            return [self.between(name, sides[0], parts[2].parts[2]) for name in names], rest[1:]
+        if relations == ["<=", "!=", "<="]:
+            apart = parts[0]._replace(parts=parts[0].parts[2:5])
+            return [self.between(name, sides[0], sides[3]) for name in sides[1:3]], [([], apart), *rest]
+        if len(relations) not in (2, 3) or not set(relations) <= {"<", "<="}:
+            return None
+        strict = [relation == "<" for relation in relations]
+        ranges = [self.between(sides[1], sides[0], sides[-1], (strict[0], strict[-1]))._replace(whole=any(strict))]
+        ranges += [self.between(name, sides[1], sides[3], (strict[1], strict[2])) for name in sides[2:-1]]
+        return ranges, rest
 
     def _bare(
         self, big: Node, body: Node, names: list[Node], fact: Node, rest: list[Fact]
@@ -125,7 +135,7 @@ class Ranges(Dots):
         """The variables of a sign with its term."""
         big, body = node.parts
         if found := self._ranges(big, body):
-            return [each.index for each in found[0]]
+            return [each.variable for each in found[0]]
         parts = self.below(big)
         cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
         return [name for binder in self.header(parts[:cut], body, node)[0] for name in binder.names]
@@ -138,10 +148,10 @@ class Ranges(Dots):
         parts = self.below(big)
         cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
         binders, guards = self.header(parts[:cut], body, node)
-        for _, guard in guards:
-            name = guard.parts[2].value if len(guard.parts) == 5 else ""
+        for _, fact in guards:
+            name = fact.parts[2].value if len(fact.parts) == 5 else ""
             if name and name in "ijklmn" and not self.context.kind(name) and not self.context.is_integer(name):
-                self.refuse(guard, two_ways(rf"{name} \in \{{a, \dots, b\}}", rf"{name} \in [a, b]"))
+                self.refuse(fact, two_ways(rf"{name} \in \{{a, \dots, b\}}", rf"{name} \in [a, b]"))
         guards += self.facts(parts[cut + 1 :]) if parts[cut:] else []
         with self.inside(word), self.binding(name for binder in binders for name in binder.names):
             inside = self.condition(body) if word in ("forall", "exists") else self.number(body)
@@ -158,7 +168,7 @@ class Ranges(Dots):
         return self.phrase(node, word, binder, body)
 
     def counted(self, node: Node, word: str, body: Node, ranges: list[Range], guards: list[Fact]) -> Phrase:
-        (index, limits), *rest = ranges
+        (index, limits, whole), *rest = ranges
         k = self.named(index)
         for leaf in [] if self.context.setting else leaves(body):
             if leaf.kind == "NAME" and self.typed(leaf) == leaf.value and holds_index(leaf.value, k.value, body):
@@ -170,7 +180,11 @@ class Ranges(Dots):
                 inside = self.condition(body) if word in ("forall", "exists") else self.number(body)
                 guard = self.guard(node, guards)
         first, last = limits()
+        self.limiting(
+            *(side for each in guard if each.op == "!=" and k in each.parts for side in each.parts if side != k)
+        )
         if word in ("sum", "prod") and not guard:
             return self.call(node, word, inside, k, first, last)
+        self.limiting(*(first, last) * (whole or word in ("sum", "prod")))
         condition = self.joined(node, [self.within(node, first, k, last), *guard])
         return self.ranging(node, word, inside, k, [condition])

@@ -12,7 +12,7 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.text import read_name
 from symbolic.language.syntax.context import Context
 from symbolic.language.syntax.grammar import UNEXPECTED, Node, parse
-from symbolic.language.syntax.names import NO_NAME
+from symbolic.language.syntax.names import NO_NAME, SIGNED
 from symbolic.language.syntax.phrases import LOGIC, Phrase
 from symbolic.language.syntax.roles import settled
 from symbolic.language.syntax.shapes import as_call, bracket, items, leaves, spelled_out, unbraced
@@ -79,6 +79,9 @@ class Reader:
 
     def term(self, node: Node) -> Phrase:
         """Of any kind."""
+        self.usage.work += 1
+        if self.usage.work > MAX_PARTS:
+            self.refuse(node, f"the limit is {MAX_PARTS} parts, with lists spelled out; type something shorter")
         read = getattr(self, f"_{node.kind.lower()}", None)
         if read is None:
             self.refuse(node, UNEXPECTED.get(node.kind, "this cannot come here; add brackets"))
@@ -106,9 +109,12 @@ class Reader:
         node = unbraced(node)
         if node.kind != "NAME" or node.value[0] == "'":
             self.refuse(node, "type the name of one variable here")
-        if node.value in CONSTANTS and node.value not in self.context.kinds:
+        if node.value in CONSTANTS and node.value not in self.context.kinds and not node.lowered[1]:
             cause = f"{node.value} is a constant, and cannot be a variable; rename it, as in `{node.value}_0`"
             self.refuse(node, f"{cause}, or declare it, as in `real {node.value}`")
+        if SIGNED.search(self.source.text, node.start, node.end) and not self.context.kind(node.value, node.stem):
+            cause = f"type `max(x, 0)` for a positive part, or declare the name, as in `real {self.typed(node)}`"
+            self.refuse(node, f"this can be read in two ways; {cause}")
         if NO_NAME in node.value:
             self.defer(node, "a subscript holds only letters, digits, `+`, `-` and commas; type a simpler name")
         elif node.value not in CONSTANTS and node.value[0] != '"':
@@ -128,6 +134,10 @@ class Reader:
         depths = len(self.scope), len(self.drawn)
         for node in names:
             name = self.variable(node)
+            if drawn and name in ("W", "S") and self.context.setting and not self.context.printed:
+                self.refuse(
+                    node, f"the risks depend on the setting's {name}; draw another name, such as `{name.lower()}`"
+                )
             self.usage.bound.setdefault(name, self.place(node))
             self.usage.alone.add(name)
             self.local.add(unbraced(node).start)
@@ -142,6 +152,18 @@ class Reader:
         yield
         self.opened.pop()
 
+    def limiting(self, *limits: Phrase) -> None:
+        """Note that the names in these limits, alone or in sums and differences, are integers."""
+        for limit in limits:
+            if limit.op in ("+", "-"):
+                self.limiting(*limit.parts)
+            elif limit.op == "name" and limit.value not in self.scope and limit.value not in self.context.kinds:
+                self.usage.limits.setdefault(limit.value, limit.place)
+
+    def may_be_random(self, name: str, stem: str = "") -> bool:
+        """Under a mean a capital needs no declaration."""
+        return self.context.is_random(name, stem) or (name[0].isupper() and not self.context.kind(name, stem))
+
     def is_fixed(self, name: str) -> bool:
         """Whether it is bound or declared, so that a summation sign would not bind it."""
         return name in self.scope or name in self.context.kinds or name in self.context.integers
@@ -154,6 +176,8 @@ class Reader:
 
     def _name(self, node: Node) -> Phrase:
         constant = node.value in CONSTANTS and (node.value not in self.context.kinds or "rm" in self.typed(node))
+        if constant and node.value in self.usage.known.families and node.value not in self.context.kinds:
+            self.refuse(node, f"{node.value} is both a constant and a family; rename the family, or type `exp(x)`")
         if constant or node.value in ("true", "false"):
             return self.phrase(node, node.value)
         if law := self._law_of(node):
@@ -226,10 +250,14 @@ class Reader:
         text = self.source.text[slice(*node.lowered)]
         if index in self.drawn or not node.stem or ("_" in text and not self.source.latex):
             self.refuse(node, sequence(index))
+        if (
+            word := UPRIGHT.fullmatch(text.removeprefix("{").removesuffix("}" * (text[0] == "{")))
+        ) and index not in word.groups():
+            return []
         parts = self.subscript(node)
         names = [leaf for part in parts for leaf in leaves(part) if leaf.kind == "NAME"]
         if not any(name.value in self.scope or name.indices.intersection(self.scope) for name in names):
-            return [] if UPRIGHT.search(text) else self.refuse(node, sequence(index))
+            self.refuse(node, sequence(index))
         self.usage.consulted = True
         for name in names if any(word not in LETTER_NAMES for word in _LABEL.findall(text)) else []:
             if not (self.is_fixed(name.value) or name.stem or name.value in self.usage.known.bound):

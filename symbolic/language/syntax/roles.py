@@ -30,12 +30,14 @@ def settled(
             token.type = "NAME"
     tokens = _with_densities(tokens, context)
     found = levels(source, tokens)
-    pair_bars(source, tokens, found, caller)
+    apart = any((tokens[k].type, tokens[k].value) == ("LAW", "indep") for k in found[-1].inside)
+    pair_bars(source, tokens, found, caller or "indep" * apart)
     found = levels(source, tokens)
+    closings = {level.opening: level.closing for level in found}
     for level in found:
         _mark_quantifiers(tokens, level)
         if level.opening >= 0 and tokens[level.opening].value == "norm":
-            _skip_two(source, tokens, level.closing + 1, {each.opening: each.closing for each in found})
+            _skip_two(source, tokens, level.closing + 1, closings)
     for k in found[-1].inside:
         if tokens[k].type == "COMMA" and not caller:
             tokens[k].type = "AND"

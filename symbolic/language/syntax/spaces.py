@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from symbolic.language.syntax.phrases import Phrase
 
+UNKNOWN_SET = "this set is not known; type the condition that defines it, or leave it out for all values"
 _BINDERS = ("sup", "inf", "forall", "exists")
 
 
@@ -36,4 +37,4 @@ def check_spaces(spaces: Sequence[tuple[str, Phrase]], formulas: Sequence[Phrase
             or functions & others
             or any(sets.get(each.value, {space}) != {space} for each in shared)
         ):
-            name.refuse("this set is not known; type the condition that defines it, or leave it out for all values")
+            name.refuse(UNKNOWN_SET)

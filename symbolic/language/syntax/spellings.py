@@ -21,7 +21,7 @@ def _upright(words: str) -> str:
 
 def _labelled(words: str) -> str:
     label = rf"\{{\s*(?:(?:\\rm\s+)?(?:{words})|{_upright(words)})\s*\}}|{_upright(words)}"
-    return rf"(?:[Dd]|{_upright('[Dd]')})_\s*(?:{label})"
+    return rf"(?:[Dd]|{_upright('[Dd]')}|{_font('mathcal|mathbb', 'D')})_\s*(?:{label})"
 
 
 def _operator(pattern: str) -> re.Pattern[str]:
@@ -49,7 +49,7 @@ _ANYTHING = re.compile("")
 _BEFORE_BRACKETS = [
     ("KL", re.compile(_labelled("KL") + r"|D_KL\b"), _LIST),
     ("TV", re.compile(_labelled("TV") + r"|[Dd]_TV\b"), _LIST),
-    ("KL", re.compile(rf"D|{_upright('D')}"), _AGAINST),
+    ("KL", re.compile(rf"KL|D|{_upright('KL|D')}"), _AGAINST),
     ("chi2", re.compile(r"(?:\\chi|χ)\s*(?:\^\s*(?:2|\{2\})|²)|D_\{\\chi\^(?:2|\{2\})\}"), _LIST),
     ("Normal", re.compile(rf"{_font('mathcal|mathscr|mathsf', 'N')}|𝒩|N"), _LIST),
     ("Bernoulli", re.compile(_upright("Bern?")), _ANYTHING),

@@ -6,7 +6,7 @@ from symbolic.language.syntax.calls import arguments
 from symbolic.language.syntax.expressions import Expressions
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.shapes import unbraced
+from symbolic.language.syntax.shapes import as_call, unbraced
 
 
 class Formula(NamedTuple):
@@ -16,9 +16,15 @@ class Formula(NamedTuple):
 
 class Statements(Expressions):
     def _whole(self, tree: Node) -> Node:
-        for mark in tree.parts[1:2]:
+        first, *rest = tree.parts
+        if first.kind == "law" and first.parts[1].value == "indep" and [mark.value for mark in rest[::2]] == ["|"]:
+            given = rest[1].parts if rest[1].kind == "facts" else rest[1:]
+            parts = [*first.parts, rest[0], *given]
+            marked = [part._replace(kind="COMMA", value=",") if part.kind in ("LAW", "AND") else part for part in parts]
+            return as_call(tree, "indep", marked)
+        for mark in rest[:1]:
             self.refuse(mark, UNEXPECTED.get(mark.kind, r"type `\frac{a}{b}` or `\binom{n}{k}`"))
-        return tree.parts[0]
+        return first
 
     def _checked(self, phrase: Phrase) -> Formula:
         for name in sorted(self.signed & set(self.free)):
@@ -35,7 +41,7 @@ class Statements(Expressions):
         for comma in (mark for mark in parts[1::2] if mark.value == ","):
             cause = "a claim is one relation or chain; type each condition as a given"
             self.refuse(comma, cause if relation else "type one expression, with a decimal point in numbers")
-        if node.kind == "member" and node.parts[2].kind == "SET":
+        if node.kind == "member" and node.parts[2].kind == "SET" and node.parts[2].value in "RZN":
             self.refuse(node, "a claim is a relation; type `x = floor(x)` to say that x is an integer")
         return self._checked(self.condition(node) if relation else self.term(node))
 
@@ -48,8 +54,9 @@ class Statements(Expressions):
             if subjects or fact.kind != "call" or [part.value for part in fact.parts[0].parts] != ["large"]:
                 found = self.each(subjects, fact)
                 free = self._checked(found[0]).free
-                shared = free - {name.value for name in (*subjects, *fact.parts[:1])} if subjects else free
-                names = [{name.value} for name in (*subjects, fact.parts[0])] if subjects else [set()]
+                names = [{name.value} for name in (*subjects, fact.parts[0])] if subjects else []
+                names = names if len(names) == len(found) else [set()] * len(found)
+                shared = free.difference(*names)
                 formulas += [Formula(phrase, shared | name) for phrase, name in zip(found, names, strict=True)]
                 continue
             name, *rest = arguments(fact)

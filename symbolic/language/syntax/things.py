@@ -1,5 +1,7 @@
 """Lists of random things, as in `I(A; B | C)`, where papers write `XY` for `X, Y` and `X^n` for `X[1..n]`."""
 
+from itertools import pairwise
+
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.means import Means
 from symbolic.language.syntax.phrases import Phrase
@@ -33,15 +35,23 @@ class Things(Means):
             return self.term(node)
         name, _, last = node.parts
         self.usage.consulted = True
-        if not name.stem and name.value in self.usage.known.families:
+        varies = any(leaf.kind == "NAME" for leaf in leaves(last)) and self.may_be_random(name.value, name.stem)
+        typeset = self.source.latex or self.source.unicode
+        if not name.stem and (
+            name.value in self.usage.known.families or (varies and typeset and self._is_only_raised(name))
+        ):
             span = [Node("NUMBER", [], last.start, last.end, "1"), Node("COLON", [], last.start, last.end, ":"), last]
             return self.indexed(node, self.term(name), span)
-        if any(leaf.kind == "NAME" for leaf in leaves(last)) and self.may_be_random(name.value, name.stem):
+        if varies:
             first = self.source.excerpt(*name.lowered).strip("{}") if name.stem else "1"
             end = self.typed(unbraced(last))
             self.defer(node, two_ways(f"{name.stem or name.value}[{first}..{end}]", f"({self.typed(name)})^({end})"))
             return self.term(name)
         return self.term(node)
+
+    def _is_only_raised(self, name: Node) -> bool:
+        pairs = (pair for scanner in self.usage.scanners for pair in pairwise([*scanner.tokens, scanner.tokens[0]]))
+        return all(after.type == "POWER" for token, after in pairs if token.value == name.value)
 
     def random(self, node: Node) -> Phrase:
         """An argument of `H`, `I`, `indep` or `markov`, where a bare name is a random variable."""

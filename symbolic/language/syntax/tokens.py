@@ -32,7 +32,7 @@ _KEYWORDS = ("and", "or", "not", "if", "then", "else", "forall", "exists")
 _NUMBERED = re.compile(r"[A-Za-z][0-9]+")
 _PARENTHESIS = re.compile(rf"(?:\s|\\[,;:! ]|[{INVISIBLE}]|\{{|{known.SIZE.pattern})*\(")
 _SET = re.compile(r"\\mathbb\s*(?:\{([RZN])\}|([RZN]))")
-_SPACE = re.compile(r"\\mathcal\s*(?:\{([A-Z])\}|([A-Z]))")
+_SPACE = re.compile(r"\\mathcal\s*(?:\{[A-Z]\}|[A-Z])|[A-Z](?![A-Za-z])")
 _ANNOTATED = re.compile(
     r"\\(?:overset|stackrel)\s*\{(?:\\[a-z]+\s*\{)?(?P<words>\(\w+\))\}?\}\s*\{\s*(?P<sign>\\[a-z]+|[<=>])\s*\}"
 )
@@ -199,6 +199,8 @@ class Scanner:
         for pattern, type_, value in _PHRASES:
             if found := pattern.match(text, at):
                 return Token(type_, value, at, found.end())
+        if last.type == "IN" and self.latex and (found := _SPACE.match(text, at)):
+            return Token("SET", f"{found[0]}_set", at, found.end())
         if found := _QUOTED.match(text, at):
             return Token("NAME", found[0], at, found.end())
         if text[at] == "'" and last.type not in known.ENDS_OPERAND and (found := _PRINTED.match(text, at)):
@@ -398,9 +400,6 @@ class Scanner:
         text, start = self.text, self.at
         if found := _SET.match(text, start):
             self._emit("SET", found[1] or found[2], found.end())
-            return
-        if self.tokens and self.tokens[-1].type == "IN" and (found := _SPACE.match(text, start)):
-            self._emit("SET", f"{found[1] or found[2]}_cal", found.end())
             return
         size, annotated = known.SIZE.match(text, start), _ANNOTATED.match(text, start)
         at = size.end() if size else start

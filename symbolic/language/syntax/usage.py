@@ -37,6 +37,8 @@ class Findings:
 
 
 def unknown_function(name: str) -> str:
+    if name in ("random", "real", "vector", "event", "function", "distribution", "integers"):
+        return f"type a declaration as a given of its own, as in `{name} X`, and each condition as another"
     nearest = get_close_matches(name, sorted({*CALLS, *FUNCTIONS, "loss"} - {name}), 1, 0.7) if name[2:] else []
     return (
         f"{name} is not a known function, and stands nowhere alone as a number; "
@@ -62,6 +64,10 @@ class Usage:
             for name in (token.value, token.stem, *token.indices)
         }
         self._declared: set[str] = set()
+        self.work = 0
+        """How many nodes have been read."""
+        self.limits: dict[str, Place] = {}
+        """Names in limits that the phrases show only as bounds."""
         self.spaces: list[tuple[str, Phrase]] = []
         """Each set that is only named, with what is said to be in it."""
         self.numbers: dict[str, Place] = {}

@@ -55,7 +55,7 @@ class Words(Things):
         done = {start: self.binder(binder) for start, binder in binders.items()}
         for draw in _draws(word, parts):
             with self.binding(drawn, drawn=True):
-                law = self.law(draw.parts[2], draw.parts[1])
+                law = self.law(draw.parts[2])
             done[draw.start] = self.phrase(draw, "~", self.binder(Binder(draw.parts[0])), law)
             drawn += Binder(draw.parts[0]).names
         if binders and len(parts) == 7 and word not in ("sup", "inf"):
