@@ -93,7 +93,7 @@ class Calls(Words):
         binder = as_binder(args[1]) if args[1:] else None
         if name in ("min", "max") and marks == [",", ":"]:
             return self.word(node, "sup" if name == "max" else "inf", parts)
-        if name in ("sum", "prod") and binder and (binder.type or marks == [",", ":"]):
+        if name in ("sum", "prod") and binder and (binder.type or marks == [","] or marks[-1] == ":"):
             return self.word(node, name, parts)
         fits = len(args) == ARITY[name] if name in ARITY else len(args) > 1
         if not fits or not set(marks) <= ({",", "||"} if name == "kl" else {","}):

@@ -117,7 +117,10 @@ class Ranges(Dots):
         if fact.kind == "NAME":
             self.usage.consulted = True
             bounded = any(len(guard.parts) == 5 and guard.parts[2].value == fact.value for _, guard in rest)
-            if bounded or (not counts and not any(name.value in self.usage.known.ranges for name in (*names, fact))):
+            known = self.usage.known
+            points = not any(is_subscript(body, x.value) or x.value in known.numbers for x in (*names, fact))
+            everywhere = not counts or (points and known.typed)
+            if bounded or (everywhere and not any(name.value in known.ranges for name in (*names, fact))):
                 return None
             names = [*names, fact]
         elif len(fact.parts) == 3 and compared and (fact.parts[1].value == "!=" or len(compared) == 2) and not names:

@@ -19,7 +19,7 @@ from symbolic.language.syntax.shapes import as_call, bracket, items, leaves, spe
 from symbolic.language.syntax.source import MAX_PARTS, Place, Source
 from symbolic.language.syntax.tokens import SEPARATORS, Scanner
 from symbolic.language.syntax.usage import Usage
-from symbolic.language.syntax.vocabulary import CONSTANTS, LETTER_NAMES, PREDICATES, UPRIGHT
+from symbolic.language.syntax.vocabulary import CONSTANTS, LETTER_NAMES, PREDICATES, TOKENS, UPRIGHT
 
 _LABEL = re.compile(r"[A-Za-z]{2,}")
 RENAME = "a variable cannot be called true or false, or be over 64 characters; rename it"
@@ -248,7 +248,7 @@ class Reader:
 
     def _bound_indices(self, node: Node, index: str) -> list[Node]:
         text = self.source.text[slice(*node.lowered)]
-        if index in self.drawn or not node.stem or ("_" in text and not self.source.latex):
+        if index in self.drawn or not node.stem or text in TOKENS or ("_" in text and not self.source.latex):
             self.refuse(node, sequence(index))
         if (
             word := UPRIGHT.fullmatch(text.removeprefix("{").removesuffix("}" * (text[0] == "{")))

@@ -203,7 +203,11 @@ class Scanner:
             return Token("SET", f"{found[0]}_set", at, found.end())
         if found := _QUOTED.match(text, at):
             return Token("NAME", found[0], at, found.end())
-        if text[at] == "'" and last.type not in known.ENDS_OPERAND and (found := _PRINTED.match(text, at)):
+        if (
+            text[at] == "'"
+            and (last.type not in known.ENDS_OPERAND or last.value == "on")
+            and (found := _PRINTED.match(text, at))
+        ):
             return Token("NAME", found[0], at, found.end())
         if not self.latex and (found := _SECOND.match(text, at)):
             return Token("FUNCTION", found[0], at, found.end())

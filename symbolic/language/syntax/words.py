@@ -7,17 +7,26 @@ from symbolic.language.syntax.shapes import is_subscript
 from symbolic.language.syntax.things import Things
 from symbolic.language.syntax.vocabulary import MEANS, RANDOM
 
-_BINDING = {"sum": 1, "prod": 1, "avg": 1, "subsets": 1, "mean": 1, "integrable": 1, "pairs": 2, "sup": 64, "inf": 64}
+_BINDING = {"avg": 1, "subsets": 1, "mean": 1, "integrable": 1, "pairs": 2} | dict.fromkeys(
+    ("sum", "prod", "sup", "inf"), 64
+)
 """How many of the arguments after the first may be variables."""
 _BETWEEN = {"KL": "||", "chi2": "||", "TV": ",", "hellinger2": ","}
 """The mark between two laws, of which people use either."""
 
 
+def _has_limits(word: str, parts: list[Node]) -> bool:
+    """As in `sum(x, k in Integer, a, b)` and `iid(X[i], i, a, b)`."""
+    if [mark.kind for mark in parts[1::2]] != ["COMMA"] * 3:
+        return False
+    return word in ("sum", "prod") or (word in ("iid", "indep") and is_subscript(parts[0], parts[2].value))
+
+
 def _binders(word: str, parts: list[Node]) -> dict[int, Binder]:
     """The arguments that are variables, by where they start."""
-    members = word in ("iid", "indep") and len(parts) == 7 and is_subscript(parts[0], parts[2].value)
     found: dict[int, Binder] = {}
-    for mark, part in [*zip(parts[1::2], parts[2::2], strict=True)][: _BINDING.get(word, members)]:
+    count = 1 if _has_limits(word, parts) else _BINDING.get(word, 0)
+    for mark, part in [*zip(parts[1::2], parts[2::2], strict=True)][:count]:
         if mark.kind != "COMMA" or not (binder := as_binder(part)):
             break
         found[part.start] = binder
@@ -58,7 +67,7 @@ class Words(Things):
                 law = self.law(draw.parts[2])
             done[draw.start] = self.phrase(draw, "~", self.binder(Binder(draw.parts[0])), law)
             drawn += Binder(draw.parts[0]).names
-        if binders and len(parts) == 7 and word not in ("sup", "inf"):
+        if binders and _has_limits(word, parts):
             done |= {limit.start: self.number(limit) for limit in parts[4::2]}
         bars = [part.start for part in parts if part.kind == "SEPARATOR" and word in MEANS]
         listing = 0 if word in (*RANDOM, "law") and not binders else min(bars, default=len(self.source.text))
