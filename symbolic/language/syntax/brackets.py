@@ -127,7 +127,8 @@ def _is_script(tokens: list[Token], k: int) -> bool:
 
 
 def _separates(source: Source, tokens: list[Token], bars: list[int], bar: int) -> bool:
-    if tokens[bar - 1].type not in (*ENDS_OPERAND, "BAR", "SURELY") or tokens[bar + 1].type in ("CLOSE", "POWER"):
+    after = tokens[bar + 1].type if bar + 1 < len(tokens) else ""
+    if tokens[bar - 1].type not in (*ENDS_OPERAND, "BAR", "SURELY") or after in ("", "CLOSE", "POWER"):
         return False
     tokens[bar].type = "SEPARATOR"
     sides = [k for k in bars if k < bar], [k for k in bars if k > bar]
