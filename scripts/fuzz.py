@@ -136,7 +136,7 @@ class _Refused(Exception):
 
 
 TARGETS = {
-    "claim": (claim, ["symbolic.language.syntax"]),
+    "claim": (claim, ["symbolic.language.reading"]),
     "expression": (expression, ["symbolic.language.syntax", "symbolic.learning.expressions"]),
     "certificate": (certificate, ["symbolic.kernel"]),
     "claims-file": (claims_file, ["symbolic.settling.questions"]),

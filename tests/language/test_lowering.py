@@ -115,6 +115,14 @@ def test_finiteness_is_given_under_the_binders_and_guards_of_its_place():
     assert read("sup(E(X[i]), i: 1 <= i <= n) > 0").given[1] is within
 
 
+def test_what_is_evidently_finite_or_an_event_needs_no_given():
+    for event in ("exists i: 1 <= i <= n and f[i](X) > 0", "sup(f[i](X), i: 1 <= i <= n) > 0"):
+        assert len(read(f"Pr({event}) > 0 ;; function f").given) == 2  # that f and X are measurable
+    for event in ("exists w: f(w, X) > 0", "f(X) > 0 and X = Y"):
+        assert read(f"Pr({event}) > 0 ;; function f").given[-1].op == "integrable"
+    assert "bounded_above" in words(*read("sup(a[i], i: 1 <= i) > 0").given)
+
+
 def test_a_given_that_is_added_does_not_say_that_the_conclusion_has_a_value():
     claim = read("sup(E(exp(t*X)), t: 0 < t < 1/b) >= 1")
     assert claim.given[1].args[0](t).args[0] is make("not", eq(var("b"), 0))

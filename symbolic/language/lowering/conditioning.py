@@ -7,7 +7,6 @@ from typing import NamedTuple
 from symbolic.kernel.terms import TRUE, Term, conjunction, make
 from symbolic.kernel.types import BOOL
 from symbolic.language.functions import indicator
-from symbolic.language.lowering import evidence
 from symbolic.language.lowering.binders import tuple_of
 from symbolic.language.lowering.core import NAMES, Lowering, head_of
 from symbolic.language.lowering.inference import points_of
@@ -59,7 +58,7 @@ def unordered(lower: Lowering, phrases: Sequence[Phrase], advice: str = "") -> T
 def function_of(lower: Lowering, space: Space, term: Term) -> Term:
     """A random thing as a function of the outcome, which is taken to be measurable."""
     function = space.function(term)
-    if lower.final and space.weight is None and not evidence.is_measurable(function):
+    if lower.final and space.weight is None and not lower.is_measurable(function):
         lower.need(make("measurable", function))
     return function
 
@@ -90,7 +89,7 @@ class Conditioning(NamedTuple):
         law = (space.given(together(self.things)) if self.things else space).law
         if self.event is TRUE:
             return law
-        if space.weight is None and not evidence.is_measurable(space.function(self.event)):
+        if lower.final and space.weight is None and not lower.is_measurable(space.function(self.event)):
             lower.need(make("integrable", space.function(indicator(self.event))))
         return lower.use("conditioned", law, space.function(self.event))
 

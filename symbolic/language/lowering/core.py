@@ -28,7 +28,7 @@ from symbolic.language.lowering.forms import misfit
 from symbolic.language.lowering.inference import DIM, VECTOR, is_unknown, points_of
 from symbolic.language.lowering.scopes import Space, weight_of
 from symbolic.language.lowering.survey import Survey
-from symbolic.language.lowering.symbols import Symbol
+from symbolic.language.lowering.symbols import FUNCTIONS, MEASURABLE, Symbol
 from symbolic.language.syntax.phrases import Phrase
 
 Builder: TypeAlias = "Callable[[Lowering, Phrase], Term]"
@@ -204,6 +204,11 @@ class Lowering:
             return (head.op == "var" and head.data in labels) or part in parts or self.scope.is_integer(part)
 
         return evidence.is_integer(term, known)
+
+    def is_measurable(self, function: Term) -> bool:
+        """Whether the kernel's rule shows it, from what the kinds of the names say."""
+        symbols = (symbol for symbol in (*self.survey.free.values(), *self.bound) if symbol.kind in MEASURABLE)
+        return evidence.is_measurable(function, {s.label: (s.indices or 0) * (s.kind in FUNCTIONS) for s in symbols})
 
     # Spaces, and what is taken to be finite.
 

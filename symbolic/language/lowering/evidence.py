@@ -1,15 +1,18 @@
 """What can be seen from the shape of a term. Each answer is yes only if it is so."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from symbolic.kernel.terms import Term, is_whole, subterms
-from symbolic.kernel.types import Type
+from symbolic.kernel import measure
+from symbolic.kernel.meaning import expand
+from symbolic.kernel.terms import Term, is_whole, opened, subterms
+from symbolic.kernel.types import REAL
+from symbolic.language.functions import integer
 
 _WHOLE = ("+", "-", "*", "neg", "abs", "min", "max", "factorial", "binomial")
 _PARTIAL = ("log", "log2", "sqrt", "h", "kl", "factorial", "binomial", "sup")
 _PARTIAL_WORDS = {"coin_law", "normal_law", "vector_normal_law", "mixed_law", "conditioned", "finite_density"}
 _PARTIAL_WORDS |= {"vector_quotient", "infimum", "sum_where"}
-_QUANTIFYING = ("some", "infimum", "sum_where", "bounded_", "has_", "any_", "convex", "concave", "is_", "lipschitz")
 
 
 def is_word(term: Term, *names: str) -> bool:
@@ -42,21 +45,25 @@ def has_value(term: Term) -> bool:
     return not any(map(partial, subterms([term])))
 
 
-def _has_diagonal(type_: Type) -> bool:
-    """Whether equality is an event. It need not be in an arbitrary space, nor between functions of a real number."""
-    if type_.name == "->" and not type_.parts[0].finite:
-        return False
-    return not type_.name.startswith("'") and all(map(_has_diagonal, type_.parts))
+def has_few_values(condition: Term) -> bool:
+    """Whether only finitely many points meet it."""
+    x, body = opened(condition, "#x")
+    facts = frozenset() if x.type != REAL else measure.evident(expand(body), True)
+    return x.type.finite or (x.type == REAL and integer(x) in facts and all(measure.bounds(x, facts)))
 
 
-def is_measurable(function: Term) -> bool:
-    """If the random things and the functions in it are."""
+class _Members(NamedTuple):
+    """Some variables, each with how many indices make it one function."""
 
-    def doubtful(part: Term) -> bool:
-        if part.op in ("=", "!="):
-            return not _has_diagonal(part.args[0].type)
-        if part.op in ("forall", "sup"):
-            return not part.args[0].type.parts[0].finite
-        return part.op == "def" and part.data.name.startswith(_QUANTIFYING)
+    depths: Mapping[str, int]
 
-    return not any(part.loose and doubtful(part) for part in subterms([function]))
+    def __contains__(self, term: object) -> bool:
+        depth = 0
+        while isinstance(term, Term) and term.op == "@":
+            term, depth = term.args[0], depth + 1
+        return isinstance(term, Term) and term.op == "var" and self.depths.get(term.data) == depth
+
+
+def is_measurable(function: Term, known: Mapping[str, int]) -> bool:
+    """By the kernel's rule. `known` has the variables that are, each with the indices that it takes first."""
+    return measure.is_measurable(expand(function), _Members(known), lambda type_: type_.finite)

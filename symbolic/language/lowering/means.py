@@ -160,7 +160,8 @@ def covariance(lower: Lowering, phrase: Phrase) -> Term:
 
 def _chance(lower: Lowering, found: Average) -> Term:
     (function,) = found.functions
-    lower.need(*([] if evidence.is_measurable(function) else found.needs(lower, function)))
+    if (needs := found.needs(lower, function)) and not lower.is_measurable(function):
+        lower.need(*needs)
     return lower.use("@", found.law, function)
 
 

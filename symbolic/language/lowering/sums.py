@@ -7,6 +7,7 @@ from symbolic.kernel.types import REAL
 from symbolic.language.functions import choose, product
 from symbolic.language.lowering.binders import Binder, binding, counting, tuple_of
 from symbolic.language.lowering.core import Lowering
+from symbolic.language.lowering.evidence import has_few_values
 from symbolic.language.lowering.forms import misused
 from symbolic.language.lowering.inference import VECTOR, described
 from symbolic.language.lowering.logic import restricted
@@ -111,5 +112,7 @@ def extreme(lower: Lowering, phrase: Phrase) -> Term:
     function, within = binder.function(body), binder.function(restricted(binder.guards, guard))
     word, bounded = ("sup", "bounded_above") if phrase.value == "sup" else ("infimum", "bounded_below")
     value, need = lower.use(word, function, within), lower.use(bounded, function, within)
-    evident = binder.variable.type.finite and not lower.scope.explicit
-    return lower.finite_value(value, TRUE if evident else need)
+    lower.finiteness[value] = need
+    if lower.final and not has_few_values(within):
+        lower.need(need)
+    return value

@@ -4,7 +4,7 @@ from symbolic.kernel.terms import TRUE, Term, chain, conjunction, conjuncts, for
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import indicator, integer
 from symbolic.language.lowering.core import Lowering
-from symbolic.language.lowering.evidence import is_measurable, is_word
+from symbolic.language.lowering.evidence import is_word
 from symbolic.language.syntax.phrases import Phrase
 
 
@@ -29,7 +29,7 @@ def _events(lower: Lowering, phrase: Phrase, formula: Term) -> Term:
                 "type `exists c: Pr(C) = 1` or `Pr(exists c: C) = 1`"
             )
     function = space.function(indicator(formula))
-    return TRUE if space.weight is not None or is_measurable(function) else make("integrable", function)
+    return TRUE if space.weight is not None or lower.is_measurable(function) else make("integrable", function)
 
 
 def asserted(lower: Lowering, phrase: Phrase, formula: Term) -> Term:

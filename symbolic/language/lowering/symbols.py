@@ -14,6 +14,7 @@ from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.source import Place
 
 RANDOM, FUNCTIONS = ("random", "random vector", "event"), ("function", "vector function")
+MEASURABLE = (*RANDOM, *FUNCTIONS, "distribution")
 TYPED = ("table", "element")
 """The kinds whose whole type is written, so that their indices and arguments need no counting."""
 VALUES = dict.fromkeys(("real", "integer", "function"), REAL) | dict.fromkeys(("event", "Boolean"), BOOL)
@@ -105,7 +106,7 @@ def known_of(symbol: Symbol, variable: Term, source: Space | None, finite: bool)
     if is_table(symbol, source):
         return [for_all_members(variable, indices, DEFINITIONS["dist"])]
     found = []
-    if not finite and symbol.kind in (*RANDOM, *FUNCTIONS, "distribution"):
+    if not finite and symbol.kind in MEASURABLE:
         each = indices if symbol.kind in FUNCTIONS else 0
         found.append(for_all_members(variable, each, lambda member: make("measurable", member)))
     if symbol.integer and source is not None:
