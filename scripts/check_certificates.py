@@ -18,7 +18,7 @@ from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.provers.entries import Entry
 from symbolic.provers.steps.abbreviations import DEFINITIONS_FILE
-from symbolic.settling.replaying import find
+from symbolic.settling.replaying import SUPERSEDED, find, replay
 from symbolic.theorems import ledger
 from symbolic.theorems.generate import generate
 from symbolic.theorems.registry import all_entries, definitions_text
@@ -52,12 +52,18 @@ def _built(entries: list[Entry]) -> list[str]:
         return [f"{name}: differs" for name in changed if _portable(pairs[name][0]) != _portable(pairs[name][1])]
 
 
+def _superseded(every: int) -> list[str]:
+    """They are data, so they only have to replay."""
+    return [result.message for result in replay(find([SUPERSEDED])[0][::every]) if result.checked is None]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="K")
     entries = all_entries()
     count = len(entries)
-    differences = sorted(_unbuilt(entries) or _built(entries[:: parser.parse_args().every]))
+    every = parser.parse_args().every
+    differences = sorted(_unbuilt(entries) or _superseded(every) or _built(entries[::every]))
     for difference in differences:
         print(f"certificates/{difference}", file=sys.stderr)
     print("Run 'uv run boundcert generate'." if differences else f"All {count} certificates are up to date.")

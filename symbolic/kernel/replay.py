@@ -9,13 +9,11 @@ from typing import Any
 from symbolic.kernel.certificate import FORMAT, claim_hash, read_claim, read_proof
 from symbolic.kernel.documents import at, expect, load, record
 from symbolic.kernel.limits import Rejected, metered
+from symbolic.kernel.shipped import SHIPPED as SHIPPED
 from symbolic.kernel.statements import statement
 from symbolic.kernel.text import quoted
 from symbolic.kernel.verdicts import Checked, judge
 
-_PACKAGE = Path(__file__).parent.parent
-SHIPPED = _PACKAGE / "certificates" if (_PACKAGE / "certificates").is_dir() else _PACKAGE.parent / "certificates"
-"""Inside the package when it is installed, and beside it in a checkout."""
 MAX_CITATION_DEPTH = 40
 _PATH_LIKE = re.compile(r"[A-Za-z0-9][\w.=-]{0,63}(/[A-Za-z0-9][\w.=-]{0,63}){0,7}", re.ASCII)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from symbolic.kernel.printer import own_definitions
+from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.writer import definition_entries
 from symbolic.provers.entries import Entry, entries_of
 
@@ -41,7 +42,7 @@ def all_entries() -> list[Entry]:
 def definitions_text() -> str:
     """The definitions that ship, one a line, each after those that it uses."""
     explained = {d: about for package in PACKAGES for e in entries_of(package) for d, about in e.explained.items()}
-    used = own_definitions(definition(*definition.parameters) for definition in explained)
+    used = [d for d in own_definitions(d(*d.parameters) for d in explained) if WORDS.get(d.name) != d]
     if len({definition.name for definition in used}) < len(used):
         raise ValueError("two definitions that ship have one name")
     lines = []

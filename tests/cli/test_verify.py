@@ -152,6 +152,6 @@ def test_the_verdicts_need_no_solver(run):
     command = [sys.executable, "-c", WITHOUT_SOLVERS, "verify", "--json"]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
     records = [json.loads(line) for line in done.stdout.splitlines()]
-    assert len(records) == len([*SHIPPED.rglob("*.json")])
+    assert len(records) == len({*SHIPPED.rglob("*.json")} - {*SHIPPED.glob("superseded/**/*.json")})
     for record in (records[0], records[-2]):  # One from each core, if there are two.
         assert run("verify", "--json", record["path"]).records == [record]

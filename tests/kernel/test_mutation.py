@@ -12,12 +12,13 @@ from symbolic.kernel import replay
 from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.kernel.types import REAL
+from symbolic.settling.replaying import find
 from tests.kernel.oracle import NoValue, OutOfReach, evaluate, random_number
 from tests.kernel.test_replay import ACCEPTED
 
 MAX_BYTES, MAX_WORK, MUTANTS = 30_000, 150_000, 8
 """A certificate that is longer, or needs more work, is too slow to replay many times."""
-PATHS = [path for path in sorted(SHIPPED.rglob("*.json")) if path.stat().st_size <= MAX_BYTES]
+PATHS = [path for path in find([SHIPPED])[0] if path.stat().st_size <= MAX_BYTES]
 PATHS = sorted(random.Random(0).sample(PATHS, 60))
 VERIFIER = Verifier()
 NUMBER, RELATION = r"(?<= )-?\d+(?=[ )/])|^-?\d+", r"(?<=\()(?:<=|>=|!=|<|>|=)(?= )"

@@ -9,9 +9,9 @@ from symbolic.kernel import meaning
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.logic import assume, discharge, generalize, logic, use
 from symbolic.kernel.printer import own_definitions
-from symbolic.kernel.replay import SHIPPED
+from symbolic.kernel.shipped import SHIPPED, is_shipped
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import Term, chain, rebuild
+from symbolic.kernel.terms import Definition, Term, chain, rebuild
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.writer import Document
 from symbolic.provers.steps.unfolding import spelled_out, unfolded
@@ -26,11 +26,15 @@ def shipped_definitions() -> dict[str, Document]:
     return {line["name"]: line for line in lines}
 
 
+def _is_abbreviation(definition: Definition) -> bool:
+    return is_shipped(definition) and "abbreviation" in shipped_definitions()[definition.name]
+
+
 @lru_cache(maxsize=2**14)
-def _opened(term: Term) -> Term:
-    if term.op == "def" and shipped_definitions().get(term.data.name, {}).get("abbreviation"):
-        return _opened(meaning.unfolded(term))
-    return rebuild(term, [*map(_opened, term.args)])
+def written_out(term: Term) -> Term:
+    if term.op == "def" and _is_abbreviation(term.data):
+        return written_out(meaning.unfolded(term))
+    return rebuild(term, [*map(written_out, term.args)])
 
 
 def _parts(formula: Term) -> Iterator[Term]:
@@ -43,9 +47,9 @@ def _parts(formula: Term) -> Iterator[Term]:
 
 def opened(claim: Claim) -> Claim:
     """Without abbreviations, and with each condition of a setting as a given of its own."""
-    given = [part for g in claim.given for part in ([g] if _opened(g) is g else _parts(_opened(g)))]
-    assumes = {name: _opened(formula) for name, formula in claim.assumes.items()}
-    return replace(claim, conclusion=_opened(claim.conclusion), given=tuple(given), assumes=assumes)
+    given = [part for g in claim.given for part in ([g] if written_out(g) is g else _parts(written_out(g)))]
+    assumes = {name: written_out(formula) for name, formula in claim.assumes.items()}
+    return replace(claim, conclusion=written_out(claim.conclusion), given=tuple(given), assumes=assumes)
 
 
 def closed(theorem: Theorem, claim: Claim) -> Theorem:
@@ -62,7 +66,7 @@ def restated(cited: Theorem, source: Claim, target: Claim) -> Theorem:
 
     The two may differ in their definitions, in how the givens are grouped, and by algebra in the conclusion.
     """
-    names = _on_one_side(source.hypotheses, target.hypotheses)
+    names = _to_unfold(source.hypotheses, target.hypotheses)
     known, facts = {h: assume(h) for h in target.hypotheses}, []
     spelled = [unfolded(fact, names) for fact in known.values()]
     for h in source.hypotheses:
@@ -71,11 +75,13 @@ def restated(cited: Theorem, source: Claim, target: Claim) -> Theorem:
     result = use(cited, source.variables, facts)
     if source.goal is target.goal:
         return result
-    return algebra(target.goal, result, unfolding=_on_one_side([source.goal], [target.goal]))
+    return algebra(target.goal, result, unfolding=_to_unfold([source.goal], [target.goal]))
 
 
-def _on_one_side(first: Sequence[Term], second: Sequence[Term]) -> list[str]:
-    return sorted({definition.name for definition in {*own_definitions(first)} ^ {*own_definitions(second)}})
+def _to_unfold(first: Sequence[Term], second: Sequence[Term]) -> list[str]:
+    """The abbreviations, and the definitions that only one side has."""
+    one, other = ({*own_definitions(side)} for side in (first, second))
+    return sorted({d.name for d in one | other if _is_abbreviation(d) or d not in one & other})
 
 
 def for_proofs(cited: Theorem, stated: Claim, working: Claim) -> Theorem:

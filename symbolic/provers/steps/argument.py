@@ -15,6 +15,7 @@ from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import Definition, Operand, Term, as_term, conjunction, conjuncts, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.abbreviations import written_out
 from symbolic.provers.steps.closing import algebra_for
 from symbolic.provers.steps.instances import conclusion_of
 from symbolic.provers.steps.lemmas import Lemma
@@ -44,9 +45,13 @@ class Argument:
         self._shown: list[tuple[Lemma, Theorem]] = []
         """Each fact of the innermost block, with its theorem before it was generalised."""
 
+    def term(self, term: Operand) -> Term:
+        """In the form that the rules know."""
+        return expand(written_out(as_term(term)))
+
     def given(self, formula: Term | str, *names: str) -> Lemma:
         """A given, or the assumption of this name, as a lemma. `names` are for its leading variables."""
-        formula = expand(self.claim.assumes[formula] if isinstance(formula, str) else formula)
+        formula = self.term(self.claim.assumes[formula] if isinstance(formula, str) else formula)
         if formula not in {*self.claim.hypotheses}:
             raise Unproved(f"{formula} is not among the givens")
         return Lemma(assume(formula), names)
@@ -57,7 +62,7 @@ class Argument:
 
     def show(self, goal: Term, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Lemma:
         """Prove one formula. `unfold` names definitions to spell out, and `cases` conditions to split on."""
-        return self._keep(Lemma(theorem := self._prove(expand(goal), by, unfold, cases)), theorem)
+        return self._keep(Lemma(theorem := self._prove(self.term(goal), by, unfold, cases)), theorem)
 
     def apply(self, lemma: Lemma, by: By = ()) -> Lemma:
         """The conclusion of a lemma whose variables all have values, or get them from the facts."""
@@ -68,12 +73,12 @@ class Argument:
         return self._keep(Lemma(theorem), theorem)
 
     def calc(self, start: Operand) -> Chain:
-        return Chain(self, expand(as_term(start)))
+        return Chain(self, self.term(start))
 
     @contextmanager
     def assuming(self, *formulas: Term) -> Iterator[Lemma]:
         """After the block, each fact shown in it has the formulas as premises. It yields them as one lemma."""
-        outer, shown, premises = self._scope, self._shown, [expand(formula) for formula in formulas]
+        outer, shown, premises = self._scope, self._shown, [*map(self.term, formulas)]
         self._scope, self._shown = outer.assuming(*premises), []
         facts = [*map(assume, premises)]
         try:
@@ -100,7 +105,7 @@ class Argument:
         return lemma
 
     def _prove(self, goal: Term, by: By, unfold: Unfold, cases: Iterable[Term]) -> Theorem:
-        names, conditions = _names(unfold), [*map(expand, cases)]
+        names, conditions = _names(unfold), [*map(self.term, cases)]
         search = Search(self._scope, _lemmas(by), names)
         found = search.by_cases(goal, conditions)
         if found is None and names:
@@ -124,13 +129,13 @@ class Chain(Lemma):
         return self._so_far.conclusion.args[1]
 
     def eq(self, term: Operand, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Self:
-        return self._link(self._argument._prove(make("=", self.last, expand(as_term(term))), by, unfold, cases))
+        return self._link(self._argument._prove(make("=", self.last, self._argument.term(term)), by, unfold, cases))
 
     def le(self, term: Operand, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Self:
-        return self._link(self._argument._prove(self.last <= expand(as_term(term)), by, unfold, cases))
+        return self._link(self._argument._prove(self.last <= self._argument.term(term), by, unfold, cases))
 
     def lt(self, term: Operand, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Self:
-        return self._link(self._argument._prove(self.last < expand(as_term(term)), by, unfold, cases))
+        return self._link(self._argument._prove(self.last < self._argument.term(term), by, unfold, cases))
 
     def rewrite(self, *by: Lemma) -> Self:
         """Go on to whatever one pass with these equations gives."""

@@ -11,6 +11,7 @@ from symbolic.kernel import laws, logic
 from symbolic.kernel.terms import Operand, Term, as_term, conjuncts, retype, type_variables, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import Type
+from symbolic.provers.steps.abbreviations import written_out
 
 UNKNOWN = "?"
 """It starts the name of an unknown term, and ends that of an unknown type."""
@@ -62,7 +63,7 @@ class Lemma:
         for name in values.keys() - set(self.names):
             raise TypeError(f"{self} has no variable {name}; its variables are {', '.join(self.names) or 'none'}")
         result = copy(self)
-        result.values = {**self.values, **{name: as_term(value) for name, value in values.items()}}
+        result.values = {**self.values, **{name: written_out(as_term(value)) for name, value in values.items()}}
         return result
 
     @property

@@ -6,9 +6,10 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+from symbolic.kernel import terms
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim, Instance
-from symbolic.kernel.terms import Definition, Term, conjunction, eq, subterms
+from symbolic.kernel.terms import Definition, Term, eq, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Proof, obligations
 from symbolic.language.probability import PROBLEM
@@ -61,8 +62,7 @@ class Statement(Lemma):
     @cached_property
     def claim(self) -> Claim:
         """What the proof works with."""
-        claim = opened(self.stated)
-        return claim if self.worked_as is None else replace(claim, conclusion=self.worked_as)
+        return opened(self.stated if self.worked_as is None else replace(self.stated, conclusion=self.worked_as))
 
     @property
     def hash(self) -> str:
@@ -129,12 +129,13 @@ class Theorems(Entries):
 
         return register
 
-    def abbreviate(self, name: str, about: str, body: Term, *last: Term) -> Term:
-        """Ships a name for the term, and gives its use. Its parameters are the free variables, with these last."""
-        first = [x for x in claim_of(eq(body, body)).variables if x not in last]
-        definition = Definition(name, (*first, *last), body)
-        self.explained[definition] = Explained(about, abbreviation=True)
-        return definition(*definition.parameters)
+    def abbreviate(self, name: str, about: str, body: Term, *last: Term, **renamed: Term) -> Term:
+        """Ships a name for the term, and gives its use. Its parameters are the free variables, with these last.
 
-    def setting(self, name: str, about: str, *conditions: Term) -> Term:
-        return self.abbreviate(name, about, conjunction(conditions))
+        A statement calls a bound variable by the name of the parameter that it stands for, which `renamed` may set.
+        """
+        used = (*(x for x in claim_of(eq(body, body)).variables if x not in last), *last)
+        new = {x: var(key, x.type) for key, x in renamed.items()}
+        definition = Definition(name, tuple(new.get(x, x) for x in used), terms.replace(body, new))
+        self.explained[definition] = Explained(about, abbreviation=True)
+        return definition(*used)

@@ -14,17 +14,20 @@ from symbolic.language.probability import (
     N,
     Q,
     Z,
+    empirical_risk,
     i,
     iid,
     joint,
     k,
+    loss,
     p,
+    risk,
     s,
     u,
     w,
 )
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.lemmas import law
+from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.notation import VG, Pr, given, prod
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import copy, over_samples
@@ -156,6 +159,12 @@ def standard_law(P: Argument) -> None:
         .eq(STANDARD.E(over_samples(s, here)))
         .eq(STANDARD.E(here))
     )
+
+
+def same_gap(P: Argument, power: int = 1) -> Lemma:
+    """A moment of the gap is the same in both settings."""
+    gap = risk(p, loss, w) - empirical_risk(loss, s, w)
+    return P.apply(standard_law(p=p, Q=Q, F=fn(s, fn(w, gap if power == 1 else gap**power))))
 
 
 @ENTRIES.state(

@@ -4,7 +4,7 @@ from flint import fmpq
 
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.evaluator import Table
-from symbolic.kernel.terms import ONE, Term, fn, num, var
+from symbolic.kernel.terms import ONE, Term, fn, num, replace, var
 from symbolic.kernel.types import product
 from symbolic.language.functions import absolute, exp, fst, snd, sqrt
 from symbolic.language.probability import dist, joint, numbers, subgaussian
@@ -17,6 +17,19 @@ ENTRIES = Theorems()
 _two, _weight = var("u", product(O, O)), independent(mu, mu)
 _apart = fn(_two, F(X(fst(_two)), Y(snd(_two))))
 _condition, _mean = subgaussian(_weight, _apart, sigma), E(_weight, _apart)
+_g = var("g", F.type)
+_DECOUPLED_MEAN, _DECOUPLED_SUBGAUSSIAN = (
+    replace(ENTRIES.abbreviate(name, about, replace(term, {F: _g}), *last), {_g: F})
+    for name, about, term, last in (
+        ("decoupled_mean", "The mean of g[X, Y] when X and Y are drawn independently, each with its law.", _mean, [_g]),
+        (
+            "decoupled_subgaussian",
+            "g[X, Y] is sigma-subgaussian when X and Y are drawn independently, each with its law.",
+            _condition,
+            [_g, sigma],
+        ),
+    )
+)
 _one_bit: dict[Term, Table] = {
     mu: (num(fmpq(1, 2)),) * 2,
     X: (0, 1),
@@ -30,8 +43,8 @@ _one_bit: dict[Term, Table] = {
     "samplewise/lemma-2",
     "Lemma 2",
     "a subgaussian function's mean is within sqrt(2 sigma^2 I) of its mean under the product law",
-    absolute(TOGETHER - _mean) <= sqrt(2 * sigma**2 * I(mu, X, Y)),
-    [dist(mu), _condition],
+    absolute(TOGETHER - _DECOUPLED_MEAN) <= sqrt(2 * sigma**2 * I(mu, X, Y)),
+    [dist(mu), _DECOUPLED_SUBGAUSSIAN],
     example=Instance(_one_bit, {"O": 2, "'X": 2, "'Y": 2}),
     note="The product of the laws of X and Y is their law at two independent outcomes.",
 )

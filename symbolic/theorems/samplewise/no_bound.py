@@ -1,6 +1,6 @@
 """What the paper concludes from Theorem III.1: three kinds of sample-wise bound cannot exist."""
 
-from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, negation, num, var
 from symbolic.language.functions import at_least, between, both, either, indicator, maximum, total
 from symbolic.language.probability import average, count, empirical_risk, i, k, n, risk, size
 from symbolic.provers.steps.argument import Argument
@@ -44,15 +44,30 @@ from symbolic.theorems.samplewise.table_learner import (
 ENTRIES = Theorems()
 S, W = SPACE.S, SPACE.W
 _NAME = "After Theorem III.1, by another learner"
-_GIVEN, _HALF, _QUARTER = (*TABLE, LOSS), num(1) / 2, num(1) / 4
-_gap = fn(s, fn(w, risk(p, loss, w) - empirical_risk(loss, s, w)))
+_GIVEN, _HALF, _QUARTER = (*TABLE, table.TABLE_LOSS), num(1) / 2, num(1) / 4
+_GAP = ENTRIES.abbreviate(
+    "table_gap",
+    "The population risk of the table W, less its empirical risk on the sample S.",
+    risk(p, loss, w) - empirical_risk(loss, s, w),
+    s,
+    w,
+    S=s,
+    W=w,
+)
+_gap = fn(s, fn(w, _GAP))
 _mean_gap = fn(s, E(Q(s), _gap(s)))
 """What a PAC-Bayes bound is about."""
 _apart, _CLASH = distinct(fn(i, key(s(i)))), n * (n - 1) / size(B)
 _copies = (1 + direction(s)) / 2
-_BLIND = conjunction(
-    [LAWS, forall(w, forall(z, between(0, loss(w, z), 1))), table.INDEPENDENT, forall(i, eq(SPACE.I(W, S(i)), 0))]
+_IS_PROBLEM = ENTRIES.abbreviate(
+    "is_learning_problem",
+    "p and each row of Q are distributions, and the loss lies in [0, 1].",
+    both(LAWS, forall(w, forall(z, between(0, loss(w, z), 1)))),
 )
+_INFORMATION = ENTRIES.abbreviate(
+    "samplewise_information", "The mutual information of the table W and the example Z_i.", SPACE.I(W, S(i)), i
+)
+_BLIND = both(_IS_PROBLEM, both(table.INDEPENDENT, forall(i, eq(_INFORMATION, 0))))
 _NOTE = (
     "For every n >= 2, this problem has W independent of each example, so that every sample-wise measure of "
     "dependence is 0. The number of keys, size(B), may be as large as we like. So no such bound tends to 0 with n. "
@@ -114,7 +129,10 @@ def mean_gap(P: Argument) -> None:
         alone = P.show(eq(same, eq(i, k)), by=unique)
         own = (
             P.calc(lean(i1, i2, s, key(s(k))))
-            .eq(direction(s) * total(i, indicator(same) * sign(bit(s(i)))) / maximum(1, count(i, same)), unfold=lean)
+            .eq(
+                direction(s) * total(i, indicator(same) * sign(bit(s(i)))) / maximum(1, count(i, same)),
+                unfold=table.LEAN_PARTS,
+            )
             .rewrite(alone)
             .eq(direction(s) * sign(bit(s(k))) / maximum(1, 1))
             .eq(direction(s) * sign(bit(s(k))), by=P.show(eq(maximum(1, 1), 1)))

@@ -1,7 +1,7 @@
 """At n = 2, the bound (21) does not tend to 0 on the construction: the two losses and T give the bit away."""
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import FALSE, ONE, TRUE, Term, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, eq, fn, forall, implies, negation, num, var
 from symbolic.language.functions import (
     absolute,
     at_least,
@@ -70,7 +70,13 @@ def mate(table: Term, point: Term) -> Term:
 _TWO = both(differs(i, k), forall(j, either(eq(j, i), eq(j, k))))
 BITS = forall(z, either(eq(parity(z), 0), eq(parity(z), 1)))
 HALF_ODD = eq(total(z, parity(z)), size(Z) / 2)
-PAIRS = (_TWO, BITS, HALF_ODD, PRINTED_LOSS, BINARY)
+_PARITY_LOSS = ENTRIES.abbreviate(
+    "parity_loss",
+    "(12): the loss of z is the xor of its block, and is 0 or 1; parity[z] is the xor of the bits of z, which is 1 for "
+    "half the points.",
+    conjunction([BITS, HALF_ODD, PRINTED_LOSS, BINARY]),
+)
+PAIRS = (_TWO, _PARITY_LOSS)
 AT = Instance({**example(2).values, i: 0, k: 1}, example(2).sizes)
 _OF = "samplewise/sec-IV/eq-21-limit"
 _LEAST = num(1) / 4 - 1 / size(Z)

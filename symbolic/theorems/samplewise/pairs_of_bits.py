@@ -11,7 +11,7 @@ from symbolic.provers.steps.statements import Statement, Theorems
 from symbolic.theorems.library.bits import sign_of, two_bits_decoupling
 from symbolic.theorems.library.conditioning import tower
 from symbolic.theorems.library.subgaussian import decoupling_bounded
-from symbolic.theorems.library.supersample import bits, flip_bits, flipped_at, pairs
+from symbolic.theorems.library.supersample import bits, flip_bits, flipped_at, pairs, same_gap
 from symbolic.theorems.samplewise.ghost_gap import B, C, by_cross_terms, by_jensen, by_unused_half
 from symbolic.theorems.samplewise.pairs import G2, GIVEN, XOR
 
@@ -146,12 +146,12 @@ _any = var("c", arrow(N, N, REAL))
 _ANY_BOUND = (*GIVEN, forall(i, forall(k, implies(differs(i, k), C <= _any(i, k)))))
 
 
-def _printed(cross: Term) -> Term:
-    return G2 <= 5 / (2 * n) + 2 / n**2 * over_pairs(cross)
+def _printed(cross: Term, square: Term = G2) -> Term:
+    return square <= 5 / (2 * n) + 2 / n**2 * over_pairs(cross)
 
 
-def _sharper(cross: Term) -> Term:
-    return G2 <= 1 / n + 1 / n**2 * over_pairs(cross)
+def _sharper(cross: Term, square: Term = G2) -> Term:
+    return square <= 1 / n + 1 / n**2 * over_pairs(cross)
 
 
 def _bound_on_b(P: Argument) -> Lemma:
@@ -213,26 +213,25 @@ _BOUNDS = {
     _THEOREM,
     "Theorem A.3",
     "the squared gap, by the information about pairs of bits: all of (53) to (57)",
-    conjunction(map(_printed, ROOTS.values())),
+    conjunction(_printed(root, E(SUPERSAMPLE.gap**2)) for root in ROOTS.values()),
     GIVEN,
     example=XOR.instance(),
     note="The paper derives (56) and (57) by data processing. Here they are decoupled directly, like (54) and (55).",
 )
 def theorem(P: Argument) -> None:
-    P.show(P.claim.conclusion, by=list(_BOUNDS.values()))
+    P.show(P.claim.conclusion, by=[same_gap(P, 2), *_BOUNDS.values()])
 
 
 @ENTRIES.state(
     f"{_THEOREM}/sharper",
     "Theorem A.3, sharper",
     "(53) to (57), with 1/n for 5/(2n) and 1/n^2 for 2/n^2",
-    conjunction(map(_sharper, ROOTS.values())),
+    conjunction(_sharper(root, E(SUPERSAMPLE.gap**2)) for root in ROOTS.values()),
     GIVEN,
     example=XOR.instance(),
     of=_THEOREM,
     note="This is not in the paper. Jensen's inequality takes the place of (58).",
 )
 def sharper(P: Argument) -> None:
-    for number, root in ROOTS.items():
-        P.apply(summed_sharply(c=fn(i, fn(k, root))), by=CROSS_BOUNDS[number])
-    P.show(P.claim.conclusion)
+    bounds = [P.apply(summed_sharply(c=fn(i, fn(k, root))), by=CROSS_BOUNDS[number]) for number, root in ROOTS.items()]
+    P.show(P.claim.conclusion, by=[same_gap(P, 2), *bounds])

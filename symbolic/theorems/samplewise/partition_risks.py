@@ -43,6 +43,7 @@ _OF, _A, _z1 = "samplewise/thm-III.1-c", var("A", arrow(Z, BOOL)), var("z1", Z)
 PRINTED_LOSS = forall(w, forall(z, eq(loss(w, z), PARITY_LOSS)))
 _SIZES = forall(z, eq(count(_z1, eq(label(w, _z1), label(w, z))), n))
 is_block = Definition("is_block", (label, w, _A), negation(forall(z, differs(block_of(label, w)(z), _A))))
+ENTRIES.explain(is_block, "The set A is a block of the partition w.")
 _EXAMPLE = Instance({**example(2).values, w: 0, s: (0, 1)}, example(2).sizes)
 _NOTE = "label[w, z] numbers the block of z in the partition w, and parity[z] is the xor of the bits of z."
 _odd = indicator(is_block(label, w, _A)) * xor(parity, _A)

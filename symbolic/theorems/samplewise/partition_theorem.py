@@ -56,10 +56,26 @@ from symbolic.theorems.samplewise.partition_problem import (
 ENTRIES = Theorems()
 S, W, gap, Pr = STANDARD.S, STANDARD.W, STANDARD.gap, STANDARD.Pr
 HOLDS, ORDERS, EVEN = fn(w, fn(s, holds(label, w, s))), factorial(n - 1), fn(w, 1 / size(H))
-CONSTRUCTION = (*ALL_PARTITIONS, UNIFORM, balanced.learner(HOLDS), *LAWS)
+_PARTITION_LEARNER = ENTRIES.abbreviate(
+    "partition_learner",
+    "(9) and (10): the examples are uniform, and the learner returns a uniform partition that has the sample as a "
+    "block, or any partition if the sample has duplicates.",
+    conjunction([ALL_PARTITIONS, UNIFORM, balanced.learner(HOLDS)]),
+)
+CONSTRUCTION = (*LAWS, _PARTITION_LEARNER)
 COUNTING = {
-    "equally-many-partitions": balanced.equally_many(HOLDS),
-    "block-orderings": balanced.orderings(HOLDS, ORDERS),
+    "equally-many-partitions": ENTRIES.abbreviate(
+        "equally_many_partitions",
+        "Any n different points are a block of the same positive number c of partitions; Q only fixes n.",
+        balanced.equally_many(HOLDS),
+        Q,
+    ),
+    "block-orderings": ENTRIES.abbreviate(
+        "block_orderings",
+        "A block has (n - 1)! orderings with a given member at a given position; Q only fixes n.",
+        balanced.orderings(HOLDS, ORDERS),
+        Q,
+    ),
 }
 NOTE = (
     "H lists each partition of Z into blocks of size n once, and label[w, z] numbers the block of z. The sizes need "
@@ -116,7 +132,7 @@ def for_partitions(P: Argument, lemma: Lemma, **values: Term) -> Lemma:
     "(10)",
     "the data law and the learner are distributions",
     conjunction(LAWS),
-    [*ALL_PARTITIONS, UNIFORM, balanced.learner(HOLDS)],
+    [_PARTITION_LEARNER],
     assumes={"equally-many-partitions": COUNTING["equally-many-partitions"]},
     example=example(2),
     of=_OF,
@@ -293,7 +309,12 @@ def part_a(P: Argument) -> None:
 
 _ON_BLOCKS = forall(w, forall(z, forall(_z1, implies(eq(label(w, _z1), label(w, z)), eq(loss(w, _z1), loss(w, z))))))
 A_QUARTER = forall(w, eq(total(z, loss(w, z)), size(Z) / 4))
-_REPAIR = (BINARY, _ON_BLOCKS, A_QUARTER, 3 * n * (n - 1) <= size(Z))
+_QUARTER_LOSS = ENTRIES.abbreviate(
+    "quarter_loss",
+    "In place of (12), the loss is 1 on a quarter of the blocks of each partition, and 0 on the others.",
+    conjunction([BINARY, _ON_BLOCKS, A_QUARTER]),
+)
+_REPAIR = (_QUARTER_LOSS, 3 * n * (n - 1) <= size(Z))
 PART_D = at_least(Pr(at_least(gap, _QUARTER)), _HALF)
 _REPAIR_NOTE = "In place of (12), the loss is 1 on a quarter of the blocks of each partition, and 0 on the others."
 

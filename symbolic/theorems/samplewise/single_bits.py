@@ -7,7 +7,7 @@ from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.bits import bit_decoupling, sign_of
 from symbolic.theorems.library.sums import term_below_sum
-from symbolic.theorems.library.supersample import pairs
+from symbolic.theorems.library.supersample import pairs, same_gap
 from symbolic.theorems.samplewise.ghost_gap import RISKS, on_supersample, unused_risk, unused_variance
 from symbolic.theorems.samplewise.pairs import G2, GIVEN, XOR
 
@@ -50,7 +50,7 @@ def product_range(P: Argument) -> None:
     _SHARPER,
     "Theorem A.2, sharper",
     "the squared gap is at most 1/(4n) plus 2 - 1/n times the mean root of 2 I(W; J_i) given the supersample",
-    G2 <= 1 / (4 * n) + (2 - 1 / n) * average(i, _root),
+    E(SUPERSAMPLE.gap**2) <= 1 / (4 * n) + (2 - 1 / n) * average(i, _root),
     GIVEN,
     example=XOR.instance(),
     of="samplewise/thm-A.2",
@@ -82,7 +82,8 @@ def sharper(P: Argument) -> None:
         .rewrite(term)
     )
     (
-        P.calc(G2)
+        P.calc(E(SUPERSAMPLE.gap**2))
+        .eq(G2, by=same_gap(P, 2))
         .eq(E((unused_risk - R) ** 2) + E((r - unused_risk) * (r + unused_risk - 2 * R)), by=on_supersample)
         .rewrite(product)
         .eq(E((unused_risk - R) ** 2) + average(i, E(signed)))
@@ -94,7 +95,7 @@ def sharper(P: Argument) -> None:
     "samplewise/thm-A.2",
     "Theorem A.2",
     "the squared gap, by the information about single bits given the supersample",
-    G2 <= 5 / (2 * n) + 2 / n * total(i, _root),
+    E(SUPERSAMPLE.gap**2) <= 5 / (2 * n) + 2 / n * total(i, _root),
     GIVEN,
     example=XOR.instance(),
     note="The statement is as printed. The printed proof passes through (51), so this one goes by way of "

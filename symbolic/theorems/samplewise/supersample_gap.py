@@ -29,7 +29,7 @@ from symbolic.theorems.library.conditioning import tower, tower_pulled
 from symbolic.theorems.library.convexity import jensen_root
 from symbolic.theorems.library.means import mean_triangle
 from symbolic.theorems.library.subgaussian import decoupling_information
-from symbolic.theorems.library.supersample import J, T, W, bits, bits_given, fair_bit, over_bits, pairs
+from symbolic.theorems.library.supersample import J, T, W, bits, bits_given, fair_bit, over_bits, pairs, same_gap
 from symbolic.theorems.library.supersample_gap import (
     GAP,
     difference_decoupling,
@@ -222,9 +222,11 @@ def eq_21(P: Argument) -> None:
     _THEOREM,
     "Theorem A.1",
     "the expected gap is at most the least of (26), (27) and (28)",
-    absolute(GAP) <= make("min", BOUNDS[19], make("min", BOUNDS[20], BOUNDS[21])),
+    absolute(E(SUPERSAMPLE.gap)) <= make("min", BOUNDS[19], make("min", BOUNDS[20], BOUNDS[21])),
     _BOUNDED,
     example=FIRST_EXAMPLE.instance(),
 )
 def theorem(P: Argument) -> None:
-    P.show(P.claim.conclusion, by=[bound(p=p, Q=Q, loss=loss) for bound in (eq_19, eq_20, eq_21)])
+    least = P.claim.conclusion.args[1]
+    P.show(absolute(GAP) <= least, by=[bound(p=p, Q=Q, loss=loss) for bound in (eq_19, eq_20, eq_21)])
+    P.calc(absolute(E(SUPERSAMPLE.gap))).rewrite(same_gap(P)).le(least)

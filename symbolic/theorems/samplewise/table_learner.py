@@ -29,19 +29,11 @@ p, Q = var("p", arrow(EXAMPLES, REAL)), var("Q", arrow(s.type, TABLES, REAL))
 loss = var("loss", arrow(TABLES, EXAMPLES, REAL))
 i1, i2, x = var("i1", N), var("i2", N), var("x", BOOL)
 SPACE, SAMPLES = Standard(DEFINITIONS["standard"](p, Q)), fn(s, iid(p, s))
-key = fst
-
-
-def bit(example: Term) -> Term:
-    return fst(snd(example))
-
-
-def coin(example: Term) -> Term:
-    return snd(snd(example))
-
-
-def sign(truth: Term) -> Term:
-    return 1 - 2 * indicator(truth)
+key, bit, coin = (
+    ENTRIES.abbreviate(f"{name}_of", f"An example is a key, a bit and a coin: this is its {name}.", part).data
+    for name, part in (("key", fst(z)), ("bit", fst(snd(z))), ("coin", snd(snd(z))))
+)
+sign = ENTRIES.abbreviate("plus_minus", "1 for false, and -1 for true.", 1 - 2 * indicator(x)).data
 
 
 def direction(sample: Term) -> Term:
@@ -51,14 +43,27 @@ def direction(sample: Term) -> Term:
 
 VOTES = total(i, indicator(eq(key(s(i)), b)) * sign(bit(s(i))))
 VOTERS = count(i, eq(key(s(i)), b))
-lean = Definition("lean", (i1, i2, s, b), direction(s) * VOTES / maximum(1, VOTERS))
-"""The mean sign of the table's entry at `b`."""
+lean = ENTRIES.explain(
+    Definition("mean_sign", (i1, i2, s, b), direction(s) * VOTES / maximum(1, VOTERS)),
+    "The mean sign of the table's entry at the key b: that of the sample's bits there, negated if the coins of the "
+    "examples i1 and i2 differ.",
+)
+LEAN_PARTS = (lean, key, bit, coin, sign)
 LEAN = lean(i1, i2, s, b)
 _entry = fn(b, fn(x, (1 + sign(x) * LEAN) / 2))
 _Q, _LOSS = prod(b, _entry(b, w(b))), (1 - sign(w(key(z))) * sign(bit(z))) / 2
 UNIFORM = forall(z, eq(p(z), 1 / size(EXAMPLES)))
 LEARNER, LOSS = forall(s, forall(w, eq(Q(s, w), _Q))), forall(w, forall(z, eq(loss(w, z), _LOSS)))
-TABLE = (differs(i1, i2), UNIFORM, LEARNER)
+_TABLE_LEARNER = ENTRIES.abbreviate(
+    "table_learner",
+    "The examples are uniform, and the learner returns a table of independent bits, one for each key, whose signs have "
+    "the means mean_sign.",
+    both(UNIFORM, LEARNER),
+)
+TABLE = (differs(i1, i2), _TABLE_LEARNER)
+TABLE_LOSS = ENTRIES.abbreviate(
+    "table_loss", "The loss is 1 where the table's entry at the example's key differs from its bit, and else 0.", LOSS
+)
 LAWS = both(dist(p), forall(s, dist(Q(s))))
 EXAMPLE = Instance(
     {i1: 0, i2: 1, p: fn(z, 1 / size(EXAMPLES)), Q: fn(s, fn(w, _Q)), loss: fn(w, fn(z, _LOSS))}, {"N": 2, "B": 3}
@@ -87,7 +92,7 @@ def lean_range(P: Argument) -> None:
     share = P.apply(scaled(votes=VOTES, voters=VOTERS), by=[low, high])
     with P.assuming(between(-1, d, 1)):
         signed = P.show(between(-1, direction(s) * d, 1), cases=[coin(s(i1)), coin(s(i2))])
-    P.show(between(-1, LEAN, 1), by=P.apply(signed(d=mean), by=share), unfold=lean)
+    P.show(between(-1, LEAN, 1), by=P.apply(signed(d=mean), by=share), unfold=LEAN_PARTS)
 
 
 @ENTRIES.state(f"{ID}/table/laws", _NAME, "its tables are distributions", LAWS, TABLE, example=SMALLER, of=OF)
@@ -159,10 +164,10 @@ def lean_flipped(P: Argument) -> None:
     vote = P.calc(here * sign(bit(new(i)))).rewrite(negated).eq(here * (sign(_g(b)) * sign(bit(s(i)))))
     (
         P.calc(lean(i1, i2, new, b))
-        .eq(direction(new) * total(i, here * sign(bit(new(i)))) / maximum(1, VOTERS), unfold=lean)
+        .eq(direction(new) * total(i, here * sign(bit(new(i)))) / maximum(1, VOTERS), unfold=LEAN_PARTS)
         .rewrite(vote)
         .rewrite(negated)
-        .eq(P.claim.goal.args[1], unfold=lean)
+        .eq(P.claim.goal.args[1], unfold=LEAN_PARTS)
     )
 
 
@@ -229,7 +234,11 @@ def symmetry(P: Argument) -> None:
 
 
 EVEN = fn(w, 1 / size(TABLES))
-INDEPENDENT = independent_of_each(SPACE, EVEN, p)
+INDEPENDENT = ENTRIES.abbreviate(
+    "independent_of_each_example",
+    "At each position i, the law of the table W and the example Z_i is the uniform law times p.",
+    independent_of_each(SPACE, EVEN, p),
+)
 
 
 @ENTRIES.state(

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, var
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, replace, var
 from symbolic.kernel.types import REAL, Type, arrow, product
 from symbolic.language.functions import absolute, both, either, exp, fst, indicator, log, pair, snd, sqrt, total
 from symbolic.language.probability import Space, dist, joint, numbers
@@ -45,7 +45,18 @@ def _density(space: Space) -> Term:
     return log(Pr(weight, fn(o, _XY), _XY) / (Pr(weight, X, X(o)) * Pr(weight, Y, Y(o))))
 
 
-_FIRST, _SECOND = _first(MU), _second(_APART)
+_g = var("g", f.type)
+_PRODUCT_MEAN = ENTRIES.abbreviate(
+    "product_mean", "The mean of g[X, Y] under the product of the laws of X and Y.", _APART.E(_g(_x, _y)), _g
+)
+_PRODUCT_SUBGAUSSIAN = ENTRIES.abbreviate(
+    "product_subgaussian",
+    "g[X, Y] is sigma-subgaussian under the product of the laws of X and Y.",
+    _APART.subgaussian(_g(_x, _y), sigma),
+    _g,
+    sigma,
+)
+_FIRST, _SECOND = _first(MU), replace(both(eq(_PRODUCT_MEAN, 0), _PRODUCT_SUBGAUSSIAN), {_g: f})
 _EITHER = (dist(mu), either(_FIRST, _SECOND))
 _PRIOR = (dist(q), forall(o, implies(possible, ZERO < q(Y(o)))))
 _BOUND = absolute(_MEAN) <= sqrt(2 * sigma**2 * _against(MU, q))

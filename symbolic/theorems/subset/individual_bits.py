@@ -7,7 +7,7 @@ from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import a, b
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.convexity import jensen_root
-from symbolic.theorems.library.supersample import J, T, W, pairs
+from symbolic.theorems.library.supersample import J, T, W, pairs, same_gap
 from symbolic.theorems.library.supersample_gap import (
     GAP,
     difference_decoupling,
@@ -83,7 +83,7 @@ def one_pair(P: Argument) -> None:
     _OF,
     "Proposition 3",
     "the expected error, by the conditional information in each bit",
-    absolute(GAP) <= average(i, _ROOT),
+    absolute(E(SUPERSAMPLE.gap)) <= average(i, _ROOT),
     _BOUNDED,
     example=example(GAP, a, b),
     note="The paper's condition of absolute continuity always holds on finite alphabets, so it is not a given.",
@@ -91,4 +91,5 @@ def one_pair(P: Argument) -> None:
 def prop_3(P: Argument) -> None:
     difference = E(SUPERSAMPLE.difference(i))
     P.calc(absolute(difference)).le(absolute(-difference)).eq(absolute(E(ERROR))).le(_ROOT, by=one_pair(a=a, b=b, i=i))
-    P.apply(gap_by_positions(phi=fn(i, _ROOT)))
+    bound = P.apply(gap_by_positions(phi=fn(i, _ROOT)))
+    P.calc(absolute(E(SUPERSAMPLE.gap))).rewrite(same_gap(P)).le(average(i, _ROOT), by=bound)

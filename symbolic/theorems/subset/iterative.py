@@ -6,9 +6,23 @@ The variable `aux` is the randomness that does not depend on the data, and `K[s,
 from collections.abc import Sequence
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, forall, negation, num, var
+from symbolic.kernel.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    eq,
+    fn,
+    forall,
+    joined,
+    negation,
+    num,
+    replace,
+    var,
+)
 from symbolic.kernel.types import REAL, arrow
-from symbolic.language.functions import absolute, between, indicator, reals, sqrt, total
+from symbolic.language.functions import absolute, between, fst, indicator, reals, snd, sqrt, total
 from symbolic.language.probability import (
     LAWS,
     SAMPLE,
@@ -24,6 +38,7 @@ from symbolic.language.probability import (
     iid,
     loss,
     loss_in,
+    n,
     p,
     risk,
     s,
@@ -126,7 +141,40 @@ def output(steps: Term) -> Term:
 
 
 OUTPUT = for_all((s, w), eq(Q(s, w), output(K(s, aux))))
-ITERATIVE = (*LAWS, dist(rho), *CLOCK, *(for_all((s, aux), g) for g in process(K(s, aux))), OUTPUT, loss_in(a, b))
+NUMBERED = ENTRIES.abbreviate(
+    "numbered_steps",
+    "The steps t have different whole numbers time[t], from 1 to that of the last.",
+    conjunction(CLOCK),
+)
+_NOISY = ENTRIES.abbreviate(
+    "noisy_process",
+    "The learner draws aux from rho, runs the process K[s, aux], whose steps are positive and read only the past, and "
+    "returns its last step.",
+    conjunction([dist(rho), NUMBERED, *(for_all((s, aux), g) for g in process(K(s, aux))), OUTPUT]),
+)
+ITERATIVE = (*LAWS, _NOISY, loss_in(a, b))
+_draw = var("o", joined("pair", DRAW, TRUE).type)
+_PARTS = dict(zip(DRAW, (part(half(_draw)) for half in (fst, snd) for part in (fst, snd)), strict=True))
+_P_1 = ENTRIES.abbreviate(
+    "P_1",
+    "The law of a uniform position J, the supersample, the fair bits U, and aux, which are independent; Q only fixes "
+    "the sample size.",
+    fn(_draw, replace(PAIRS_WEIGHT(pairs) * BITS_WEIGHT(U) * rho(aux) / n, _PARTS)),
+    Q,
+)
+
+
+def under_P_1(body: Term) -> Term:
+    """`over_draws`, as one mean."""
+    return E(_P_1, fn(_draw, replace(body, _PARTS)))
+
+
+def quantity(entries: Theorems, name: str, about: str, body: Term) -> Term:
+    """A name for something that depends on the draws, the step and the trajectory, in the paper's letters."""
+    last = [variable for variable in (*DRAW, t, x) if variable in body.free]
+    return entries.abbreviate(name, about, body, *last, S_tilde=pairs, theta=x)
+
+
 _CLOCK = {"time": time, "last": last}
 _EXAMPLE = Instance({time: fn(t, 1), a: ZERO, b: num(1)}, {"T": 1, "N": 1, "Aux": 1})
 _f, _F, _G = var("f", arrow(H, REAL)), var("F", arrow(SUBSET, REAL)), var("G", arrow(SUBSET, REAL))
@@ -199,6 +247,11 @@ def by_flipping(P: Argument) -> None:
 prior = var("prior", arrow(N, PAIRS, SUBSET, AUX, KERNEL))
 cost = var("cost", arrow(N, PAIRS, SUBSET, AUX, STEP, PATH, REAL))
 _BLIND_STEPS = for_all((*DRAW, t, x, w), eq(prior(J, pairs, FLIPPED, aux, t, x, w), prior(*DRAW, t, x, w)))
+_BLIND_PRIOR = ENTRIES.abbreviate(
+    "prior_process",
+    "The prior is a process whose steps are positive, read only the past, and do not depend on the bit U[J].",
+    conjunction([*(for_all(DRAW, g) for g in process(prior(*DRAW))), _BLIND_STEPS]),
+)
 
 
 @ENTRIES.state(
@@ -206,12 +259,7 @@ _BLIND_STEPS = for_all((*DRAW, t, x, w), eq(prior(J, pairs, FLIPPED, aux, t, x, 
     "Proposition 6, proof",
     "Proposition 5 at M = 1 and the chain rule, for any causal prior that does not use U_J",
     GAP <= sqrt(2) * (b - a) * over_draws(sqrt(total(t, over_paths(K(S, aux), cost(*DRAW, t, x))))),
-    [
-        *ITERATIVE,
-        *(for_all(DRAW, g) for g in process(prior(*DRAW))),
-        _BLIND_STEPS,
-        for_all((*DRAW, t, x), D(K(S, aux, t, x), prior(*DRAW, t, x)) <= cost(*DRAW, t, x)),
-    ],
+    [*ITERATIVE, _BLIND_PRIOR, for_all((*DRAW, t, x), D(K(S, aux, t, x), prior(*DRAW, t, x)) <= cost(*DRAW, t, x))],
     example=_EXAMPLE,
     of="subset/prop-6",
 )

@@ -34,14 +34,15 @@ from symbolic.theorems.subset.random_subset import ABOUT_PRIOR, PRIOR
 from symbolic.theorems.subset.setting import (
     ABOUT_R,
     EXPECTED_GAP,
-    LAWS_WITH_R,
     OF_SIZE_M,
+    WITH_R,
     M,
     aux,
     given_R,
     given_the_rest,
     is_prior,
     learner,
+    over_J_and_R,
     over_R,
     redrawn,
     rho,
@@ -97,6 +98,10 @@ def _bound(constant: Term, table: Term) -> Term:
     return EXPECTED_GAP <= constant * over_subsets(M, over_R(_mean_root(table)))
 
 
+def _printed(constant: Term, table: Term) -> Term:
+    return EXPECTED_GAP <= constant * over_J_and_R(_mean_root(table))
+
+
 def _averaged(P: Argument, constant: Term, table: Term) -> None:
     """From the bound at each position of each subset, which is already shown."""
     each = given_R(constant * over_samples(s, _root(table)))
@@ -117,8 +122,9 @@ _prior, _DOUBLED, _PRINTED = sample_prior(aux, u), sqrt(2) * (b - a), (b - a) / 
     "subset/eq-11/repaired",
     "(11), repaired",
     "the gap is at most sqrt(2) (b - a) times the mean root of the KL to any prior",
-    _bound(_DOUBLED, _prior),
-    [*LAWS_WITH_R, loss_in(a, b), *SIZES, *PRIOR],
+    _printed(_DOUBLED, _prior),
+    [WITH_R, loss_in(a, b), *SIZES, *PRIOR],
+    worked_as=_bound(_DOUBLED, _prior),
     integers=[M],
     example=example(_bound(_DOUBLED, _prior)),
     note=f"The constant is twice the printed one. {ABOUT_R} {ABOUT_PRIOR}",
@@ -166,8 +172,9 @@ def true_at_one_position(P: Argument) -> None:
     "subset/eq-11/true-prior",
     "(11), for the true prior",
     "the printed constant is right if the prior is the law of W given R and the examples outside J",
-    _bound(_PRINTED, TRUE_PRIOR),
-    [*LAWS_WITH_R, loss_in(a, b), *SIZES],
+    _printed(_PRINTED, TRUE_PRIOR),
+    [WITH_R, loss_in(a, b), *SIZES],
+    worked_as=_bound(_PRINTED, TRUE_PRIOR),
     integers=[M],
     example=example(_bound(_PRINTED, TRUE_PRIOR)),
     note=ABOUT_R,

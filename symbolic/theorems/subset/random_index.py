@@ -1,6 +1,6 @@
 """Proposition 5, the supersample bound with every mean outside the root."""
 
-from symbolic.kernel.terms import ZERO, Term, fn, forall, implies, negation, num, var
+from symbolic.kernel.terms import ZERO, Term, fn, forall, implies, negation, num, replace, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import between, sqrt
 from symbolic.language.probability import (
@@ -30,21 +30,22 @@ from symbolic.theorems.subset.outside_root import one_position
 from symbolic.theorems.subset.setting import (
     ABOUT_R,
     EXPECTED_GAP,
-    LAWS_WITH_R,
     OF_SIZE_M,
+    WITH_R,
     M,
     aux,
     bits,
     bits_prior,
     dominates,
-    for_each_R_and_J,
     given_R,
     is_prior,
     learner,
+    over_J_and_R,
     over_R,
     pairs,
     rho,
 )
+from symbolic.theorems.subset.subsets_of_bits import BITS_PRIOR
 
 ENTRIES = Theorems()
 _CONSTANT, _GAP_AT_I = sqrt(2) * (b - a), SUPERSAMPLE.E(-SUPERSAMPLE.difference(i))
@@ -93,14 +94,25 @@ def one_pair(P: Argument) -> None:
 
 
 _BOUND = EXPECTED_GAP <= _CONSTANT * over_subsets(M, over_R(_mean_root(bits_prior(aux, u))))
+_KL = ENTRIES.abbreviate(
+    "KL_from_prior",
+    "The divergence of the law of W, given R, the supersample and all the bits, from the prior.",
+    given_R(divergence(Q(selected(pairs, bits)), bits_prior(aux, u, pairs, bits))),
+    *(aux, u, pairs, bits),
+    J=u,
+    S_tilde=pairs,
+    U=bits,
+)
+_DRAWN = {pairs: SUPERSAMPLE.T, bits: SUPERSAMPLE.J}
 
 
 @ENTRIES.state(
     "subset/prop-5",
     "Proposition 5",
     "the gap is at most sqrt(2) (b - a) times the mean root of the KL to a prior that ignores the bits in J",
-    _BOUND,
-    [*LAWS_WITH_R, loss_in(a, b), *SIZES, *map(for_each_R_and_J, _about(bits_prior(aux, u)))],
+    EXPECTED_GAP <= _CONSTANT * over_J_and_R(SUPERSAMPLE.E(sqrt(replace(_KL, _DRAWN)))),
+    [WITH_R, loss_in(a, b), *SIZES, *BITS_PRIOR],
+    worked_as=_BOUND,
     integers=[M],
     example=example(_BOUND),
     note=f"The plus sign after the constant in (12) is read as a product, as in (16). {ABOUT_R} The prior is the "

@@ -1,8 +1,8 @@
 """Proposition 2, the bound by the divergence on a random subset of the sample."""
 
-from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies
-from symbolic.language.functions import absolute, either, indicator
-from symbolic.language.probability import Q, average, dist, i, iid, loss, over_subsets, p, risk, s, u, w
+from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, replace
+from symbolic.language.functions import absolute, either, indicator, sqrt
+from symbolic.language.probability import Q, average, dist, divergence, i, iid, loss, over_subsets, p, risk, s, u, w
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, sigma
 from symbolic.provers.steps.statements import Theorems
@@ -10,19 +10,21 @@ from symbolic.theorems.library.independence import over_samples, resample_subset
 from symbolic.theorems.subset.averaging import SIZES, from_subsets, within_subset
 from symbolic.theorems.subset.examples import example
 from symbolic.theorems.subset.individual import GAP_AT_I, SPELLED, gap_by_examples
-from symbolic.theorems.subset.priors import MIXED, TRUE_PRIOR, dominating, true_prior
+from symbolic.theorems.subset.priors import MIXED, TRUE_PRIOR, dominating, q, true_prior
 from symbolic.theorems.subset.setting import (
     ABOUT_R,
     CONDITION_I,
     EXPECTED_GAP,
-    LAWS_WITH_R,
     OF_SIZE_M,
+    P_S,
+    WITH_R,
     M,
     aux,
     for_each_R_and_J,
     given_R,
     is_prior,
     learner,
+    over_J_and_R,
     over_R,
     redrawn,
     rho,
@@ -57,14 +59,40 @@ def tower(P: Argument) -> None:
     )
 
 
-_CONDITION_II = for_each_R_and_J(forall(s, implies(ZERO < iid(p, s), CONDITION_II_AT_S)))
+_CONDITION_II = ENTRIES.abbreviate(
+    "subgaussian_given_rest",
+    "Condition (ii): given R and the examples outside J, the loss is subgaussian when the example is independent of W.",
+    for_each_R_and_J(forall(s, implies(ZERO < iid(p, s), CONDITION_II_AT_S))),
+)
 _EITHER, _prior = either(CONDITION_I, _CONDITION_II), sample_prior(aux, u)
-PRIOR = tuple(map(for_each_R_and_J, (*is_prior(_prior, s), dominating(_prior(s)))))
-"""The givens about the prior, in Proposition 2 and in (11)."""
+PRIOR = (
+    ENTRIES.abbreviate(
+        "prior_on_other_examples",
+        "The paper's Q is prior[aux, J, S]: a distribution of W that does not look at the examples in J.",
+        conjunction(map(for_each_R_and_J, is_prior(_prior, s))),
+    ),
+    ENTRIES.abbreviate(
+        "absolutely_continuous",
+        "At each possible R, J and sample, the prior is positive wherever the learner is.",
+        for_each_R_and_J(dominating(_prior(s))),
+    ),
+)
+_KL = ENTRIES.abbreviate(
+    "KL_given_rest",
+    "Given R and the examples outside J, the divergence of the law of W and S_J from q times the law of S_J.",
+    given_R(over_samples(redrawn, divergence(Q(MIXED), q))),
+    *(aux, u, s, q),
+    J=u,
+    S=s,
+)
 
 
 def _bound(table: Term) -> Term:
     return EXPECTED_GAP <= over_subsets(M, over_R(over_samples(s, root_given_the_rest(table(s)))))
+
+
+def _printed(table: Term) -> Term:
+    return EXPECTED_GAP <= over_J_and_R(E(P_S, fn(s, sqrt(2 * sigma**2 / M * replace(_KL, {q: table(s)})))))
 
 
 _BOUND = _bound(_prior)
@@ -79,8 +107,9 @@ _NOTE = (
     "subset/prop-2",
     "Proposition 2",
     "under (i) or (ii), the gap is at most the mean of sqrt(2 sigma^2 KL / M) on a random subset, for any prior",
-    _BOUND,
-    [*LAWS_WITH_R, *SIZES, *PRIOR, _EITHER],
+    _printed(_prior),
+    [WITH_R, *SIZES, *PRIOR, _EITHER],
+    worked_as=_BOUND,
     integers=[M],
     example=example(_BOUND),
     note=_NOTE,
@@ -112,8 +141,9 @@ for _part, _condition in (("i", CONDITION_I), ("ii", _CONDITION_II)):
         f"subset/prop-2-{_part}",
         f"Proposition 2({_part})",
         f"the bound of Proposition 2 under condition ({_part})",
-        _BOUND,
-        [*LAWS_WITH_R, *SIZES, *PRIOR, _condition],
+        _printed(_prior),
+        [WITH_R, *SIZES, *PRIOR, _condition],
+        worked_as=_BOUND,
         integers=[M],
         example=example(_BOUND),
         note=_NOTE,
@@ -124,8 +154,9 @@ for _part, _condition in (("i", CONDITION_I), ("ii", _CONDITION_II)):
     "subset/eq-27",
     "(27)",
     "the bound of Proposition 2, with the true law of W given R and the other examples as the prior",
-    _bound(TRUE_PRIOR),
-    [*LAWS_WITH_R, *SIZES, _EITHER],
+    _printed(TRUE_PRIOR),
+    [WITH_R, *SIZES, _EITHER],
+    worked_as=_bound(TRUE_PRIOR),
     integers=[M],
     example=example(_bound(TRUE_PRIOR)),
     of="subset/prop-2",

@@ -4,9 +4,9 @@ R takes the value `aux` with probability `rho[aux]`, independently of the data a
 the learner is `learner[aux]`, so a bound is proved for a fixed learner `Q` first and averaged over R last.
 """
 
-from symbolic.kernel.terms import ZERO, Definition, Term, eq, fn, forall, implies, replace, var
-from symbolic.kernel.types import BOOL, REAL, Type, arrow
-from symbolic.language.functions import choose, either, fst, snd, total
+from symbolic.kernel.terms import ZERO, Definition, Term, conjunction, eq, fn, forall, implies, replace, var
+from symbolic.kernel.types import BOOL, REAL, Type, arrow, product
+from symbolic.language.functions import binomial, choose, either, fst, indicator, snd, total
 from symbolic.language.probability import (
     SAMPLE,
     STANDARD,
@@ -22,6 +22,7 @@ from symbolic.language.probability import (
     iid,
     joint,
     loss,
+    n,
     p,
     s,
     subgaussian,
@@ -29,10 +30,17 @@ from symbolic.language.probability import (
     w,
 )
 from symbolic.provers.steps.notation import E, sigma
+from symbolic.provers.steps.statements import Theorems
 
+ENTRIES = Theorems()
 AUX = Type("Aux")
 aux, rho, learner = var("aux", AUX), var("rho", arrow(AUX, REAL)), var("learner", arrow(AUX, Q.type))
-LAWS_WITH_R = (dist(p), dist(rho), forall(aux, forall(s, dist(learner(aux, s)))))
+WITH_R = ENTRIES.abbreviate(
+    "standard_with_R",
+    "The examples are drawn from p. The paper's R is aux, drawn independently from rho, and learner[aux, s] is the law "
+    "of the hypothesis given R and the sample.",
+    conjunction([dist(p), dist(rho), forall(aux, forall(s, dist(learner(aux, s))))]),
+)
 ABOUT_R = "R takes its values in Aux with the law rho, and is the learner's first argument."
 
 M = var("M")
@@ -74,7 +82,26 @@ def dominates(table: Term, posterior: Term) -> Term:
     return forall(w, implies(ZERO < posterior(w), ZERO < table(w)))
 
 
-EXPECTED_GAP = over_R(STANDARD.E(STANDARD.gap))
+EXPECTED_GAP = ENTRIES.abbreviate(
+    "expected_gen",
+    "The expected generalization error: the mean of the population risk less the empirical risk, over R, S and W.",
+    over_R(STANDARD.E(STANDARD.gap)),
+)
+P_S = ENTRIES.abbreviate("P_S", "The law of the sample; the learner only fixes its size.", fn(s, iid(p, s)), learner)
+_draw = var("o", product(SUBSET, AUX))
+_PARTS = {u: fst(_draw), aux: snd(_draw)}
+_P_JR = ENTRIES.abbreviate(
+    "P_JR",
+    "The law of a uniform subset J of M positions and of R, which are independent; the learner only fixes n.",
+    fn(_draw, replace(indicator(OF_SIZE_M) / binomial(n, M) * rho(aux), _PARTS)),
+    learner,
+)
+
+
+def over_J_and_R(term: Term) -> Term:
+    """`over_subsets` and `over_R`, as one mean."""
+    return E(_P_JR, fn(_draw, replace(given_R(term), _PARTS)))
+
 
 redrawn = var("fresh", SAMPLE)
 given_the_rest = Definition(
@@ -82,7 +109,7 @@ given_the_rest = Definition(
     (p, Q, u, s),
     fn(w, total(redrawn, iid(p, redrawn) * Q(fn(i, choose(u(i), redrawn(i), s(i))), w))),
 )
-"""The law of W given that the examples outside u are those of s."""
+ENTRIES.explain(given_the_rest, "The law of W given that the examples outside u are those of s.")
 
 
 def drawn_apart(first: Term, second: Term) -> tuple[Space, Term, Term]:

@@ -8,19 +8,34 @@ from collections.abc import Mapping
 
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.evaluator import Table
-from symbolic.kernel.terms import ONE, TRUE, ZERO, Operand, Term, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Operand,
+    Term,
+    conjunction,
+    eq,
+    fn,
+    forall,
+    implies,
+    negation,
+    num,
+    replace,
+    var,
+)
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
-from symbolic.language.functions import choose, erfc, indicator, sqrt, total
+from symbolic.language.functions import both, choose, erfc, indicator, sqrt, total
 from symbolic.language.probability import LAWS, SAMPLE, H, N, Q, Z, count, dist, i, loss, loss_in, p, s, w, z
 from symbolic.language.probability import divergence as D
-from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.argument import Argument, Chain
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.notation import a, b
 from symbolic.provers.steps.statements import Statement, Theorems
 from symbolic.theorems.library.independence import updated
 from symbolic.theorems.library.positive_tables import positive
-from symbolic.theorems.library.trajectories import CLOCK, PATH, STEP, causal, h, last, same_past, t, time, x, y
-from symbolic.theorems.subset.iterative import J, for_all, function_of, output
+from symbolic.theorems.library.trajectories import PATH, STEP, causal, h, last, path, same_past, t, time, x, y
+from symbolic.theorems.subset.iterative import NUMBERED, J, S, for_all, function_of, output, quantity
 from symbolic.theorems.subset.setting import AUX, aux, rho
 
 ENTRIES = Theorems()
@@ -57,24 +72,83 @@ def norm_squared(coordinate: Term) -> Term:
     return total(d, coordinate**2)
 
 
-def gaussian_kl(first: Term, second: Term) -> Term:
-    """For Gaussians this holds with equality, and rounding can only lower a divergence."""
-    return D(noisy(first), noisy(second)) <= norm_squared(first(d) - second(d)) / (2 * sigma(t) ** 2)
-
-
 PREVIOUS = forall(t, implies(negation(eq(time(t), 1)), eq(time(previous(t)), time(t) - 1)))
 BEFORE = for_all((aux, t, x), eq(THETA, _BEFORE))
 UPDATE = for_all((s, aux, t, h, d), eq(mean(s, aux, t, h, d), _UPDATE))
 SCALES = (forall(t, ZERO < sigma(t)), for_all((aux, t), ZERO < BATCH_SIZE))
 LEARNER = for_all((s, w), eq(Q(s, w), output(steps(s))))
-SGLD = (*LAWS, loss_in(a, b), dist(rho), *CLOCK, PREVIOUS, BEFORE, *SCALES, UPDATE, LEARNER)
+GRADIENT_STEP = ENTRIES.abbreviate(
+    "gradient_step",
+    "(13) without its noise: mean is the iterate, less eta[t] times the mean gradient over the batch V[aux, t].",
+    UPDATE,
+)
+_SGLD_PARTS = (
+    ENTRIES.abbreviate(
+        "previous_iterate",
+        "On the trajectory, before is the iterate of the previous step, or start[aux] at the first step.",
+        both(PREVIOUS, BEFORE),
+    ),
+    *SCALES,
+    GRADIENT_STEP,
+    ENTRIES.abbreviate(
+        "returns_last_iterate",
+        "The learner Q draws aux from rho, draws each iterate from step[mean, sigma[t]], and returns the last.",
+        LEARNER,
+    ),
+)
+_SGLD = ENTRIES.abbreviate(
+    "sgld",
+    "The learner is SGLD (13) with iterates rounded to the finite set H: aux holds the batches V, which are not empty, "
+    "and the first iterate, and step[m, sigma] is the law of the rounded m + sigma eps.",
+    conjunction([dist(rho), NUMBERED, *_SGLD_PARTS]),
+)
+SGLD = (*LAWS, loss_in(a, b), _SGLD)
+_v = var("v", VECTOR)
+squared_norm = ENTRIES.abbreviate("squared_norm", "The squared Euclidean norm.", norm_squared(_v(d))).data
+batch_size = quantity(
+    ENTRIES, "batch_size", "The paper's |V_t|: how many examples the batch of step t has.", BATCH_SIZE
+)
+trajectory = ENTRIES.abbreviate(
+    "trajectory", "The law of the iterates of SGLD on the sample s, given the batches.", path(steps(s)), s, aux
+)
+P_2 = quantity(
+    ENTRIES,
+    "P_2",
+    "The law of the iterates, given the batches and the sample that the bits U select from the supersample.",
+    replace(trajectory, {s: S}),
+)
 LIPSCHITZ = (
     ZERO <= L,
-    for_all((h, z), norm_squared(grad(h, z, d)) <= L**2),
+    for_all((h, z), squared_norm(grad(h, z)) <= L**2),
     ZERO < BATCH,
-    for_all((aux, t), eq(BATCH_SIZE, BATCH)),
+    for_all((aux, t), eq(batch_size, BATCH)),
 )
-STEP_IS_POSITIVE = for_all((s, aux, t, h), positive(noisy(mean(s, aux, t, h))))
+STEP_IS_POSITIVE = ENTRIES.abbreviate(
+    "steps_positive",
+    "Each step of SGLD is a distribution that gives every rounded iterate a positive probability, as a Gaussian does.",
+    for_all((s, aux, t, h), positive(noisy(mean(s, aux, t, h)))),
+)
+_m, _m2, _scale = var("m", VECTOR), var("m2", VECTOR), var("scale")
+_like_gaussians = ENTRIES.abbreviate(
+    "kl_as_gaussians",
+    "The steps around the means m and m2 diverge by at most what Gaussians do; rounding can only lower a divergence.",
+    D(step(_m, _scale), step(_m2, _scale)) <= norm_squared(_m(d) - _m2(d)) / (2 * _scale**2),
+    _m,
+    _m2,
+    _scale,
+).data
+
+
+def gaussian_kl(first: Term, second: Term) -> Term:
+    return _like_gaussians(step, first, second, sigma(t))
+
+
+def within_gaussian_kl(P: Argument, first: Term, second: Term) -> Chain:
+    """The divergence of the step around one mean from that around another, up to the bound that is assumed."""
+    divergence, bound = P.term(gaussian_kl(first, second)).args
+    return P.calc(divergence).le(bound, by=P.given("gaussian-kl"))
+
+
 AS_PROCESS = {"K": function_of((s, aux), steps(s)), "time": time, "last": last, "rho": rho}
 AS_PROCESS |= {"p": p, "Q": Q, "loss": loss, "a": a, "b": b}
 """The variables of the bounds in `iterative`."""

@@ -1,14 +1,14 @@
 """Propositions 6 and 7, Corollary 1, Corollary 2 repaired, and a bound by total variation that is not in the paper."""
 
 from symbolic.kernel.meaning import expand, unfolded
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, negation, var
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, negation, replace, var
 from symbolic.kernel.types import BOOL, arrow
-from symbolic.language.functions import absolute, choose, minimum, reals, sqrt, total
+from symbolic.language.functions import absolute, both, choose, minimum, reals, sqrt, total
 from symbolic.language.probability import divergence as D
 from symbolic.language.probability import loss, s, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import a, b
+from symbolic.provers.steps.notation import E, a, b
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.positive_tables import POSITIVE, mixture_positive, positive
 from symbolic.theorems.library.trajectories import last, path_positive, same_past, t, time, x, y
@@ -30,7 +30,10 @@ from symbolic.theorems.subset.iterative import (
     over_draws,
     over_paths,
     pairs,
+    quantity,
+    under_P_1,
     variation_bound,
+    with_bit,
 )
 from symbolic.theorems.subset.setting import aux
 from symbolic.theorems.subset.sgld import (
@@ -38,6 +41,7 @@ from symbolic.theorems.subset.sgld import (
     BATCH,
     IN_BATCH,
     LIPSCHITZ,
+    P_2,
     ROUNDED,
     SGLD,
     STEP_IS_POSITIVE,
@@ -54,14 +58,20 @@ from symbolic.theorems.subset.sgld import (
     same_iterate,
     sigma,
     steps,
+    trajectory,
 )
 from symbolic.theorems.subset.sgld_steps import (
     AT_STEP,
     BIT,
-    ESTIMATE,
     EXAMPLE,
+    EXPONENT,
+    F_JT,
+    F_PRINTED,
+    G_JT,
+    G_PRINTED,
     GAUSSIAN,
     GAUSSIAN_PRIOR,
+    IS_ESTIMATE,
     MEAN,
     MIXTURE_PRIOR,
     PI,
@@ -84,6 +94,11 @@ from symbolic.theorems.subset.sgld_steps import (
 ENTRIES = Theorems()
 mixed = var("mixed", arrow(*(variable.type for variable in AT_STEP), BOOL))
 CHOICE = mixed(*AT_STEP)
+_IS_CHOICE = ENTRIES.abbreviate(
+    "blind_choice",
+    "The choice of a summand, called mixed, reads neither the bit U[J] nor the iterates from step t on.",
+    both(*unaware(CHOICE)),
+)
 _ESTIMATED = f"estimate is the paper's pi: it may not read U_J, nor the iterates from step t on. {ROUNDED}"
 _PRODUCT = "Our copy has a plus sign after the constant; we read a product."
 
@@ -97,6 +112,15 @@ def bound(summand: Term) -> Term:
     return sqrt(2) * (b - a) * over_draws(sqrt(accumulated(summand)))
 
 
+def printed_root(summand: Term) -> Term:
+    """The mean of the root in (14) to (16)."""
+    return under_P_1(sqrt(total(t, IN_BATCH * E(P_2, fn(x, summand)))))
+
+
+def printed(summand: Term) -> Term:
+    return GAP <= sqrt(2) * (b - a) * printed_root(summand)
+
+
 def unawareness(P: Argument, quantity: Term) -> tuple[Lemma, Lemma]:
     """The two givens of `unaware`, as lemmas: the second is at the current step and paths."""
     blind, past = unaware(quantity)
@@ -108,8 +132,9 @@ def unawareness(P: Argument, quantity: Term) -> tuple[Lemma, Lemma]:
     "subset/cor-2/any-choice",
     "Corollary 2 with a choice made without U_J, for rounded iterates",
     "each step may take f or g, if the choice reads only what the estimate may read",
-    GAP <= bound(choose(CHOICE, G, F)),
-    [*SGLD, *ESTIMATE, *unaware(CHOICE)],
+    printed(choose(CHOICE, G_JT, F_JT)),
+    [*SGLD, IS_ESTIMATE, _IS_CHOICE],
+    worked_as=GAP <= bound(choose(CHOICE, G, F)),
     assumes=GAUSSIAN,
     example=EXAMPLE,
     of="subset/cor-2",
@@ -143,8 +168,9 @@ def any_choice(P: Argument) -> None:
     "subset/prop-6",
     "Proposition 6, for rounded iterates",
     "(14): the SGLD bound from a Gaussian prior",
-    GAP <= bound(F),
-    [*SGLD, *ESTIMATE],
+    printed(F_PRINTED),
+    [*SGLD, IS_ESTIMATE],
+    worked_as=GAP <= bound(F),
     assumes=GAUSSIAN,
     example=TWO_STEPS,
     note=f"{_PRODUCT} {_ESTIMATED}",
@@ -158,8 +184,9 @@ def prop_6(P: Argument) -> None:
     "subset/prop-7",
     "Proposition 7, for rounded iterates",
     "(16): the SGLD bound from a mixture prior",
-    GAP <= bound(G),
-    [*SGLD, *ESTIMATE],
+    printed(G_PRINTED),
+    [*SGLD, IS_ESTIMATE],
+    worked_as=GAP <= bound(G),
     assumes=GAUSSIAN,
     example=EXAMPLE,
     note=_ESTIMATED,
@@ -170,14 +197,21 @@ def prop_7(P: Argument) -> None:
 
 
 _MIXTURE_IS_BETTER = (1 - PI) * g(X, 0, PI) + PI * g(X, 1, PI) < X * PI * (1 - PI)
+_G_IS_BETTER = quantity(
+    ENTRIES,
+    "g_is_smaller",
+    "On average under the estimate of U[J], the summand g is smaller than the summand f.",
+    (1 - PI) * unfolded(g(EXPONENT, 0, PI)) + PI * unfolded(g(EXPONENT, 1, PI)) < EXPONENT * PI * (1 - PI),
+)
 
 
 @ENTRIES.state(
     "subset/cor-2/repaired",
     "Corollary 2, repaired, for rounded iterates",
     "each step takes whichever of f and g is smaller on average, under the estimate of U_J",
-    GAP <= bound(choose(_MIXTURE_IS_BETTER, G, F)),
-    [*SGLD, *ESTIMATE],
+    printed(choose(_G_IS_BETTER, G_JT, F_JT)),
+    [*SGLD, IS_ESTIMATE],
+    worked_as=GAP <= bound(choose(_MIXTURE_IS_BETTER, G, F)),
     assumes=GAUSSIAN,
     example=EXAMPLE,
     of="subset/cor-2",
@@ -198,8 +232,9 @@ def cor_2_repaired(P: Argument) -> None:
     "Corollary 2 with small steps, for rounded iterates",
     "the printed choice of f or g is sound if eta^2 |zeta|^2 / (2 sigma^2 |V|^2) is never above 5/4, "
     "since it is then f",
-    GAP <= bound(minimum(F, G)),
-    [*SGLD, *ESTIMATE, for_all((J, pairs, aux, t, x), X <= SMALL)],
+    printed(minimum(F_JT, G_JT)),
+    [*SGLD, IS_ESTIMATE, for_all((J, pairs, aux, t, x), EXPONENT <= SMALL)],
+    worked_as=GAP <= bound(minimum(F, G)),
     assumes=GAUSSIAN,
     example=example({eta: fn(t, 1), estimate: EXAMPLE.values[estimate]}, length=1),
     of="subset/cor-2",
@@ -208,6 +243,7 @@ def cor_2_repaired(P: Argument) -> None:
 def cor_2_small(P: Argument) -> None:
     spelled = P.calc(X).eq(expand(unfolded(X)), unfold=separation)
     P.calc(0).le(spelled.last).eq(X, by=spelled)
+    P.calc(X).rewrite(spelled).le(SMALL)
     least = P.apply(law("min-left")(x=F, y=G), by=cited(P, f_below_g, x=X, weight=PI))
     same = P.calc(bound(minimum(F, G))).rewrite(least)
     P.calc(GAP).le(bound(F), by=cited(P, prop_6)).eq(bound(minimum(F, G)), by=same)
@@ -220,8 +256,9 @@ _WEIGHTED_ERROR = eta(t) ** 2 / sigma(t) ** 2 * (BIT - PI) ** 2
     "subset/cor-1",
     "Corollary 1, for rounded iterates",
     "(15): the SGLD bound for a Lipschitz loss and batches of one size",
-    GAP <= 2 * L / BATCH * (b - a) * over_draws(sqrt(accumulated(_WEIGHTED_ERROR))),
-    [*SGLD, *LIPSCHITZ, *ESTIMATE],
+    GAP <= 2 * L / BATCH * (b - a) * printed_root(_WEIGHTED_ERROR),
+    [*SGLD, *LIPSCHITZ, IS_ESTIMATE],
+    worked_as=GAP <= 2 * L / BATCH * (b - a) * over_draws(sqrt(accumulated(_WEIGHTED_ERROR))),
     assumes=GAUSSIAN,
     example=EXAMPLE,
     note=f"{_PRODUCT} L bounds the norm of the gradient. {_ESTIMATED}",
@@ -263,12 +300,22 @@ def cor_1(P: Argument) -> None:
     chain.eq(sqrt(2) * sqrt(2) * (L / BATCH * (b - a) * rest)).rewrite(constant).eq(P.claim.conclusion.args[1])
 
 
+_LIKELIHOODS = [replace(trajectory, {s: with_bit(bit)})(x) for bit in (FALSE, TRUE)]
+_POSTERIOR = quantity(
+    ENTRIES,
+    "posterior_of_bit",
+    "The probability that U[J] is 1, given the whole trajectory and all the other draws.",
+    _LIKELIHOODS[1] / (_LIKELIHOODS[0] + _LIKELIHOODS[1]),
+)
+
+
 @ENTRIES.state(
     "subset/total-variation",
     "Not in the paper: a bound by total variation, for rounded iterates",
     "the size of the gap is at most (b - a) E|2 pi - 1|, for the posterior pi of U_J = 1 given the whole trajectory",
-    absolute(GAP) <= variation_bound(fn(s, steps(s))),
+    absolute(GAP) <= (b - a) * under_P_1(E(P_2, fn(x, absolute(2 * _POSTERIOR - 1)))),
     SGLD,
+    worked_as=absolute(GAP) <= variation_bound(fn(s, steps(s))),
     assumes={"gaussian-step": STEP_IS_POSITIVE},
     example=EXAMPLE,
     of="subset/prop-6",

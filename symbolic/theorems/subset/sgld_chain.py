@@ -29,19 +29,18 @@ from symbolic.theorems.library.trajectories import (
 from symbolic.theorems.subset.iterative import J, S, over_paths, pairs
 from symbolic.theorems.subset.setting import aux
 from symbolic.theorems.subset.sgld import (
+    GRADIENT_STEP,
     IN_BATCH,
+    P_2,
     ROUNDED,
     STEP_IS_POSITIVE,
     THETA,
-    UPDATE,
     V,
     cited,
     d,
-    noisy,
     shift,
-    steps,
 )
-from symbolic.theorems.subset.sgld_steps import EXAMPLE, GAUSSIAN_PRIOR, MEAN, PI, blend
+from symbolic.theorems.subset.sgld_steps import BLENDED_STEP, EXAMPLE, MEAN, OWN_STEP, PI, blend
 
 ENTRIES = Theorems()
 _LAST = fn(x, x(last))
@@ -70,7 +69,7 @@ def last_iterate(P: Argument) -> None:
     chain.eq(D(path(K), path(L)), unfold=D).rewrite(chain_rule(time=time, last=last))
 
 
-_STEP = over_paths(steps(S), D(noisy(MEAN), GAUSSIAN_PRIOR))
+_STEP = E(P_2, fn(x, D(OWN_STEP, BLENDED_STEP)))
 
 
 @ENTRIES.state(
@@ -78,7 +77,7 @@ _STEP = over_paths(steps(S), D(noisy(MEAN), GAUSSIAN_PRIOR))
     "Appendix F, for rounded iterates",
     "only the steps whose batch holds J count",
     eq(total(t, _STEP), total(t, IN_BATCH * _STEP)),
-    [UPDATE],
+    [GRADIENT_STEP],
     assumes={"gaussian-step": STEP_IS_POSITIVE},
     example=Instance({**EXAMPLE.values, J: 0, pairs: ((0, 1),)}, EXAMPLE.sizes),
     of="subset/prop-6",

@@ -1,10 +1,9 @@
 """(39) and (40), the earlier SGLD bounds that the paper quotes for comparison."""
 
-from symbolic.kernel.terms import ZERO, Operand, Term, as_term, eq, fn, var
+from symbolic.kernel.terms import ZERO, Operand, Term, as_term, eq, fn, replace, var
 from symbolic.kernel.types import arrow
 from symbolic.language.functions import both, differs, indicator, sqrt, total
-from symbolic.language.probability import SAMPLE, H, N, average, i, loss, n, s, w, z
-from symbolic.language.probability import divergence as D
+from symbolic.language.probability import SAMPLE, H, N, Q, average, i, loss, n, s, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, a, b
 from symbolic.provers.steps.statements import Theorems
@@ -37,6 +36,7 @@ from symbolic.theorems.subset.sgld import (
     THETA,
     VECTOR,
     L,
+    batch_size,
     cited,
     d,
     eta,
@@ -49,7 +49,10 @@ from symbolic.theorems.subset.sgld import (
     norm_squared,
     shift,
     sigma,
+    squared_norm,
     steps,
+    trajectory,
+    within_gaussian_kl,
 )
 
 ENTRIES = Theorems()
@@ -63,20 +66,42 @@ def _centre(gradient: Operand) -> Term:
     return fn(d, mean(s, aux, t, h, d) - IN_BATCH * eta(t) / BATCH_SIZE * (as_term(gradient) - grad(h, s(J), d)))
 
 
+_guess = var("guess", stand_in.type)
+_GUESSED = _centre(_guess(J, s, h, d))
+_GUESS_IS_POSITIVE = ENTRIES.abbreviate(
+    "guessing_prior_positive",
+    "With this guess in place of the gradient at example J, each step is still a positive distribution.",
+    for_all((J, s, aux, t, h), positive(noisy(_GUESSED))),
+    _guess,
+)
+_FROM_GUESS = ENTRIES.abbreviate(
+    "kl_from_guessing_prior",
+    "Each step diverges from that with this guess in place of the gradient at example J by at most what Gaussians do.",
+    for_all((J, s, aux, z, t, h), gaussian_kl(mean(REDRAWN, aux, t, h), _GUESSED)),
+    _guess,
+)
+
+
 def _gaussian(gradient: Operand) -> dict[str, Term]:
-    return {
-        "gaussian-step": both(STEP_IS_POSITIVE, for_all((J, s, aux, t, h), positive(noisy(_centre(gradient))))),
-        "gaussian-kl": for_all((J, s, aux, z, t, h), gaussian_kl(mean(REDRAWN, aux, t, h), _centre(gradient))),
-    }
+    facts = {"gaussian-step": both(STEP_IS_POSITIVE, _GUESS_IS_POSITIVE), "gaussian-kl": _FROM_GUESS}
+    return {name: replace(f, {_guess: function_of((J, s, h, d), as_term(gradient))}) for name, f in facts.items()}
+
+
+_XI = ENTRIES.abbreviate(
+    "xi",
+    "The gradient on z less the guess, over the batch size, before step t; it is 0 if J is not in the batch.",
+    fn(d, IN_BATCH / batch_size * (grad(THETA, z, d) - _guess(J, s, THETA, d))),
+    *(_guess, J, s, z, aux, t, x),
+    theta=x,
+)
 
 
 def _incoherence(gradient: Operand) -> Term:
-    """The squared norm of the paper's xi."""
-    return fn(h, norm_squared(IN_BATCH / BATCH_SIZE * (grad(h, z, d) - gradient)))(THETA)
+    return squared_norm(replace(_XI, {_guess: function_of((J, s, h, d), as_term(gradient))}))
 
 
 def _spent(gradient: Operand) -> Term:
-    return over_example(total(t, over_paths(steps(REDRAWN), _RATE * _incoherence(gradient))))
+    return over_example(total(t, E(replace(trajectory, {s: REDRAWN}), fn(x, _RATE * _incoherence(gradient)))))
 
 
 def _bound(gradient: Operand) -> Term:
@@ -112,8 +137,7 @@ def any_gradient(P: Argument) -> None:
     guess, own = fn(h, _centre(_ANY))(THETA), mean(REDRAWN, aux, t, THETA)
     prior, cost = function_of((t, x), noisy(guess)), _RATE * _incoherence(_ANY) / 2
     is_causal(P, prior)
-    assumed = gaussian_kl(own, guess)
-    each = P.calc(D(noisy(own), noisy(guess))).le(assumed.args[1], by=P.given("gaussian-kl"))
+    each = within_gaussian_kl(P, own, guess)
     each.rewrite(cited(P, shift, h=THETA)).eq(cost)
     values = {"prior": function_of((J, s, aux), prior), "cost": function_of((J, s, aux, z, t, x), cost)}
     general = P.apply(any_ghost_prior(**AS_PROCESS, **values), by=each)
@@ -124,7 +148,12 @@ def any_gradient(P: Argument) -> None:
     chain.rewrite(P.show(eq(u / sqrt(2) / sqrt(2), u / 2))).eq(_bound(_ANY))
 
 
-_OTHERS = total(i, indicator(differs(i, J)) * grad(h, s(i), d)) / (n - 1)
+_OTHERS = ENTRIES.abbreviate(
+    "gradient_of_others",
+    "At each position J, sample and iterate, the mean gradient over the other examples; Q only fixes the sample size.",
+    function_of((J, s, h, d), total(i, indicator(differs(i, J)) * grad(h, s(i), d)) / (n - 1)),
+    Q,
+)(J, s, h, d)
 
 
 @ENTRIES.state(

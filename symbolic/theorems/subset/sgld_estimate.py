@@ -1,6 +1,6 @@
 """Remark 4 and (44): the estimate of U_J from the likelihood ratio of the steps before t."""
 
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, forall, negation, var
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, conjunction, eq, fn, forall, negation, replace, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import between, both, choose, exp, indicator, log, total
 from symbolic.provers.steps.argument import Argument
@@ -12,10 +12,10 @@ from symbolic.theorems.library.trajectories import STEP, same_past, t, t1, time,
 from symbolic.theorems.subset.iterative import FLIPPED, GAP, J, S, U, for_all, function_of, other_bits, pairs
 from symbolic.theorems.subset.setting import aux
 from symbolic.theorems.subset.sgld import (
+    GRADIENT_STEP,
     ROUNDED,
     SGLD,
     THETA,
-    UPDATE,
     V,
     cited,
     d,
@@ -26,8 +26,8 @@ from symbolic.theorems.subset.sgld import (
     shift,
     sigma,
 )
-from symbolic.theorems.subset.sgld_bounds import bound, prop_6, prop_7
-from symbolic.theorems.subset.sgld_steps import AT_STEP, GAUSSIAN, PI, F, G, centre, estimate
+from symbolic.theorems.subset.sgld_bounds import bound, printed, prop_6, prop_7
+from symbolic.theorems.subset.sgld_steps import AT_STEP, F_JT, G_JT, GAUSSIAN, PI, F, G, centre, estimate
 
 ENTRIES = Theorems()
 phi, v, k = var("phi", arrow(REAL, REAL)), var("v"), var("k", STEP)
@@ -44,6 +44,24 @@ _SUMMAND = indicator(_EARLIER) * (indicator(_USED) * (_energy(FALSE) - _energy(T
 _ODDS = total(k, _SUMMAND)
 _IS_ESTIMATE = for_all(AT_STEP, eq(PI, phi(_ODDS)))
 EXAMPLE_ESTIMATE = {phi: fn(v, (1 + v) ** 2 / (2 * (1 + v**2))), estimate: function_of(AT_STEP, phi(_ODDS))}
+_bit = var("bit", TRUE.type)
+_Y = ENTRIES.abbreviate(
+    "Y_Jt",
+    "(45): the squared distance of iterate t from the mean that it has if U[J] is this bit, over 2 sigma[t]^2.",
+    fn(k, _energy(_bit))(t),
+    *AT_STEP,
+    _bit,
+    S_tilde=pairs,
+    theta=x,
+)
+_Y_0, _Y_1 = (replace(_Y, {t: k, _bit: bit}) for bit in (FALSE, TRUE))
+_PRINTED_ODDS = total(k, indicator(_EARLIER) * (indicator(_USED) * (_Y_0 - _Y_1)))
+_BY_LIKELIHOOD = ENTRIES.abbreviate(
+    "likelihood_estimate",
+    "The paper's pi, called estimate, is a function phi, with values in [0, 1], of the sum of Y_0 - Y_1 over the steps "
+    "before t whose batch holds J.",
+    conjunction([forall(v, ZERO <= phi(v)), forall(v, phi(v) <= 1), for_all(AT_STEP, eq(PI, phi(_PRINTED_ODDS)))]),
+)
 _READING = "The sum is over the steps before t, as (41) says; our copy's range includes t."
 
 
@@ -51,8 +69,9 @@ _READING = "The sum is over the steps before t, as (41) says; our copy's range i
     "subset/remark-4",
     "Remark 4 up to step t - 1, for rounded iterates",
     "(14) and (16) hold with the estimate from the likelihood ratio of the steps before t",
-    both(GAP <= bound(F), GAP <= bound(G)),
-    [*SGLD, forall(v, ZERO <= phi(v)), forall(v, phi(v) <= 1), _IS_ESTIMATE],
+    both(printed(F_JT), printed(G_JT)),
+    [*SGLD, _BY_LIKELIHOOD],
+    worked_as=both(GAP <= bound(F), GAP <= bound(G)),
     assumes=GAUSSIAN,
     example=example(EXAMPLE_ESTIMATE),
     note=f"{_READING} With t included the bounds fail: see subset/remark-4/literal. {ROUNDED}",
@@ -73,23 +92,22 @@ def remark_4(P: Argument) -> None:
     P.show(P.claim.conclusion, by=[cited(P, statement, ranged, blind, past) for statement in (prop_6, prop_7)])
 
 
-def _density(bit: Term) -> Term:
-    """One factor of (43)."""
-    return choose(_EARLIER, scale(k) * exp(-_energy(bit)), 1)
+_DENSITIES = [choose(_EARLIER, scale(k) * exp(-energy), 1) for energy in (_Y_0, _Y_1)]
+"""One factor of (43), for each value of the bit."""
 
 
 @ENTRIES.state(
     "subset/eq-44",
     "(44), up to step t - 1",
     "the log of the ratio of the densities (43) is the sum of Y_0 - Y_1 over the steps that use the example",
-    eq(log(prod(k, _density(TRUE)) / prod(k, _density(FALSE))), _ODDS),
-    [UPDATE, forall(k, ZERO < scale(k))],
+    eq(log(prod(k, _DENSITIES[1]) / prod(k, _DENSITIES[0])), _PRINTED_ODDS),
+    [GRADIENT_STEP, forall(k, ZERO < scale(k))],
     example=example({scale: fn(k, 1), J: 0, pairs: ((0, 1),), U: (0,), aux: 0, t: 1, x: (1, 1)}),
     of="subset/remark-4",
     note=f"{_READING} scale is the normaliser of a step's density. The points may be any, so nothing is rounded here.",
 )
 def log_odds(P: Argument) -> None:
-    first, second = _density(FALSE), _density(TRUE)
+    first, second = _DENSITIES
     iterate = fn(t, THETA)(k)
     moved = [cited(P, shift, s=S, z=pairs(J, bit), t=k, h=iterate) for bit in (FALSE, TRUE)]
     with P.assuming(negation(_USED)) as unused:

@@ -1,6 +1,21 @@
 """The divergence of one SGLD step from each of the paper's priors: (34) and (37)."""
 
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Definition, Operand, Term, eq, fn, implies, num, var
+from symbolic.kernel.meaning import unfolded
+from symbolic.kernel.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Definition,
+    Operand,
+    Term,
+    conjunction,
+    eq,
+    fn,
+    implies,
+    num,
+    replace,
+    var,
+)
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import absolute, between, both, exp, indicator, log, reals, total
 from symbolic.language.probability import SUBSET, N, s
@@ -11,10 +26,23 @@ from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.positive_tables import blend_positive, mixture, mixture_divergence, positive
 from symbolic.theorems.library.supersample import PAIRS, selected
 from symbolic.theorems.library.trajectories import PATH, STEP, h, same_past, t, x, y
-from symbolic.theorems.subset.iterative import DRAW, FLIPPED, J, S, U, for_all, function_of, pairs, s2, with_bit
+from symbolic.theorems.subset.iterative import (
+    DRAW,
+    FLIPPED,
+    J,
+    S,
+    U,
+    for_all,
+    function_of,
+    pairs,
+    quantity,
+    s2,
+    with_bit,
+)
 from symbolic.theorems.subset.setting import AUX, aux
 from symbolic.theorems.subset.sgld import (
     BATCH_SIZE,
+    GRADIENT_STEP,
     IN_BATCH,
     ROUNDED,
     SCALES,
@@ -23,6 +51,7 @@ from symbolic.theorems.subset.sgld import (
     UPDATE,
     VECTOR,
     V,
+    batch_size,
     cited,
     d,
     eta,
@@ -35,6 +64,8 @@ from symbolic.theorems.subset.sgld import (
     point,
     shift,
     sigma,
+    squared_norm,
+    within_gaussian_kl,
 )
 
 ENTRIES = Theorems()
@@ -58,6 +89,18 @@ def separation_at(iterate: Term) -> Term:
 
 X = separation_at(THETA)
 F, G = f(X, BIT, PI), g(X, BIT, PI)
+
+_ZETA = quantity(
+    ENTRIES,
+    "zeta",
+    "The two-sample incoherence: the difference of the gradients on the two examples of pair J, before step t.",
+    fn(d, grad(THETA, pairs(J, FALSE), d) - grad(THETA, pairs(J, TRUE), d)),
+)
+EXPONENT = eta(t) ** 2 * squared_norm(_ZETA) / (2 * sigma(t) ** 2 * batch_size**2)
+"""`X`, as the paper prints it."""
+F_PRINTED, G_PRINTED = (unfolded(summand(EXPONENT, BIT, PI)) for summand in (f, g))
+F_JT = quantity(ENTRIES, "f_Jt", "The summand of (14), from a Gaussian prior.", F_PRINTED)
+G_JT = quantity(ENTRIES, "g_Jt", "The summand of (16), from a mixture of two Gaussians.", G_PRINTED)
 
 
 def centre(bit: Term, iterate: Term = THETA) -> Term:
@@ -84,10 +127,43 @@ def unaware(quantity: Term) -> tuple[Term, Term]:
 
 IN_UNIT = for_all(AT_STEP, between(0, PI, 1))
 ESTIMATE = (IN_UNIT, *unaware(PI))
-PRIOR_IS_POSITIVE = for_all(AT_STEP, positive(GAUSSIAN_PRIOR))
-FROM_BLEND = for_all(AT_STEP, gaussian_kl(MEAN, blend(PI)))
-FROM_SAMPLE = for_all((s, s2, aux, t, h), gaussian_kl(mean(s, aux, t, h), mean(s2, aux, t, h)))
-GAUSSIAN = {"gaussian-step": both(STEP_IS_POSITIVE, PRIOR_IS_POSITIVE), "gaussian-kl": both(FROM_SAMPLE, FROM_BLEND)}
+IS_ESTIMATE = ENTRIES.abbreviate(
+    "bit_estimate",
+    "The paper's pi, called estimate, lies in [0, 1], and reads neither the bit U[J] nor the iterates from step t on.",
+    conjunction(ESTIMATE),
+)
+_bit_value = var("bit", TRUE.type)
+_mean_if = ENTRIES.abbreviate(
+    "mean_if",
+    "(35) and (36): the mean of step t if the bit U[J] had this value.",
+    centre(_bit_value),
+    *AT_STEP,
+    _bit_value,
+    S_tilde=pairs,
+    theta=x,
+)
+_MEANS = [replace(_mean_if, {_bit_value: bit}) for bit in (FALSE, TRUE)]
+_BLEND = quantity(
+    ENTRIES, "prior_mean", "(33): the two possible means of step t, weighted by the estimate.", mixture(PI, *_MEANS)
+)
+_OWN_MEAN = quantity(ENTRIES, "true_mean", "(32): the mean of step t on the sample that the bits select.", MEAN)
+OWN_STEP, BLENDED_STEP = noisy(_OWN_MEAN), noisy(_BLEND)
+_PRIOR_IS_POSITIVE = ENTRIES.abbreviate(
+    "prior_positive",
+    "Each step of the prior (33) is a distribution that gives every rounded iterate a positive probability.",
+    for_all(AT_STEP, positive(BLENDED_STEP)),
+)
+FROM_BLEND = ENTRIES.abbreviate(
+    "kl_from_prior",
+    "Each step diverges from that of the prior (33) by at most what Gaussians with those means do.",
+    for_all(AT_STEP, gaussian_kl(_OWN_MEAN, _BLEND)),
+)
+FROM_SAMPLE = ENTRIES.abbreviate(
+    "kl_between_samples",
+    "The steps on two samples diverge by at most what Gaussians with their means do.",
+    for_all((s, s2, aux, t, h), gaussian_kl(mean(s, aux, t, h), mean(s2, aux, t, h))),
+)
+GAUSSIAN = {"gaussian-step": both(STEP_IS_POSITIVE, _PRIOR_IS_POSITIVE), "gaussian-kl": both(FROM_SAMPLE, FROM_BLEND)}
 
 _LEAN = total(d, point(THETA, d) * (grad(THETA, pairs(J, FALSE), d) - grad(THETA, pairs(J, TRUE), d)))
 EXAMPLE, TWO_STEPS = (example({estimate: function_of(AT_STEP, (2 + _LEAN) / 4)}, length=k) for k in (1, 2))
@@ -120,24 +196,25 @@ def distance_at(P: Argument, share: Operand) -> Lemma:
     "subset/eq-34/rounded",
     "(34), for rounded iterates",
     "the divergence of a step from the Gaussian prior is at most f, and at most 0 if J is not in the batch",
-    D(noisy(MEAN), GAUSSIAN_PRIOR) <= IN_BATCH * F,
-    [*SCALES, UPDATE],
+    D(OWN_STEP, BLENDED_STEP) <= IN_BATCH * F_PRINTED,
+    [*SCALES, GRADIENT_STEP],
+    worked_as=D(noisy(MEAN), GAUSSIAN_PRIOR) <= IN_BATCH * F,
     assumes={"gaussian-kl": FROM_BLEND},
     example=EXAMPLE,
     of="subset/eq-34",
     note=ROUNDED,
 )
 def from_gaussian(P: Argument) -> None:
-    assumed = gaussian_kl(MEAN, blend(PI))
-    P.calc(assumed.args[0]).le(assumed.args[1], by=P.given("gaussian-kl")).eq(IN_BATCH * F, by=distance_at(P, PI))
+    within_gaussian_kl(P, MEAN, blend(PI)).eq(IN_BATCH * F, by=distance_at(P, PI))
 
 
 @ENTRIES.state(
     "subset/eq-37",
     "(37), for rounded iterates",
     "the divergence of a step from the mixture prior is at most g, and at most 0 if J is not in the batch",
-    D(noisy(MEAN), MIXTURE_PRIOR) <= IN_BATCH * G,
-    [*SCALES, UPDATE, IN_UNIT],
+    D(OWN_STEP, mixture(PI, *map(noisy, _MEANS))) <= IN_BATCH * G_JT,
+    [*SCALES, GRADIENT_STEP, IN_UNIT],
+    worked_as=D(noisy(MEAN), MIXTURE_PRIOR) <= IN_BATCH * G,
     assumes={"gaussian-step": STEP_IS_POSITIVE, "gaussian-kl": FROM_SAMPLE},
     example=EXAMPLE,
     of="subset/prop-7",
@@ -146,9 +223,7 @@ def from_gaussian(P: Argument) -> None:
 def from_mixture(P: Argument) -> None:
     bounds, sizes = [], [IN_BATCH * f(X, BIT, share) for share in (0, 1)]
     for share, bit in enumerate((FALSE, TRUE)):
-        assumed = gaussian_kl(MEAN, centre(bit))
-        chain = P.calc(assumed.args[0]).le(assumed.args[1], by=P.given("gaussian-kl"))
-        bounds.append(chain.eq(sizes[share], by=distance_at(P, share)))
+        bounds.append(within_gaussian_kl(P, MEAN, centre(bit)).eq(sizes[share], by=distance_at(P, share)))
     tables = {"mu": noisy(MEAN), "nu": noisy(centre(FALSE)), "other": noisy(centre(TRUE))}
     lemma = P.apply(mixture_divergence(**tables, c=PI, a=sizes[0], b=sizes[1]), by=bounds)
     used, bit, size = var("used", TRUE.type), var("bit", TRUE.type), var("size")

@@ -1,9 +1,9 @@
 """Proposition 4. The paper's U is the supersample's bits, and its random subset J is `u`."""
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, negation, num, replace, var
 from symbolic.kernel.types import BOOL, REAL, arrow
-from symbolic.language.functions import absolute, between, either, exp, sqrt, total
+from symbolic.language.functions import absolute, between, both, either, exp, sqrt, total
 from symbolic.language.probability import (
     LAWS,
     SUBSET,
@@ -39,8 +39,8 @@ from symbolic.theorems.subset.examples import example
 from symbolic.theorems.subset.individual_bits import ERROR
 from symbolic.theorems.subset.setting import (
     EXPECTED_GAP,
-    LAWS_WITH_R,
     OF_SIZE_M,
+    WITH_R,
     M,
     aux,
     bits,
@@ -50,6 +50,7 @@ from symbolic.theorems.subset.setting import (
     given_R,
     is_prior,
     learner,
+    over_J_and_R,
     over_R,
     pairs,
     rho,
@@ -231,6 +232,22 @@ def _bound(prior: Term) -> Term:
     return EXPECTED_GAP <= over_subsets(M, over_R(_mean_root(prior)))
 
 
+_KL = ENTRIES.abbreviate(
+    "KL_given_other_bits",
+    "Given R, the supersample and the bits outside J, the divergence of the law of W and U_J from q times that of U_J.",
+    given_R(_redrawn(divergence(_POSTERIOR, _q))),
+    *(aux, u, pairs, bits, _q),
+    J=u,
+    S_tilde=pairs,
+    U=bits,
+)
+
+
+def _printed(prior: Term) -> Term:
+    root = sqrt(2 * (b - a) ** 2 / M * replace(_KL, {_q: prior}))
+    return EXPECTED_GAP <= over_J_and_R(SUPERSAMPLE.E(replace(root, {pairs: T, bits: J})))
+
+
 def _averaged(P: Argument, prior: Term) -> None:
     """The bound for a prior that is known to be admissible."""
     at_R = {"p": p, "Q": learner(aux), "loss": loss}
@@ -245,7 +262,7 @@ def _averaged(P: Argument, prior: Term) -> None:
     )
 
 
-_GIVEN = (*LAWS_WITH_R, loss_in(a, b), *SIZES)
+_GIVEN = (WITH_R, loss_in(a, b), *SIZES)
 _NOTE = (
     "R takes the value aux with probability rho[aux], and the learner is then learner[aux]. The divergence of the law "
     "of (W, U_J) from the product is written as the mean, over fresh bits in J, of the divergence of the learner's law."
@@ -256,8 +273,9 @@ _NOTE = (
     "subset/eq-31",
     "(31)",
     "the bound of Proposition 4, against the true law of W",
-    _bound(TRUE_PRIOR),
+    _printed(TRUE_PRIOR),
     _GIVEN,
+    worked_as=_bound(TRUE_PRIOR),
     integers=[M],
     example=example(_bound(TRUE_PRIOR)),
     of=_OF,
@@ -271,14 +289,27 @@ def eq_31(P: Argument) -> None:
 _PRIOR = bits_prior(aux, u, pairs, bits)
 _A_LAW, _BLIND = (for_each_R_and_J(forall(pairs, given)) for given in is_prior(bits_prior(aux, u, pairs), bits))
 _FINITE = for_each_R_and_J(forall(pairs, forall(bits, implies(_POSSIBLE, dominates(_PRIOR, Q(selected(pairs, bits)))))))
+BITS_PRIOR = (
+    ENTRIES.abbreviate(
+        "prior_on_other_bits",
+        "The paper's Q is prior[aux, J, S_tilde, U]: a distribution of W that does not look at the bits in J.",
+        both(_A_LAW, _BLIND),
+    ),
+    ENTRIES.abbreviate(
+        "absolutely_continuous_given_bits",
+        "At each possible R, J, supersample and bits, the prior is positive wherever the learner is.",
+        _FINITE,
+    ),
+)
 
 
 @ENTRIES.state(
     _OF,
     "Proposition 4",
     "the expected error, by the divergence from any prior that does not see the bits in a random subset",
-    _bound(_PRIOR),
-    [*_GIVEN, _A_LAW, _BLIND, _FINITE],
+    _printed(_PRIOR),
+    [*_GIVEN, *BITS_PRIOR],
+    worked_as=_bound(_PRIOR),
     integers=[M],
     example=example(_bound(_PRIOR)),
     note=f"{_NOTE} The paper's Q is prior[aux, u, pairs, bits].",
