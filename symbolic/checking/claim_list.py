@@ -1,6 +1,5 @@
 """Reads a TOML list of claims."""
 
-import json
 import re
 import tomllib
 from dataclasses import fields, replace
@@ -14,7 +13,7 @@ from symbolic.learning.problems.problem_files import load_problem
 from symbolic.learning.problems.reading import problem_from
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.settling.keys import meant_key
-from symbolic.settling.questions import Question
+from symbolic.settling.questions import Question, lost_backslash
 from symbolic.settling.runner import check_timeout
 from symbolic.settling.searches.running import sizes
 from symbolic.system.fields import check_keys, nearest, refuse, shown
@@ -33,8 +32,6 @@ _KEYS = {
 """An entry is of the first kind whose first key it has."""
 _COMMON = ("id", "note")
 _HEADER = re.compile(r"""[ \t]*\[\[[ \t]*["']?claim["']?[ \t]*\]\]""")
-_ESCAPE = re.compile(r"[\b\f]\w*|[\r\t\n](?:frac|ight|imes|ext|heta|au|anh|ho|eq?|u)(?![A-Za-z])")
-"""What double quotes make of `\\frac`, `\\beta`, `\\times` and the like."""
 _QUOTES = "put LaTeX in single quotes, as in '\\frac{1}{2}'"
 
 
@@ -112,8 +109,8 @@ def _text(table: dict[str, Any], key: str) -> str:
 
 
 def _unescaped(text: str, key: str) -> str:
-    if found := _ESCAPE.search(text):
-        refuse(key, f"{json.dumps(found[0])} holds a TOML escape; {_QUOTES}")
+    if escape := lost_backslash(text):
+        refuse(key, f"{escape} holds a TOML escape; {_QUOTES}")
     return text
 
 

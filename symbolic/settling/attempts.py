@@ -9,18 +9,22 @@ from symbolic.kernel.terms import FALSE, Term, conjunction
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import Proof
+from symbolic.language.statements import is_statement
 from symbolic.provers.building import supported
 from symbolic.provers.context import Context
 from symbolic.provers.scalar import quantified
 from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters import points as witnesses
+from symbolic.settling.certifying import Offer
 from symbolic.settling.reading import WITNESSES, Reading
+from symbolic.settling.shipped import copies
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck, limited, remaining
 
 _SHALLOW, _DEEPEST = 3, DEPTH + 4
 _TRIM_SECONDS = 0.3
+_NO_PROVER = "the relation: proofs are sought only for claims about numbers, and about entropies of named variables"
 _PLAINEST, _SMALL = 12, 300
 """How many small problems go to the kernel before the search in floats, and in all."""
 
@@ -34,7 +38,7 @@ class Attempt:
     name: str
     share: float
     """Of the time that is left when it starts."""
-    run: Callable[[], Proof | Iterable[Proof] | None]
+    run: Callable[[], Proof | Iterable[Offer] | None]
     """Gives None if it found only a part of a proof. Of several, the first that the kernel accepts counts."""
 
 
@@ -45,14 +49,15 @@ def _solve(context: Context, formula: Term, depth: int) -> Theorem:
 
 def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
     """The attempts that suit the claim, and what tells the parts of a proof that are still open."""
-    claim = reading.claim
-    if claim.instance is not None:
-        methods = ("derivation", "counterexample", "no-value")
-        return [Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))], list
+    claim, shipped = reading.claim, [Attempt("the claims that ship", 0.5, partial(copies, reading))]
     if claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables):
         search = Search(claim)
-        return search.attempts(), search.open_parts
-    return _on_problems(claim) if reading.of_problems else [], lambda: ["the relation"]
+        return shipped * is_statement(reading.question.claim) + search.attempts(), search.open_parts
+    if claim.instance is not None:
+        methods = ("derivation", "counterexample", "no-value")
+        evaluation = Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))
+        return [*shipped * (reading.question.problem is None), evaluation], list
+    return shipped + (_on_problems(claim) if reading.of_problems else []), lambda: [_NO_PROVER]
 
 
 def _on_problems(claim: Claim) -> list[Attempt]:

@@ -9,6 +9,7 @@ from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Checked, Proof, met_without_end
+from symbolic.language.sameness import same_claim
 from symbolic.language.writer import certificate, dumps
 from symbolic.settling import finite_spaces
 from symbolic.settling.reading import Reading
@@ -31,17 +32,20 @@ class Certified(NamedTuple):
     checked: Checked
 
 
+def certificate_id(reading: Reading) -> str:
+    return shortened(plain(reading.question.id), 200)
+
+
 def certify(reading: Reading, offer: Offer) -> Certified:
-    """Raises `Rejected` unless the offer settles exactly this claim."""
+    """Raises `Rejected` unless the offer settles this claim."""
     if isinstance(offer, Proof):
         about = {"problem": json.dumps(offer.problem)} if isinstance(offer, AtProblem) else None
-        offer = dumps(
-            certificate(shortened(plain(reading.question.id), 200), reading.settled(offer.method), offer, about)
-        )
+        offer = dumps(certificate(certificate_id(reading), reading.settled(offer.method), offer, about))
     if len(offer) > MAX_FILE_BYTES:
         raise Rejected("the certificate is too long")
     checked = Verifier().document(parse(offer))
-    if checked.claim != reading.settled(checked.proof.method):
+    claim = reading.settled(checked.proof.method)
+    if checked.claim != claim and not same_claim(checked.claim, claim):
         raise Rejected("the certificate is about another claim")
     if reading.narrowed and (objection := finite_spaces.objection(reading.claim, checked.proof.method)):
         raise Rejected(objection)

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from symbolic.language.statements import is_statement
 from symbolic.learning.problems.problem import Problem
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.settling.keys import known_key, meant_key
@@ -23,6 +24,12 @@ _BETWEEN = re.compile(r"(?:[\s,\ufeff\x1a]|(?:#|//|```).*)*+")
 """What may stand between two objects: spaces, commas, marks left by joining files, comments and Markdown's fences."""
 _NAME = re.compile(r"(?:\{.{0,200}?\}|[^,;\s])+")
 _AFTER = re.compile(r"[^\S\n]*(?:[\n{#\x1a]|//|,[^\S\n]*[\n{#/])")
+
+
+def lost_backslash(text: str) -> str | None:
+    """What double quotes have made of `\\frac`, `\\beta` or the like. A statement holds lines, and no LaTeX."""
+    found = re.search(r"[\b\f]\w*|[\r\t\n](?:frac|ight|imes|ext|heta|au|anh|ho|eq?|u)(?![A-Za-z])", text)
+    return json.dumps(found[0]) if found and not is_statement(text) else None
 
 
 def _texts(key: str, value: object) -> tuple[str, ...]:
@@ -109,8 +116,8 @@ def _question(entry: object, name: str, place: str) -> Question:
         for text in (question.claim, *question.given):
             if re.search("[\ud800-\udfff]", text):
                 raise ValueError("this is not UTF-8 text; save the file as UTF-8")
-            if found := re.search(r"[\b\f]\w*|[\r\t\n](?:frac|ight|imes|ext|heta|au|anh|ho|eq?|u)(?![A-Za-z])", text):
-                raise ValueError(f"{json.dumps(found[0])} holds a JSON escape; write a LaTeX backslash twice")
+            if escape := lost_backslash(text):
+                raise ValueError(f"{escape} holds a JSON escape; write a LaTeX backslash twice")
     except ValueError as error:
         return Question(name, place=place, error=str(error))
     return question

@@ -3,12 +3,15 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.verdicts import Proof
 from symbolic.language.reading import Unreadable, read_as, read_claim
+from symbolic.language.statements import is_statement
+from symbolic.language.syntax import parse_claim
 from symbolic.language.writer import certificate
 from symbolic.settling import finite_spaces
 from symbolic.settling.questions import Question
@@ -18,8 +21,8 @@ from symbolic.system.budget import Stuck
 PROBLEMS = "symbolic.settling.problems"
 """For `libraries`. Only a claim about learning problems loads it."""
 WITNESSES = "symbolic.settling.problem_witnesses"
-_FINITE = re.compile(r"\A\s*finite\s*\Z|(?:\A|[;\n])\s*(?:given finite\s*[;\n]|(?:for all )?finite \w)")
-"""The given `finite`, by itself or in a whole statement; or a statement's finite types."""
+_FINITE = re.compile(r"(?:\A|[;\n])\s*(?:given finite\s*[;\n]|(?:for all )?finite \w)")
+"""In a whole statement, the given `finite` or a finite type."""
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,15 @@ class Reading:
     claim: Claim
     read_as: str
 
-    @property
+    @cached_property
     def narrowed(self) -> bool:
         """Whether it was asked about all spaces, and could be read only about finite ones."""
-        texts = self.question.claim, *self.question.given
-        return bool(self.claim.defined) and self.claim.scope == "general" and not any(map(_FINITE.search, texts))
+        question = self.question
+        if not self.claim.defined or self.claim.scope != "general" or question.restrictions:
+            return False
+        if is_statement(question.claim):
+            return not _FINITE.search(question.claim)
+        return not parse_claim(question.claim, question.given, question.integers).finite
 
     @property
     def of_problems(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from symbolic.kernel.statements import lines
 from symbolic.kernel.terms import subterms
 from symbolic.kernel.verdicts import Checked
+from symbolic.language.reading import read_as
 from symbolic.settling.certifying import Certified, Offer, first_certified
 from symbolic.settling.explaining import values
 from symbolic.settling.explaining.formulas import printed
@@ -66,6 +67,8 @@ def _fields(reading: Reading, certified: Certified) -> Iterator[dict[str, Any]]:
             return
     verdict: dict[str, Any] = {"verdict": checked.verdict, "certificate": text, "statement": checked.statement}
     verdict |= {"scope": claim.scope, "assumes": list(claim.assumes), "open": [], "lines": lines(claim, checked.proof)}
+    if claim != reading.claim:  # What is shown is what was checked, down to its spelling.
+        verdict["read_as"] = read_as(claim)
     if fails and reading.of_problems:
         libraries.load(WITNESSES)
         from symbolic.settling import problem_witnesses

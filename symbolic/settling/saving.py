@@ -75,7 +75,7 @@ def _was_written_as(name: str, data: bytes) -> bool:
     if not kinds.CERTIFICATE.test(data):
         return False
     found = json.loads(data)
-    if "about" in found and (not isinstance(found["about"], dict) or list(found["about"]) != ["problem"]):
+    if "about" in found and (not isinstance(found["about"], dict) or found["about"].keys() - {"problem", "copy_of"}):
         return False
     if "\\" in found["id"] or len(found["id"]) > 190:  # It may have been escaped or shortened since it gave the name.
         return True

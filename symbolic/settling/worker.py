@@ -9,7 +9,7 @@ from symbolic.kernel.verdicts import Proof
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.scalar.methods import in_order
 from symbolic.settling.attempts import Needless, plan
-from symbolic.settling.certifying import first_certified
+from symbolic.settling.certifying import Offer, first_certified
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
 from symbolic.settling.reporting import Progress, report, reported_reading
@@ -62,7 +62,7 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
         send(Progress({"open": open_parts()}, tried=attempt.name + cause))
 
 
-def _offers(found: Proof | Iterable[Proof] | None, extend: Callable[[], None]) -> Iterator[Proof]:
+def _offers(found: Proof | Iterable[Offer] | None, extend: Callable[[], None]) -> Iterator[Offer]:
     """The kernel may take all the time that is left."""
     for proof in [found] if isinstance(found, Proof) else found or ():
         extend()
