@@ -244,3 +244,13 @@ def test_a_step_that_cites_an_unread_fact_gets_no_erratum(run):
     run("report", "checked", "--out", "out")
     assert "###" not in errata()
     assert "eq:range" in words("verdicts")
+
+
+def test_a_card_leads_with_its_conclusion_and_links_to_its_names_its_row_and_its_erratum(run):
+    run("report", *shipped("samplewise/eq-51", "library/positive/gibbs", "library/positive/same"), "--out", "out")
+    card = re.search(r'id="samplewise/eq-51">.*?</article>', page(), re.DOTALL)[0]
+    assert card.index('class="conclusion"') < card.index('class="ts-label"')
+    assert {"#item:samplewise/eq-51", "#erratum-1", "#notation:given"} <= set(re.findall(r'href="([^"]*)"', card))
+    assert "(51)" in words("erratum-1") and "Erratum: " in words("item:samplewise/eq-51")
+    assert page().count('href="#definition:D"') == 2 and page().count('id="definition:D"') == 1
+    assert "KL divergence" in words("library/positive/gibbs") and "log(" in words("definition:D")

@@ -91,3 +91,14 @@ def test_an_item_without_a_certificate_says_why(run):
     assert not (SHIPPED / "subset/sec-III-B.json").exists()
     assert "not checked (an informal comment" in run("show", "subset/sec-III-B").out
     assert run("show", "--json", "subset/eq-1").records[0]["status"] == "a definition"
+
+
+def test_a_definition_of_the_library_is_shown_with_a_claim_and_by_itself(run):
+    (claim,) = run("show", "--json", "library/positive/gibbs").records
+    (verified,) = run("verify", "--json", claim["path"]).records
+    (alone,) = run("show", "--json", "library/D").records
+    assert {key: alone[key] for key in ("name", "definition", "about")} in claim["definitions"]
+    assert verified["definitions"] == claim["definitions"]
+    assert alone["definition"].startswith("D(") and alone["definition"] not in claim["statement"]
+    for id_ in ("library/D", "library/positive/gibbs"):
+        assert " ".join(run("show", id_).out.split()).count(alone["definition"]) == 1

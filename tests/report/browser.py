@@ -44,7 +44,8 @@ class Chromium:
 
     def _next(self):
         while b"\0" not in self._unread:
-            assert (more := self._line.recv(1 << 22)), "Chromium has ended"
+            more = self._line.recv(1 << 22)
+            assert more, "Chromium has ended"
             self._unread += more
         message, _, self._unread = self._unread.partition(b"\0")
         return json.loads(message)

@@ -67,3 +67,15 @@ def test_the_plain_form_has_the_same_value():
     point = {x: num(fmpq(5, 7)), y: num(-11)}
     for sample in (term(4) for _ in range(500)):
         assert Evaluator({}).value(replace(plain_form(sample), point)) == Evaluator({}).value(replace(sample, point))
+
+
+def test_an_outline_follows_the_papers_proof():
+    told = sentences(Verifier().file(SHIPPED / "samplewise/thm-V.1.json"))
+    parts = [
+        "E((R - r_S)^2) = ",
+        "^2) <= 1,",
+        "<= sqrt(2*I(W; Z[i], Z[k])), by Lemma 2",
+        " = 0,",
+        "Hence E((R - r_S)^2) <=",
+    ]
+    assert [part in sentence for part, sentence in zip(parts, told, strict=True)] == [True] * 5

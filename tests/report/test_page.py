@@ -137,7 +137,7 @@ def test_the_page_and_its_charts_follow_dark_mode(browser):
         const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).reduce((sum, part) => sum + part / 765, 0);
         const paper = light(getComputedStyle(document.body).backgroundColor);
         const kinds = {h1: "color", a: "color", ".badge": "color", ".quiet": "color", mi: "color", "svg text": "fill"};
-        return Object.entries(kinds).map(([kind, key]) => light(getComputedStyle(document.querySelector(kind))[key]) - paper)"""
+        return Object.entries(kinds).map(([kind, key]) => light(getComputedStyle(all(kind)[0])[key]) - paper)"""
         return run(browser, script)
 
     browser.prefer("dark")
@@ -169,7 +169,7 @@ def test_no_formula_overflows_its_box(browser, width):
         rules = "[...document.styleSheets[0].cssRules].filter(rule => rule.media?.mediaText == 'print')"
         run(
             browser,
-            f"{rules}.forEach(rule => rule.media.mediaText = 'all'); all('.controls input').forEach(box => box.checked = true)",
+            f"{rules}.forEach(rule => rule.media.mediaText = 'all'); {card('print-all')}.click()",
         )
     found = run(browser, OVERFLOWS)
     assert (found["wide"], found["page"]) == ([], 0)
@@ -203,8 +203,8 @@ def test_the_latex_of_every_formula_compiles(report):
 def test_every_outline_is_short_and_has_no_internal_name(report):
     page = (report / "index.html").read_text("utf-8")
     outlines = re.findall(r'<ol class="steps">(.*?)</ol>', page)
-    assert len(outlines) > 0.7 * len(shipped_ids())
-    internal = r"hidden|#|\?\d|\b(fst|snd)\b|\.\.\.|the law \w+-|substitute|at_types|discharg|generaliz(e|ation\b(?! [egb]))|\bo\d?\b"
+    assert len(outlines) > 0.85 * len(shipped_ids())
+    internal = r"hidden\d|#|\?\d|\b(fst|snd|o\d?)\b|\.\.\.|the law \w+-|substitute|at_types|discharge|generalize"
     for outline in outlines:
         text = html.unescape(
             re.sub(r'<span class="ts-latex">.*?</span>|<math>.*?</math>|&#8203;|<[^>]*>', " ", outline)

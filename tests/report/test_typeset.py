@@ -19,7 +19,7 @@ from symbolic.kernel.printer import Printer, show
 from symbolic.kernel.replay import shipped_path
 from symbolic.kernel.statements import lines
 from symbolic.kernel.terms import fn, make, num, var
-from symbolic.language.typeset import Typesetter, latex, statement
+from symbolic.language.typeset import Typesetter, statement
 from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.replaying import shipped_ids
 from symbolic.tactics import lemma
@@ -47,6 +47,10 @@ def seen(node):
 
 def shown(text):
     return seen(tree(Typesetter([text]).formula(text)))
+
+
+def latex(text):
+    return tree(Typesetter([text]).formula(text)).find(".//*[@class='ts-latex']").text
 
 
 def tex_seen(tex):

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 from symbolic.kernel.printed import Printed, form
 from symbolic.kernel.statements import Line
-from symbolic.language.typeset.boxes import Box, html
+from symbolic.language.typeset.boxes import html
 from symbolic.language.typeset.forms import Layout, TooDeep
 from symbolic.system.text import plain
 
@@ -24,17 +24,8 @@ def as_text(text: str) -> str:
     return f'<code class="ts-text">{escape(plain(text))}</code>'
 
 
-def latex(formula: Printed) -> str:
-    """For a document with amsmath and amssymb."""
-    return _tex(Layout([formula])(formula))
-
-
 def _span(kind: str, inside: str) -> str:
     return f'<span class="ts-{kind}">{inside}</span>'
-
-
-def _tex(box: Box) -> str:
-    return " ".join(box.tex.split())
 
 
 class Typesetter:
@@ -48,7 +39,7 @@ class Typesetter:
         if isinstance(text, Printed) and len(text) <= _LONGEST:
             with suppress(TooDeep, RecursionError):
                 box = self._layout(text)
-                copies = _span("plain", escape(plain(text))) + _span("latex", escape(_tex(box)))
+                copies = _span("plain", escape(plain(text))) + _span("latex", escape(" ".join(box.tex.split())))
                 shown = _span("shown", html(box, after and _span("after", escape(after))))
                 return _span("formula", f'<span class="ts-copy" aria-hidden="true">{copies}</span>{shown}')
         return as_text(text) + escape(after)
@@ -59,8 +50,8 @@ class Typesetter:
     def values(self, point: Mapping[str, str]) -> str:
         """Names with their values, side by side where there is room."""
         pairs = (
-            form("{} = {}", *pair) if all(isinstance(x, Printed) for x in pair) else " = ".join(pair)
-            for pair in point.items()
+            form("{} = {}", x, value) if isinstance(x, Printed) and isinstance(value, Printed) else f"{x} = {value}"
+            for x, value in point.items()
         )
         return "".join(f'<div class="ts-value">{self._value(pair)}</div>' for pair in pairs)
 

@@ -161,13 +161,16 @@ class Layout:
         factors = [_bare(factor) if _is_fraction(_bare(factor)) else factor for factor in _factors(part)]
         boxes: list[Box] = []
         for at, factor in enumerate(factors):
-            box = fraction(*(self(_bare(x)) for x in factor.parts)) if factor.form == "{}/{}" else self(factor)
+            box = self._fraction(*factor.parts) if factor.form == "{}/{}" else self(factor)
             box = fenced(box) if box.is_open and factors[at + 1 :] else box
             if at:
                 dot = self._needs_dot(factors[at - 1], factor, box) or min(box.width, boxes[-1].width) > 8
                 boxes.append(_sign("*") if dot else THIN)  # only a visible sign may start a line
             boxes.append(box)
         return row(*boxes)
+
+    def _fraction(self, top: Printed, bottom: Printed) -> Box:
+        return fraction(self(_bare(top)), self(_bare(bottom)))
 
     def _needs_dot(self, left: Printed, right: Printed, after: Box) -> bool:
         """Where factors side by side would read as a number, a word or an application, or bars could pair otherwise."""

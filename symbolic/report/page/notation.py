@@ -7,7 +7,6 @@ from symbolic.kernel.printed import Printed
 from symbolic.kernel.statements import TOTAL
 from symbolic.language.typeset.forms import nodes
 
-
 NO_VALUES = TOTAL.removeprefix("where ")
 
 

@@ -84,7 +84,7 @@ def _factors(term: Term, whole: Container[Term], zeros: Container[Term] = ()) ->
 class Arithmetic:
     def __init__(self, checked: Checked, formulas: Formulas) -> None:
         self.claim, self.formulas, self.text = checked.claim, formulas, formulas.text
-        self.givens = set(self.claim.hypotheses)
+        self.givens = formulas.givens
         self.slopes = set()
         """The signs of derivatives, which a sentence about monotonicity states."""
         for source, _, facts in map(origin, checked.proof.steps):
@@ -107,7 +107,8 @@ class Arithmetic:
         if goal.op in ("forall", "=>", "or"):
             return None
         if source.rule == "monotone":
-            return Told(KEY, None, self._monotone(source.arguments["function"], goal.op == "<", *terms[:2], facts[2]))
+            function, (start, end) = source.arguments["function"], terms[:2]
+            return Told(KEY, None, self._monotone(function, goal.op == "<", start, end, facts[2]))
         if source.rule == "limit":
             x, body = opened(source.arguments["function"], "n")
             return Told(KEY, goal, say("by letting {} grow in {}", self.text(x), self.text(ZERO <= body)))

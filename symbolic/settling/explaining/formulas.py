@@ -1,7 +1,7 @@
 """The terms of a proof as a person would write them: with the claim's own abbreviations, and no `1*x` or `x - 0`."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from copy import copy
 from functools import reduce
 from operator import add, mul, sub
@@ -18,6 +18,7 @@ from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.verdicts import Checked
 from symbolic.language.typeset.forms import nodes
+from symbolic.provers.steps.abbreviations import opened
 from symbolic.settling.explaining.sentences import say, series
 
 _LONGEST, _MOST_SYMBOLS = 320, 300
@@ -108,6 +109,15 @@ def printed(term: Term) -> Printed:
     return text
 
 
+def _abbreviated(term: Term, spelled: Term) -> Iterator[tuple[Term, Term]]:
+    """Each part of `spelled` that `term` has a name for, and that name."""
+    if term is not spelled and not term.loose:
+        yield expand(spelled), term
+    if term is not spelled and (term.op, term.data, len(term.args)) == (spelled.op, spelled.data, len(spelled.args)):
+        for pair in zip(term.args, spelled.args, strict=True):
+            yield from _abbreviated(*pair)
+
+
 class Formulas:
     """Prints the terms of one proof in its claim's notation. A variable that only the proof has gets a usual name."""
 
@@ -117,10 +127,12 @@ class Formulas:
         parts = list(subterms([*claim.formulas, *quoted]))
         written = [t for t in parts if t.op in (*_SHORT, "def") and not t.loose]
         self._done = {expand(term): term for term in [*written, claim.conclusion]}
+        self._done |= dict(_abbreviated(claim.conclusion, opened(claim).conclusion))
         self._done[claim.goal] = claim.conclusion
         if is_comparison(goal := expand(claim.conclusion)) and goal.args[0] is not ZERO:
             self._done[make(goal.op, ZERO, goal.args[1] - goal.args[0])] = claim.conclusion
         self._outcomes = {t.args[0].type.parts[0] for t in parts if t.op == "def" and t.data in _UNDER_A_WEIGHT}
+        self.givens = {*claim.hypotheses, *opened(claim).hypotheses}
         self._renamed: dict[Term, Term] = {}
         self._printer = printer = claim_printer(claim)
         printer.implicit = {d: len(d.parameters) for d in library().values()} | printer.implicit

@@ -64,6 +64,24 @@ def _cited(steps: Iterable[Theorem]) -> list[Checked]:
     return list(dict.fromkeys(step.arguments["cited"] for step in steps if step.rule == "cite"))
 
 
+def _restating(step: Theorem) -> Theorem | None:
+    """If the step only says a lemma again with its abbreviations spelled out, the use of the lemma within it."""
+    inner = step
+    while inner.rule in ("generalize", "discharge") or (
+        inner.arguments.get("unfolding") and inner.arguments.get("premise")
+    ):
+        inner = inner.arguments["premise"]
+    source, terms, _ = origin(inner)
+    is_generic = source.rule == "cite" and [*source.arguments["cited"].claim.variables] == terms
+    return inner if step.rule == "generalize" and is_generic else None
+
+
+def _lemma(step: Theorem) -> Checked | None:
+    """The lemma of which the step is an instance."""
+    source = origin(step)[0]
+    return origin(_restating(source) or source)[0].arguments.get("cited")
+
+
 def _sizes(checked: Checked) -> dict[str, int]:
     """The number of steps of its proof, and of each that it rests on."""
     if checked not in _beneath:
@@ -113,7 +131,7 @@ def _needed(results: Iterable[Theorem], domain: set[Term]) -> set[Theorem]:
 class _Outline:
     def __init__(self, checked: Checked, is_derived: bool) -> None:
         self.checked, self.claim, self.formulas = checked, checked.claim, Formulas(checked)
-        self.givens = set(self.claim.hypotheses)
+        self.givens = self.formulas.givens
         steps = checked.proof.steps
         premises = {premise for step in steps for premise in step.premises}
         self.results = list(steps[-1:]) if is_derived else [step for step in steps if step not in premises]
@@ -144,8 +162,9 @@ class _Outline:
     def _candidates(self) -> Iterator[tuple[Theorem, Told, tuple[int, int]]]:
         """Each step that could be a claim, and the importance of the lemma that it uses."""
         arithmetic = Arithmetic(self.checked, self.formulas)
+        restating = set(map(_restating, self.steps))
         for step in self.steps:
-            lemma = origin(step)[0].arguments.get("cited")
+            lemma = None if step in restating else _lemma(step)
             with suppress(Rejected):
                 if lemma and (not self.claim.types or _importance(lemma)[0] > _ROUTINE):
                     if use := self._use(step, lemma):
@@ -163,7 +182,7 @@ class _Outline:
         return not (self.claim.types and is_aside) and self.formulas.is_readable(formula)
 
     def _use(self, step: Theorem, lemma: Checked) -> tuple[Theorem, Term] | None:
-        """What a lemma gives here, in the form that the proof goes on with if that can be read."""
+        """What a lemma gives here, in the shortest of the forms that the proof puts it in."""
         goes_on = any(
             user.rule in ("use", "at_types") and user.arguments["premise"] is step for user in self.users[step]
         )
@@ -174,7 +193,8 @@ class _Outline:
             if (step := users[0]).rule not in ("algebra", "convert"):
                 break
             forms.append((step, step.conclusion))
-        return next((form for form in reversed(forms) if self._is_telling(form[1])), None)
+        telling = [form for form in reversed(forms) if self._is_telling(form[1])]
+        return min(telling, key=lambda form: len(self.formulas.text(form[1])), default=None)
 
     def _behind(self, ends: Iterable[Theorem]) -> tuple[list[Theorem], set[Theorem]]:
         """The steps that lead to these with no claim between, and the claims at which the way back stops."""
@@ -240,7 +260,7 @@ class _Outline:
         own = steps[0]
         while own.rule in ("algebra", "convert") and own.arguments.get("premise"):
             own = own.arguments["premise"]
-        why = told.why or self._by(stretch, origin(own)[0].arguments.get("cited"))
+        why = told.why or self._by(stretch, _lemma(own))
         earlier = (
             f"from step{'s' * (len(after) > 1)} {series(map(str, after))}"
             if after and (told.shows is not None or not told.why)

@@ -99,8 +99,3 @@ def evaluated(checked: Checked) -> dict[str, Any]:
         with metered():
             found["sides"] = _labelled(formula, evaluator.value, printer)
     return found
-
-
-def sides(checked: Checked) -> list[dict[str, str]]:
-    found: list[dict[str, str]] = evaluated(checked)["sides"]
-    return found
