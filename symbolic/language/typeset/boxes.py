@@ -9,7 +9,7 @@ from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
-WIDEST, _UNBROKEN, _SCRIPT = 13, 7, 0.75
+WIDEST, _UNBROKEN, _SCRIPT = 13, 9, 0.75
 """In ems: the widest `<math>`, and the widest brackets that stay on one line. Then the scale of a script."""
 _MATH, _DRAWN, ANYWHERE, AT_A_SUM, AT_A_RELATION, AT_A_CLAUSE = range(6)
 """The kinds of piece. The last four are places to break a line, and a later one is tried first."""
@@ -118,7 +118,13 @@ _FENCES |= {"⌈": (r"\lceil ", r"\rceil "), "⟨": (r"\langle ", r"\rangle ")}
 
 def fenced(inside: Box, fences: str = "()") -> Box:
     breaks = inside.width > (_UNBROKEN if any(p.kind != _MATH for p in inside.pieces) else WIDEST - 2)
-    size = ' stretchy="false"' if not inside.tall else ' minsize="2em"' if breaks else ""
+    size = (
+        ' stretchy="false"'
+        if not inside.tall
+        else ' stretchy="true" symmetric="true" minsize="2.2em" maxsize="2.2em"'
+        if breaks
+        else ""
+    )
     bars = fences[0] in "|‖"
     left, right = (
         leaf("mo", sign, "", (f'form="{form}" lspace="0" rspace="0"' * bars + size).strip(), 0.2 * inside.tall)
@@ -135,8 +141,10 @@ def fenced(inside: Box, fences: str = "()") -> Box:
     return Box((first, *within, last), tex, inside.tall, False, fences[0])
 
 
-def _math(run: Iterable[Piece]) -> str:
-    return f"<math>{''.join(piece.markup for piece in run)}</math>"
+def _math(run: Sequence[Piece]) -> str:
+    """Firefox gives no space to a sign that stands alone."""
+    alone = len(run) == 1 and run[0].markup.startswith("<mo")
+    return f"<math>{''.join(piece.markup for piece in run)}{'<mi></mi>' * alone}</math>"
 
 
 def _unbroken(pieces: Iterable[Piece]) -> Iterator[str]:

@@ -73,9 +73,7 @@ def sign(text: str, first: bool = False) -> Box | None:
         return None
     symbol, tex, breaks = _INFIX[text]
     attributes = (
-        'form="infix"' * (text in "+-||")
-        + ' stretchy="false"' * (symbol in "|‖⟹⟺↦→")
-        + ' lspace=".2em" rspace=".2em"' * ("|" in text)
+        'form="infix"' + ' stretchy="false"' * (symbol in "|‖⟹⟺↦→") + ' lspace=".2em" rspace=".2em"' * ("|" in text)
     )
     box = leaf("mo", symbol, f" {tex} ", attributes, 1.3 if symbol in "⟹⟺" else 0.6)
     return box if breaks is None else row(may_break(breaks), box)
@@ -87,9 +85,11 @@ def type_box(text: str) -> Box:
     for token in re.findall(r"->|[()*]|[^ ()*]+", text):
         if token in ("(", ")"):
             boxes.append(leaf("mo", token, token, 'stretchy="false"'))
-        elif found := re.fullmatch(r"('?)([A-Z])", token):
-            letter = unicodedata.lookup(f"{'' if found[2] in 'BEFHILMR' else 'MATHEMATICAL '}SCRIPT CAPITAL {found[2]}")
-            boxes.append(upright(found[1] + letter, rf"{found[1] and '{}'}{found[1]}\mathcal{{{found[2]}}}"))
+        elif found := re.fullmatch(r"('?)([A-Z])([0-9]*)", token):
+            mark, letter, number = found.groups()
+            script = unicodedata.lookup(f"{'' if letter in 'BEFHILMR' else 'MATHEMATICAL '}SCRIPT CAPITAL {letter}")
+            box = upright(mark + script, rf"{mark and '{}'}{mark}\mathcal{{{letter}}}")
+            boxes.append(scripted(box, symbol(number)) if number else box)
         else:
             boxes.append(sign({"->": "→", "*": "×"}.get(token, "")) or upright(*_SETS.get(token, (token,))))
     return row(*boxes)
