@@ -140,7 +140,9 @@ class Calls(Words):
         head, group = node.parts
         loose = [leaf for leaf in leaves(group) if leaf.kind == "NAME" and not self.is_fixed(leaf.value)]
         undeclared = head.kind == "NAME" and not self.context.kind(head.value, head.stem)
-        if self.source.latex and loose and items(group)[0].kind != "NAME" and undeclared:
+        product = self.source.latex and loose and items(group)[0].kind != "NAME"
+        random = any(name.value in "WXYZ" for name in loose) and not self.context.printed
+        if undeclared and (product or random):
             name, inside = self.typed(head), self.typed(group.parts[1])
             self.refuse(node, f"{name} is not a known function or family; type `{name}*({inside})` for a product")
         return self.indexed(node, self.term(head), items(group))

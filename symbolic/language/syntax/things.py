@@ -7,6 +7,7 @@ from symbolic.language.syntax.means import Means
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.shapes import bracket, items, leaves, spelled_out, unbraced
 from symbolic.language.syntax.source import two_ways
+from symbolic.language.syntax.vocabulary import RISKS
 
 _NAMES = "type the names of random variables with commas between, or `h(p)` for the binary entropy"
 
@@ -36,6 +37,7 @@ class Things(Means):
         name, _, last = node.parts
         self.usage.consulted = True
         varies = any(leaf.kind == "NAME" for leaf in leaves(last)) and self.may_be_random(name.value, name.stem)
+        varies = varies and not (self.context.setting and name.value in RISKS)
         typeset = self.source.latex or self.source.unicode
         if not name.stem and (
             name.value in self.usage.known.families or (varies and typeset and self._is_only_raised(name))

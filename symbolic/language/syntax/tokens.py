@@ -8,6 +8,7 @@ from symbolic.language.syntax import vocabulary as known
 from symbolic.language.syntax.context import Context
 from symbolic.language.syntax.names import FONT, Names
 from symbolic.language.syntax.remarks import is_tag
+from symbolic.language.syntax.signs import PHRASES, compound, tilde
 from symbolic.language.syntax.source import (
     INVISIBLE,
     MAX_EXPONENT,
@@ -32,26 +33,11 @@ _KEYWORDS = ("and", "or", "not", "if", "then", "else", "forall", "exists")
 _NUMBERED = re.compile(r"[A-Za-z][0-9]+")
 _PARENTHESIS = re.compile(rf"(?:\s|\\[,;:! ]|[{INVISIBLE}]|\{{|{known.SIZE.pattern})*\(")
 _SET = re.compile(r"\\mathbb\s*(?:\{([RZN])\}|([RZN]))")
-_SPACE = re.compile(r"\\mathcal\s*(?:\{[A-Z]\}|[A-Z])|[A-Z](?![A-Za-z])")
 _ANNOTATED = re.compile(
     r"\\(?:overset|stackrel)\s*\{(?:\\[a-z]+\s*\{)?(?P<words>\(\w+\))\}?\}\s*\{\s*(?P<sign>\\[a-z]+|[<=>])\s*\}"
 )
 _TAG = re.compile(r"\\tag\*?\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}")
-_PHRASES = [
-    (re.compile(r"for\s+(?:all|every|any|each)\b"), "QUANTIFIER", "forall"),
-    (re.compile(r"there\s+(?:exists|is)\b"), "QUANTIFIER", "exists"),
-    (re.compile(r"such\s+that\b|s\.t\."), "COLON", ":"),
-    (re.compile(r"almost\s+surely\b|a\.s\."), "SURELY", "surely"),
-    (re.compile(r"\\perp(?:\s*\\!)*\s*\\perp(?![A-Za-z])|⊥⊥"), "LAW", "indep"),
-]
-_BRACED_SIGN = re.compile(r"\{\s*(\\[A-Za-z]+|\\\||[-+<=>|;/≤≥−])\s*\}")
-_TRANSPOSE = re.compile(r"\^\s*(\{)?\s*(?:\\top|\\intercal|⊤|(T|\\math(?:sf|rm)\s*\{?T\}?))\s*(?(1)\})|ᵀ")
-_QUOTED = re.compile(r'"[^"\s]+"')
-_PRINTED = re.compile(r"'?[A-Za-z][A-Za-z0-9_']*")
-_SECOND = re.compile(rf"(?:{'|'.join(known.SECOND)})~(?=\()")
-_NAMED = re.compile(r"\[\s*([^\W\d][\w/=.-]*)\s*\]")
-_COMPLEMENT = re.compile(r"~\s*(?=[^\W\d]\w*\s*\])")
-_LAW = re.compile(r"\s+~\s+(?:\\mathcal\s*\{?N|\\?([A-Za-z]\w*))")
+_PRINTED = re.compile(r"[A-Za-z][A-Za-z0-9_']*")
 _SCRIPTS = [
     (re.compile(f"[{''.join(table)}]+"), table, type_)
     for table, type_ in ((known.SUPERSCRIPTS, "POWER"), (known.SUBSCRIPTS, "SUB"))
@@ -96,8 +82,8 @@ class Scanner:
             elif found := _TAG.match(self.text, self.at):
                 self._check_remark(found)
                 self.at = found.end()
-            elif found := self._tilde():
-                self._add(Token("COMPLEMENT" if found.re is _COMPLEMENT else "LAW", "~", *_at_tilde(found)))
+            elif token := tilde(self.text, self.at, self._last, self.context, self.latex):
+                self._add(token)
             elif not self.text.startswith("~=", self.at) and (found := known.SPACE.match(self.text, self.at)):
                 self._invisible(found)
             elif found := known.GAP.match(self.text, self.at):
@@ -110,13 +96,9 @@ class Scanner:
         if self.tokens and self.tokens[-1].value in (".", ",", ";"):
             self.tokens.pop()
 
-    def _tilde(self) -> re.Match[str] | None:
-        """In LaTeX a tilde is a space, unless it evidently stands before a law or a subset."""
-        if self.tokens and self.tokens[-1].value == "[" and (self.context.setting or self.context.printed):
-            return _COMPLEMENT.match(self.text, self.at)
-        found = _LAW.match(self.text, self.at) if self.latex else None
-        law = found and (not found[1] or found[1] in known.LAWS or self.context.kind(found[1]) == "distribution")
-        return found if law else None
+    @property
+    def _last(self) -> Token:
+        return self.tokens[-1] if self.tokens else Token("", "", 0, 0)
 
     def _check_remark(self, found: re.Match[str]) -> None:
         if not is_tag(found["words"]):
@@ -128,7 +110,7 @@ class Scanner:
         if not space[0].strip(INVISIBLE) and len(around) == 2 and around.isascii() and around.isalnum():
             self.source.refuse(self.at - 1, space.end() + 1, "an invisible character parts this; type it afresh")
         if "~" in space[0] and not self.latex:
-            self.at = _at_tilde(space)[0]
+            self.at += space[0].index("~")
             self._symbol()
         else:
             self.at = space.end()
@@ -152,7 +134,7 @@ class Scanner:
 
     def _add(self, token: Token) -> None:
         if token.type in ("OPEN", "FENCE"):
-            called = bool(self.tokens) and self.tokens[-1].type == "FUNCTION" and self.tokens[-1].value in known.RANDOM
+            called = self._last.type == "FUNCTION" and self._last.value in known.RANDOM
             self._open.append((self._wanted, called or self._random))
             self._wanted = 0
             if len(self._open) > MAX_NESTING:
@@ -193,33 +175,15 @@ class Scanner:
             self.source.refuse(at, last.end, "TeX takes only one character here; put braces around all that is meant")
 
     def _special(self, argument: bool) -> Token | None:
-        """What is neither one word nor one symbol."""
         text, at, context = self.text, self.at, self.context
-        last = self.tokens[-1] if self.tokens else Token("", "", 0, 0)
-        for pattern, type_, value in _PHRASES:
-            if found := pattern.match(text, at):
-                return Token(type_, value, at, found.end())
-        if last.type == "IN" and self.latex and (found := _SPACE.match(text, at)):
-            return Token("SET", f"{found[0]}_set", at, found.end())
-        if found := _QUOTED.match(text, at):
-            return Token("NAME", found[0], at, found.end())
-        if (
-            text[at] == "'"
-            and (last.type not in known.ENDS_OPERAND or last.value == "on")
-            and (found := _PRINTED.match(text, at))
-        ):
-            return Token("NAME", found[0], at, found.end())
-        if not self.latex and (found := _SECOND.match(text, at)):
-            return Token("FUNCTION", found[0], at, found.end())
-        if (found := _NAMED.match(text, at)) and self._is_named(found[1], last):
-            return Token("NAMED", found[1], at, found.end())
-        if not argument and (found := _BRACED_SIGN.match(text, at)) and found[1] in known.TOKENS:
-            return Token(*known.TOKENS[found[1]], at, found.end())
-        if (found := _TRANSPOSE.match(text, at)) and (not found[2] or "vector" in context.kind(last.value, last.stem)):
-            return Token("TRANSPOSE", "dot", at, found.end())
+        if token := compound(text, at, self._last, context, self.latex, argument):
+            return token
         if FONT.match(text, at) and (context.kinds or context.declaring) and (name := self._styled()):
             return name
-        return spelled(text, at, context) if at >= self._run_end else None
+        word = spelled(text, at, context) if at >= self._run_end else None
+        if word and word.value == "E" and self._last.type == "POWER":
+            word.type = "FUNCTION"  # An exponent cannot reach on like a sum.
+        return word
 
     def _styled(self) -> Token | None:
         """A letter in a font is a name if it is declared."""
@@ -228,19 +192,6 @@ class Scanner:
             if name and (self.context.declaring or self.context.kind(name.value, name.stem)):
                 return name
         return None
-
-    def _is_named(self, inside: str, last: Token) -> bool:
-        """Whether square brackets name a quantity of the setting. After a name they may hold an index."""
-        if (
-            not (self.context.setting or self.context.printed)
-            or last.type in ("FUNCTION", "BIG", "IN")
-            or last.argument
-        ):
-            return False
-        if last.type == "NUMBER":
-            return last.value != "1" or not self.context.printed
-        follows = last.type in ("NAME", "CLOSE") and (last.end == self.at or self.latex)
-        return not follows or (not self.context.printed and bool(re.match("[a-z]{3,}/", inside)))
 
     def _name(self, name: Token) -> None:
         if name.value == "ell" and self.context.setting and not self.context.kind("ell"):
@@ -345,7 +296,7 @@ class Scanner:
     def _upright(self, found: re.Match[str]) -> None:
         inside = found[1] if found[1] is not None else found[2]
         word = inside.strip()
-        if phrase := next((token for pattern, *token in _PHRASES if pattern.fullmatch(word)), None):
+        if phrase := next((token for pattern, *token in PHRASES if pattern.fullmatch(word)), None):
             self._emit(phrase[0], phrase[1], found.end())
         elif word in ("and", "or", "not") or (
             inside == word and word.isascii() and word.isalnum() and word[0].isalpha()
@@ -439,11 +390,6 @@ SEPARATORS = "type a number with a decimal point and with no separators or leadi
 
 def power_or_product(digits: str, sign: str, exponent: str) -> str:
     return two_ways(rf"{digits} \cdot 10^{{{sign}{exponent}}}", f"{digits}e {sign} {exponent}")
-
-
-def _at_tilde(found: re.Match[str]) -> tuple[int, int]:
-    start = found.start() + found[0].index("~")
-    return start, start + 1
 
 
 def _end(pattern: re.Pattern[str], text: str, at: int) -> int:
