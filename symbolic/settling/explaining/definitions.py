@@ -21,17 +21,19 @@ class Defined(NamedTuple):
         return self._asdict()
 
 
-def _defined(body: Printed) -> Defined:
+def _name(body: Printed) -> str:
     head = body.parts[0]
-    name = (head.parts[0] if head.parts else head).strip('"')
-    return Defined(name, body, shipped_definitions()[name]["about"])
+    return (head.parts[0] if head.parts else head).strip('"')
 
 
 def definitions(claim: Claim) -> list[Defined]:
     """With those that they use, each after what it uses."""
     if not any(map(is_shipped, own_definitions(claim.formulas))):
         return []
-    return [_defined(line.body) for line in library_lines(claim)]
+    found = {_name(line.body): line.body for line in library_lines(claim)}
+    return [
+        Defined(name, body, shipped_definitions()[name]["about"]) for name, body in found.items() if name in library()
+    ]
 
 
 @cache
