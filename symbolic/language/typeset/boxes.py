@@ -13,6 +13,8 @@ WIDEST, _UNBROKEN, _SCRIPT = 13, 9, 0.75
 """In ems: the widest `<math>`, and the widest brackets that stay on one line. Then the scale of a script."""
 _MATH, _DRAWN, ANYWHERE, AT_A_SUM, AT_A_RELATION, AT_A_CLAUSE = range(6)
 """The kinds of piece. The last four are places to break a line, and a later one is tried first."""
+_BESIDE = "<mi></mi>"
+"""Firefox neither spaces nor stretches a sign that has nothing beside it."""
 _RADICAL = '<svg viewBox="0 0 9 20" preserveAspectRatio="none"><path d="M0 13l2-1 3 8 4-20"></path></svg>'
 
 
@@ -107,9 +109,13 @@ def scripted(base: Box, below: Box | None = None, above: Box | None = None, limi
     return Box(pieces, tex, base.tall or limits, False, base.start)
 
 
-def tilde(base: Box) -> Box:
-    accent = leaf("mo", "∼", "", 'stretchy="false"')
-    return base._replace(pieces=_element("mover", (base, accent), base.width + 0.2), tex=rf"\widetilde{{{base.tex}}}")
+ACCENTS = {"tilde": ("∼", "widetilde"), "hat": ("^", "hat"), "bar": ("‾", "bar")}
+
+
+def accented(base: Box, name: str) -> Box:
+    mark, command = ACCENTS[name]
+    parts = (base, leaf("mo", mark, "", 'stretchy="false"'))
+    return base._replace(pieces=_element("mover", parts, base.width + 0.2), tex=rf"\{command}{{{base.tex}}}")
 
 
 _FENCES = {"|": (r"\lvert ", r"\rvert "), "‖": (r"\lVert ", r"\rVert "), "⌊": (r"\lfloor ", r"\rfloor ")}
@@ -118,13 +124,7 @@ _FENCES |= {"⌈": (r"\lceil ", r"\rceil "), "⟨": (r"\langle ", r"\rangle ")}
 
 def fenced(inside: Box, fences: str = "()") -> Box:
     breaks = inside.width > (_UNBROKEN if any(p.kind != _MATH for p in inside.pieces) else WIDEST - 2)
-    size = (
-        ' stretchy="false"'
-        if not inside.tall
-        else ' stretchy="true" symmetric="true" minsize="2.2em" maxsize="2.2em"'
-        if breaks
-        else ""
-    )
+    size = ' stretchy="false"' if not inside.tall else ' minsize="2.2em"' if breaks else ""
     bars = fences[0] in "|‖"
     left, right = (
         leaf("mo", sign, "", (f'form="{form}" lspace="0" rspace="0"' * bars + size).strip(), 0.2 * inside.tall)
@@ -135,16 +135,16 @@ def fenced(inside: Box, fences: str = "()") -> Box:
     if not breaks:
         whole = row(left, inside, right)
         return Box((Piece(_MATH, whole.whole, whole.width),), tex, inside.tall, False, fences[0])
-    # Each has a row of its own, so that both have one size on whatever lines they fall.
-    (first,), (last,) = (_element("mrow", [sign], sign.width) for sign in (left, right))
+    first, last = left.pieces[0], right.pieces[0]
+    if inside.tall:  # each has a row of its own, so that both have one size on whatever lines they fall
+        first, last = (sign._replace(markup=f"<mrow>{sign.markup}{_BESIDE}</mrow>") for sign in (first, last))
     within = (piece._replace(kind=min(piece.kind, ANYWHERE)) for piece in inside.pieces)
     return Box((first, *within, last), tex, inside.tall, False, fences[0])
 
 
 def _math(run: Sequence[Piece]) -> str:
-    """Firefox gives no space to a sign that stands alone."""
     alone = len(run) == 1 and run[0].markup.startswith("<mo")
-    return f"<math>{''.join(piece.markup for piece in run)}{'<mi></mi>' * alone}</math>"
+    return f"<math>{''.join(piece.markup for piece in run)}{_BESIDE * alone}</math>"
 
 
 def _unbroken(pieces: Iterable[Piece]) -> Iterator[str]:

@@ -14,6 +14,7 @@ from symbolic.language.typeset.boxes import (
     AT_A_CLAUSE,
     THIN,
     Box,
+    accented,
     fenced,
     fraction,
     leaf,
@@ -22,7 +23,6 @@ from symbolic.language.typeset.boxes import (
     row,
     scripted,
     space,
-    tilde,
 )
 from symbolic.language.typeset.names import Names, sign, symbol, type_box, upright, words
 
@@ -91,7 +91,7 @@ def _head(name: str) -> Box:
     """Of a word of the language, perhaps with the mark of a second setting."""
     stem = name.removesuffix("~")
     box = _HEADS.get(stem) or upright(stem)
-    return box if stem == name else tilde(box)
+    return box if stem == name else accented(box, "tilde")
 
 
 def _sign(text: str) -> Box:
@@ -276,6 +276,7 @@ FORMS: dict[str, Callable[[Layout, Printed], Box]] = {
     "{}[{}]": Layout._entry,
     "{}[{}..{}]": Layout._list,
     "{}[i]": lambda lay, part: scripted(lay(part.parts[0]), symbol("i")),
+    "{}[i, k]": lambda lay, part: scripted(lay(part.parts[0]), lay.template("i, k", [])),
     "{} = {}, in {}": lambda lay, part: row(lay(form("{} = {}", *part.parts[:2])), words(", in "), lay(part.parts[2])),
     "sqrt({})": lambda lay, part: root(lay(part.parts[0])),
     "ind({})": lambda lay, part: row(upright("𝟙", r"\mathbf{1}"), fenced(lay(part.parts[0]), "[]")),

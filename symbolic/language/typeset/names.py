@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Collection
 
 from symbolic.language.typeset.boxes import (
+    ACCENTS,
     ANYWHERE,
     AT_A_CLAUSE,
     AT_A_RELATION,
     AT_A_SUM,
     Box,
+    accented,
     fenced,
     leaf,
     may_break,
@@ -120,7 +122,7 @@ class Names:
     def __init__(self, names: Collection[str], indexed: Collection[str]) -> None:
         parts = {name: _parts(name) for name in names}
         looks = Counter(parts.values())
-        beside = {name for name, (stem, below, _) in parts.items() if below and stem in indexed}
+        beside = {name for name, (stem, below, _) in parts.items() if below not in ("", *ACCENTS) and stem in indexed}
         self._raised = {name for name in beside if looks[parts[name]] == 1 and name[-1].isdigit() and "_" not in name}
         self._as_typed = beside - self._raised | {name for name, p in parts.items() if p[1] and looks[p] > 1}
         self._loss = "loss" if "ell" in names else "ell"
@@ -133,12 +135,14 @@ class Names:
         return len(stem) > 1 and stem not in _LETTERS
 
     def takes_subscript(self, name: str) -> bool:
-        return name in self._raised or not self._split(name)[1]
+        return name in self._raised or self._split(name)[1] in ("", *ACCENTS)
 
     def box(self, name: str) -> Box:
         stem, subscript, primes = self._split(name)
         if name in self._raised:
             return scripted(symbol(stem), above=fenced(symbol(subscript)))
+        if subscript in ACCENTS and not primes:
+            return accented(symbol(stem), subscript)
         below = symbol(subscript) if subscript else None
         above = leaf("mo", "′" * len(primes), r"\prime" * len(primes)) if primes else None
         return symbol(stem) if below is None and above is None else scripted(symbol(stem), below, above)

@@ -24,9 +24,10 @@ NOTES = (
         "the learning problem",
         "The sample S holds n examples Zᵢ, drawn independently from the law p. The learner Q draws the hypothesis W"
         " given S, and ℓ(w, z) is the loss. R is the risk of W, its mean loss on a fresh example, and r with S below"
-        " is its mean loss on the sample. In the supersample setting, T holds n pairs of independent examples and J"
+        " is its mean loss on the sample. Elsewhere these risks are R(p, ℓ, w) and r(ℓ, s, w), or R(w) and r(s, w)."
+        " In the supersample setting, T holds n pairs of independent examples and J"
         " holds n fair bits: bit i picks Zᵢ from pair i.",
-        ("has weight",),
+        ("has weight", "R", "r"),
     ),
     Note(
         "tilde",

@@ -4,6 +4,7 @@ The claims are the uses of the deepest lemmas, the steps of arithmetic that have
 to break up long stretches. A claim's reason is found by walking back from it as far as the claims before it.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -67,9 +68,7 @@ def _cited(steps: Iterable[Theorem]) -> list[Checked]:
 def _restating(step: Theorem) -> Theorem | None:
     """If the step only says a lemma again with its abbreviations spelled out, the use of the lemma within it."""
     inner = step
-    while inner.rule in ("generalize", "discharge") or (
-        inner.arguments.get("unfolding") and inner.arguments.get("premise")
-    ):
+    while inner.rule in ("generalize", "discharge", "algebra") and inner.arguments.get("premise"):
         inner = inner.arguments["premise"]
     source, terms, _ = origin(inner)
     is_generic = source.rule == "cite" and [*source.arguments["cited"].claim.variables] == terms
@@ -225,8 +224,8 @@ class _Outline:
             formula, case = step.conclusion, step.hypotheses - self.givens
             if share[step] < _STRETCH // 4:
                 break
-            is_new = is_comparison(formula) and formula not in said
-            if is_new and self._is_telling(formula) and all(map(self.formulas.is_readable, case)):
+            is_new = is_comparison(formula) and formula not in said and type_variables([formula])
+            if is_new and self._is_telling(formula) and len(case) <= 2 and all(map(self.formulas.is_readable, case)):
                 return step
         return None
 
@@ -244,7 +243,7 @@ class _Outline:
         """The lemmas that a person would name. A paper's step is known by the numbered result that gives it."""
         lemmas = sorted(_cited(stretch), key=lambda lemma: (lemma is own, _importance(lemma)), reverse=True)
         notable = [lemma for lemma in lemmas if lemma is own or _importance(lemma)[0] > _PLAIN]
-        least = _PLAIN if self.chosen else _ROUTINE
+        least = _ROUTINE if library_topic(self.checked) and not self.chosen else _PLAIN
         names: list[str] = []
         for lemma in notable[:_MOST_LEMMAS] or [lemma for lemma in lemmas if _importance(lemma)[0] >= least][:2]:
             name = citation(lemma, self.checked)
@@ -281,9 +280,18 @@ class _Outline:
         )
         return Step(sentence, shows, tuple(case.pieces[1:-1:2]), why, after)
 
+    def _is_nearly(self, told: Told, goal: Term) -> bool:
+        """Does it only put the goal's symbols in another order?"""
+        if told.why or told.shows is None or not self.formulas.is_readable(goal):
+            return False
+        one, other = (Counter(re.findall(r"\w+", self.formulas.text(formula))) for formula in (told.shows, goal))
+        return one == other and self.formulas.text(told.shows) != self.formulas.text(goal)
+
     def told(self, is_derived: bool) -> list[Step]:
         goal = FALSE if self.checked.proof.method == "contradiction" else self.claim.conclusion
         order = [step for step in self.steps if step in self.chosen]
+        if is_derived and self.claim.types and order and self._is_nearly(self.chosen[order[-1]], goal):
+            del self.chosen[order.pop()]
         numbers = {step: number for number, step in enumerate(order, 1)}
         found = [self._step([step], self.chosen[step], numbers) for step in order]
         if not is_derived:
