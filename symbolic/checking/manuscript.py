@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from symbolic.language.reading import read_claim
-from symbolic.language.syntax import Unreadable, check_layout
+from symbolic.language.syntax import Unreadable, check_layout, parse_claim
 from symbolic.language.syntax.parsing import is_declaration
 from symbolic.language.syntax.source import MAX_LENGTH
 from symbolic.language.syntax.tokens import power_or_product
@@ -134,9 +134,10 @@ def _link(step: Step, mark: Mark, symbols: Symbols, number: int) -> Link:
         if mark.search:
             read_relation(claim)
         else:
-            for variable in read_claim(claim, given, mark.integers).variables:
-                if is_defined(variable.data, symbols):
-                    raise Refused(f"the value of {variable.data} cannot be put in here; put the symbol in braces")
+            read_claim(claim, given, mark.integers)
+            for name in parse_claim(claim, given, mark.integers).names if symbols else ():
+                if is_defined(name, symbols):
+                    raise Refused(f"the value of {name} cannot be put in here; put the symbol in braces")
         if symbols:
             _check_outlines([step.text, *mark.given], symbols, mark.search)
     except (Unreadable, Refused) as error:

@@ -101,6 +101,8 @@ class Expressions(Calls):
         if bracket(right) and items(right)[1:] and items(right)[1].kind != "OVER":
             place.refuse(unknown_function(name.value))
         found = application(self.source, name, left, right) if starts_with_bracket(right) else None
+        if self.indices(name):
+            name, found = name._replace(value=name.stem), found and found._replace(name=name.stem)
         if name.kind == "NAMED":
             self.usage.applications += [found] if found and found.needless else []
         elif name.value not in CONSTANTS or name.value in self.context.kinds:

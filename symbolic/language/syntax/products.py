@@ -110,6 +110,7 @@ def doubtful_names(source: Source, left: Node, right: Node) -> list[Node]:
     base = unbraced(left.parts[0]) if left.kind == "power" else left
     names = []
     if starts_with_bracket(right):
+        base = base.parts[0] if base.kind == "index" else base
         names += [base, left.parts[2]] if left.kind == "power" else [base]
     elif _is_word(base) or (base is left and base.value in ("E", "Delta")) or _is_operator(source, base):
         names.append(base)

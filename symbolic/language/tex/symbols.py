@@ -86,7 +86,7 @@ def with_definitions(symbols: Symbols, definitions: Sequence[str]) -> Symbols:
     """`f(x) = ...` is a function if the value holds each of its parameters, and otherwise one symbol."""
     result = dict(symbols)
     for text in definitions:
-        found = re.fullmatch(r"((?:[^={}]|\{[^{}]*\})+?)(?::?=|\\coloneqq|\\triangleq)(.+)", text[: MAX_LENGTH + 1])
+        found = re.fullmatch(rf"((?:[^={{}}]|{_GROUP})+?)(?::?=|\\coloneqq|\\triangleq)(.+)", text[: MAX_LENGTH + 1])
         head = [piece for piece in _pieces(found[1]) if piece.key] if found else []
         if not found or not head or len(text) > MAX_LENGTH or not (head[0].name or head[0].key[0] == "\\"):
             raise Refused(f"{quoted(text)} is not a definition; type `SYMBOL = VALUE`")
