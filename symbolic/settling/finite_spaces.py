@@ -7,11 +7,9 @@ from dataclasses import replace
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, subterms
-from symbolic.kernel.types import REAL
 
 _NORMAL = ("normal_law", "vector_normal_law")
 _AMONG, _ALL = (tuple(f"finite_{word}_{reach}" for word in ("indep", "iid")) for reach in ("among", "all"))
-_BINDERS = ("forall", "sup", "some", "infimum", "sum_where")
 
 
 def _word(term: Term) -> str:
@@ -31,10 +29,19 @@ def objection(claim: Claim, method: str) -> str | None:
 
 
 def _extends(claim: Claim) -> bool:
-    """The members that are not named can be fresh independent copies, unless something ranges over all members."""
-    terms = list(subterms(claim.formulas))
-    families = {x for term in terms if _word(term) in _AMONG for x in term.args[1].free if x.type != REAL}
-    return not any(_word(term) in _BINDERS and term.free & families for term in terms)
+    """The reader's interval holds every member that is named, so the others can be fresh copies of one.
+
+    That needs the givens about a family to agree on the law and the interval, and its members to be random alone.
+    """
+    said: dict[Term, set[tuple[Term, ...]]] = {}
+    for term in subterms(claim.given):
+        if _word(term) in _AMONG:
+            law, members, *interval = term.args
+            for x in members.free:
+                if x.type.parts[:1] != members.type.parts[:1]:
+                    return False
+                said.setdefault(x, set()).add((law, *interval))
+    return all(len(ways) == 1 for ways in said.values())
 
 
 def as_proved(claim: Claim) -> Claim:
