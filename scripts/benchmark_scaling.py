@@ -64,9 +64,9 @@ def _claim(size: int) -> Job:
 
 
 def _expression(size: int) -> Job:
-    from symbolic.learning.expressions.reading import read_quantity
+    from symbolic.learning.formulas import formula
 
-    return lambda: read_quantity(_balanced(size, "E(#*R)"))
+    return lambda: formula(_balanced(size, "E(#*R)"))
 
 
 def _certificate(name: str, steps: int, shift: int) -> str:

@@ -18,7 +18,8 @@ import resource
 import numpy as np
 
 from symbolic.kernel.terms import Term
-from symbolic.refuters.problems import driver, typed
+from symbolic.learning.questions import typed
+from symbolic.refuters.problems import driver
 from symbolic.refuters.problems.batch import Batch
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.floats import Compiled
@@ -62,7 +63,7 @@ def by_sampling(relation: Term, seconds: float, seed: int) -> float | None:
 
 def compare(name: str, baseline_seconds: float, seed: int) -> bool:
     text, limit = TARGETS[name]
-    relation, started, found = typed.read(text).searched, clock.now(), []
+    relation, started, found = typed(text).searched, clock.now(), []
 
     def confirm(candidate: Candidate, seconds: float) -> object:
         found.append(candidate.family)

@@ -72,11 +72,12 @@ def claim(_: Path) -> Target:
 
 
 def expression(_: Path) -> Target:
-    from symbolic.learning.expressions.reading import Unreadable, least_n, read_quantity, read_relation
+    from symbolic.language.reading import Unreadable
+    from symbolic.learning.formulas import claim_of, formula
 
     def read(data: bytes) -> object:
         text = data.decode(errors="surrogateescape")
-        return least_n(read_relation(text[1:]) if text.startswith("?") else read_quantity(text))
+        return claim_of(text[1:]) if text.startswith("?") else formula(text)
 
     pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("bounds.md", "expressions.md"))
     formulas = sorted({text.replace("\\|", "|") for text in re.findall(r"`([^`\n]*)`", pages) if "(" in text})

@@ -16,7 +16,7 @@ from symbolic.language.tex.marks import Mark, read_marks
 from symbolic.language.tex.rows import read_rows
 from symbolic.language.tex.symbols import Symbols, is_defined, outlines, substituted, with_definitions
 from symbolic.language.tex.tokens import Refused, Token, quoted, spell
-from symbolic.learning.expressions.reading import read_relation
+from symbolic.learning import formulas
 
 MAX_LINKS = 5_000
 SEARCHED = "setting supersample"
@@ -132,9 +132,9 @@ def _link(step: Step, mark: Mark, symbols: Symbols, number: int) -> Link:
         claim = _as_latex(substituted(step.text, symbols))
         given = [text if is_declaration(text) else _as_latex(substituted(text, symbols)) for text in mark.given]
         if mark.search:
-            read_relation(claim)
+            formulas.relation(claim)
         else:
-            read_claim(claim, given, mark.integers)
+            read_claim(claim, given, mark.integers, scope=formulas.CATALOGUE)
             for name in parse_claim(claim, given, mark.integers).names if symbols else ():
                 if is_defined(name, symbols):
                     raise Refused(f"the value of {name} cannot be put in here; put the symbol in braces")

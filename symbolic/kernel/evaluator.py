@@ -119,7 +119,7 @@ class Evaluator:
         self._code: dict[Term, Code] = {}
         self._operators: dict[Term, int] = {}
         self._shared_table = lru_cache(_MEMORY)(lambda _, values: Function(values.__getitem__))
-        self._on_terms = lru_cache(_MEMORY)(operate)
+        self._on_terms, self._signs = lru_cache(_MEMORY)(operate), lru_cache(_MEMORY)(compare)
 
     def assign(self, variable: Term, table: Table) -> None:
         if variable in self._values:
@@ -274,7 +274,7 @@ class Evaluator:
             return lambda env: key(a(env)) == key(b(env))
         if op == "=" or op in _ORDER:
             test = _ORDER.get(op, operator.eq)
-            return lambda env: test(compare(a(env), b(env)), 0)
+            return lambda env: test(self._compare(a(env), b(env)), 0)
         lazy: dict[str, Code] = {
             "not": lambda env: not a(env),
             "and": _connective(a, b, False, False),
@@ -293,6 +293,9 @@ class Evaluator:
     def _operate(self, op: str, *values: Value) -> Value:
         """Many outcomes share an irrational value, and its root or absolute value needs an enclosure."""
         return (self._on_terms if type(values[0]) is Term or type(values[-1]) is Term else operate)(op, *values)
+
+    def _compare(self, a: Value, b: Value) -> int:
+        return (self._signs if type(a) is Term or type(b) is Term else compare)(a, b)
 
     def _body(self, function: Term) -> Code:
         """Code for the function's value at one more bound variable."""

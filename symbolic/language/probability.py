@@ -212,6 +212,10 @@ class Standard(Space):
     def gap(self) -> Term:
         return self.R - self.r
 
+    @property
+    def no_error(self) -> Term:
+        return eq(self.E(self.r), 0)
+
 
 class Supersample(Standard):
     """Draw n pairs `T` and n fair bits `J`. The sample is the half of `T` that `J` picks."""

@@ -7,6 +7,7 @@ from symbolic.kernel.statements import statement
 from symbolic.kernel.types import REAL
 from symbolic.language.lowering.claims import Reading, lower_claim, lower_term
 from symbolic.language.lowering.scopes import Defined, Scope, Space
+from symbolic.language.lowering.setting import opened
 from symbolic.language.statements import is_statement, read_statement
 from symbolic.language.syntax import Unreadable, parse_claim, parse_term
 from symbolic.language.syntax.parsing import within_limits
@@ -28,9 +29,7 @@ def _known(scope: Scope | None) -> dict[str, str]:
 
 
 def _scope(text: Text, outer: Scope | None) -> Scope:
-    if text.setting is not None:
-        raise Unreadable("a setting is not read")
-    return outer or Scope()
+    return (outer or Scope()) if text.setting is None else opened(text, outer or Scope())
 
 
 def read_claim(
@@ -58,9 +57,11 @@ def read_claim(
     return result
 
 
-def read_term(text: str, given: Sequence[str] = (), *, scope: Scope | None = None) -> Reading:
+def read_term(
+    text: str, given: Sequence[str] = (), *, scope: Scope | None = None, label: str = "the expression"
+) -> Reading:
     """A term of any type, with its variables and its givens. Raises `Unreadable`."""
-    parsed = parse_term(text, given, known=_known(scope))
+    parsed = parse_term(text, given, known=_known(scope), label=label)
     return lower_term(parsed, _scope(parsed, scope))
 
 

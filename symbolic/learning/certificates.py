@@ -3,26 +3,29 @@
 import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from decimal import Decimal
-from math import comb
+from functools import cache
 from typing import NamedTuple
 
 from flint import fmpq
 
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.documents import parse
+from symbolic.kernel.domains import conditions
 from symbolic.kernel.limits import Rejected, TooLarge, metered, work_left
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import TRUE, Term, conjunction, eq, num, var
 from symbolic.kernel.verdicts import Proof, evaluator_at
 from symbolic.language.functions import between
+from symbolic.language.probability import on_supersample, own_variables
+from symbolic.language.reading import Unreadable
 from symbolic.language.writer import Document, certificate, dumps
+from symbolic.learning import formulas
 from symbolic.learning.catalogue.quantity import Quantity
-from symbolic.learning.expressions.reading import read_quantity
-from symbolic.learning.expressions.tree import Node
-from symbolic.learning.kernel_claims import high, instance_of, low, setting
-from symbolic.learning.kernel_terms import Lookup, Translation, inlined, translate, uses_supersample
-from symbolic.learning.problems.learners import Gibbs
+from symbolic.learning.engines.kernel_work import estimate
+from symbolic.learning.formulas import Lookup, Written
+from symbolic.learning.kernel_claims import has_unit_range, instance_of, range_of, scope_of
 from symbolic.learning.problems.problem import Problem
+from symbolic.learning.questions import is_finiteness
 from symbolic.learning.values import Skipped, Value
 
 ID = "bounds/problem"
@@ -30,10 +33,11 @@ BUDGET = 15_000_000
 """Units of the kernel's work for all quantities together. It is well within the limit of one replay."""
 MAX_QUANTITIES = 400
 MAX_EXAMPLES = 24
+MAX_PARTS = 50_000
 MAX_EXPONENT = 2000
 """The largest power of ten in an end of an enclosure."""
 
-_TAKEN = re.compile(r"[abenpQRSTJWZ]|i[0-9]+|pi|true|false|loss|prior|beta|number|position")
+_TAKEN = re.compile(r"[enpQRSTJWZ]|i[0-9]+|pi|true|false|loss|prior|beta|number|position")
 _TOO_LARGE = "too large: replaying it would pass the budget of the kernel's work"
 
 
@@ -48,7 +52,9 @@ class Certified(NamedTuple):
 class _Stated(NamedTuple):
     name: str
     variable: Term
-    translation: Translation
+    term: Term
+    given: tuple[Term, ...]
+    """That its positions exist."""
     formula: Term
     """What is claimed of the variable."""
     work: int
@@ -64,16 +70,17 @@ def certify(
     """Raises `Rejected` if the kernel finds that one of the values is wrong."""
     left_out: dict[str, str] = {}
     stated: dict[str, _Stated] = {}
+    scope = scope_of(problem, lookup)
     for quantity, value in values.items():
         try:
             variable = _variable(quantity.name, {entry.variable for entry in stated.values()})
-            entry = _state(problem, quantity, value, variable, lookup)
+            entry = _state(problem, quantity, value, variable, scope)
             if entry.work > budget or len(stated) >= MAX_QUANTITIES:
                 raise Skipped(_TOO_LARGE)
             stated[quantity.name] = entry
         except Skipped as skipped:
             left_out[quantity.name] = skipped.reason
-        except Rejected as error:
+        except (Rejected, Unreadable) as error:
             left_out[quantity.name] = f"too large: {error}"
     try:
         left_out |= _failures(problem, [*stated.values()], budget, progress) if stated else {}
@@ -101,7 +108,7 @@ def _variable(name: str, taken: Container[Term]) -> Term:
     return next(variable for variable in names if variable not in taken)
 
 
-def _state(problem: Problem, quantity: Quantity, value: Value, variable: Term, lookup: Lookup) -> _Stated:
+def _state(problem: Problem, quantity: Quantity, value: Value, variable: Term, scope: Written) -> _Stated:
     if quantity.formula is None:
         raise Skipped("it has no formula that the kernel can evaluate, as with a supremum or a linear program")
     if value.infinite:
@@ -112,8 +119,11 @@ def _state(problem: Problem, quantity: Quantity, value: Value, variable: Term, l
         formula = between(_number(value.lo), variable, _number(value.hi))
     else:
         formula = eq(variable, num(value.exact))
-    tree = inlined(read_quantity(quantity.formula), lookup)
-    return _Stated(quantity.name, variable, translate(tree, high - low), formula, estimate(problem, tree))
+    read = formulas.number(quantity.formula, scope, has_unit_range(problem))
+    if _parts(read.term) > MAX_PARTS:
+        raise Skipped("too large: it is too long once the quantities that it names are written out")
+    given = (g for g in formulas.beyond_the_setting(read) if g is not range_of(problem) and not is_finiteness(g))
+    return _Stated(quantity.name, variable, read.term, (*given,), formula, estimate(problem, on_supersample(read.term)))
 
 
 def _number(text: str) -> Term:
@@ -123,33 +133,31 @@ def _number(text: str) -> Term:
     return num(fmpq(*decimal.as_integer_ratio()))
 
 
-def estimate(problem: Problem, tree: Node) -> int:
-    """Roughly the kernel's work on an inlined tree: some units an outcome, each time that it goes through them."""
-    n, symbols = problem.n, len(problem.p)
+def _parts(root: Term) -> int:
+    """How many it has when it is printed."""
 
-    def passes(node: Node) -> int:
-        inner = sum(map(passes, node.args)) + {"E": 1, "I": 4, "KL": 4}.get(node.op, 0)
-        if node.op == "subsets":
-            size = node.args[1]
-            return inner * comb(n, int(size.data.floor()) if size.op == "num" and size.data >= 0 else n // 2)
-        return inner * {"avg": n, "sum": n, "prod": n, "pairs": n * (n - 1)}.get(node.op, 1)
+    @cache
+    def count(term: Term) -> int:
+        return 1 + sum(map(count, term.args))
 
-    draws = int((2 * symbols**2 if uses_supersample(tree) else symbols) ** n)
-    per_outcome = 20 if isinstance(problem.learner, Gibbs) else 1
-    return draws * problem.hypothesis_count * per_outcome * (4 + passes(tree))
+    return count(root)
+
+
+def _laws(problem: Problem, stated: Sequence[_Stated]) -> Claim:
+    variables, given = own_variables(term for entry in stated for term in (entry.term, *entry.given))
+    return Claim(TRUE, variables, (*given, range_of(problem)), defined=True)
 
 
 def _claim(problem: Problem, stated: Sequence[_Stated]) -> Claim:
     """Each quantity is a variable of the instance, whose value is its formula."""
-    conditions = dict.fromkeys(condition for entry in stated for condition in entry.translation.conditions)
-    quantities = {entry.variable: entry.translation.term for entry in stated}
-    variables, given = setting([*quantities.values(), *conditions])
-    instance = instance_of(problem, Claim(TRUE, variables))
+    laws, quantities = _laws(problem, stated), {entry.variable: entry.term for entry in stated}
+    instance = instance_of(problem, laws)
     return Claim(
         conjunction(entry.formula for entry in stated),
-        (*variables, *quantities),
-        (*given, *conditions),
+        (*laws.variables, *quantities),
+        (*laws.given, *dict.fromkeys(given for entry in stated for given in entry.given)),
         instance=Instance({**instance.values, **quantities}, instance.sizes),
+        defined=True,
     )
 
 
@@ -157,12 +165,11 @@ def _failures(
     problem: Problem, stated: Sequence[_Stated], budget: int, progress: Callable[[str], None] | None
 ) -> dict[str, str]:
     """Tries the quantities, cheapest first, in one evaluator, so that they share work as they will in the replay."""
-    variables, given = setting([t for entry in stated for t in (entry.translation.term, *entry.translation[1])])
-    laws = Claim(TRUE, variables, given)
+    laws = _laws(problem, stated)
     try:
         with metered(budget):
             evaluator = evaluator_at(laws, instance_of(problem, laws))
-            if not all(map(evaluator.holds, given)):
+            if not all(map(evaluator.holds, laws.given)):
                 raise Rejected("its probabilities or its losses are not valid")
             budget = work_left()
     except Rejected as error:
@@ -177,8 +184,8 @@ def _failures(
         allowed, wrong = min(budget, 500_000 + 20 * entry.work), False
         with metered(allowed):
             try:
-                if all(map(evaluator.holds, entry.translation.conditions)):
-                    evaluator.assign(entry.variable, entry.translation.term)
+                if all(map(evaluator.holds, (*entry.given, *conditions(entry.term, True)))):
+                    evaluator.assign(entry.variable, entry.term)
                     wrong = not evaluator.holds(entry.formula)
                 else:
                     failures[entry.name] = "infinite: a part of it is infinite or has no value"

@@ -1,6 +1,6 @@
-"""Kernel claims about learning problems, and a problem as an instance of one."""
+"""One learning problem as the kernel has it: the scope of text about it, and its instance of a claim."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import product
 
 from flint import fmpq
@@ -19,16 +19,16 @@ from symbolic.language.probability import (
     loss,
     loss_in,
     number,
-    own_variables,
     p,
     position,
     prior,
     s,
     w,
 )
-from symbolic.learning.expressions.tree import Node
+from symbolic.learning.catalogue.later.entries import ON_UNIT_RANGE
+from symbolic.learning.catalogue.quantity import Quantity
+from symbolic.learning.formulas import Lookup, Written
 from symbolic.learning.kernel_learners import entries, values_of
-from symbolic.learning.kernel_terms import Lookup, inlined, translate
 from symbolic.learning.problems.learners import Erm, Gibbs
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.structured import Memoriser, Mixture, Structured
@@ -39,8 +39,8 @@ MAX_ENTRIES = 40_000
 MAX_PLACES = 400_000
 """The same for a memoriser, whose tables hold whole numbers that the kernel reads quickly."""
 
-low, high, beta = var("a"), var("b"), var("beta")
-"""The ends of the loss's range, and the inverse temperature of a Gibbs learner."""
+beta = var("beta")
+"""The inverse temperature of a Gibbs learner."""
 
 _v, _j = var("v", H), var("j")
 _least = Definition("minimises", (loss, s, w), forall(_v, empirical_risk(loss, s, w) <= empirical_risk(loss, s, _v)))
@@ -49,19 +49,27 @@ _weight = fn(w, prior(w) * exp(-beta * empirical_risk(loss, s, w)))
 _gibbs = Definition("gibbs", (prior, beta, loss, s), fn(w, _weight(w) / total(_v, _weight(_v))))
 
 
-def setting(terms: Sequence[Term]) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """The variables that translated terms need, and the givens that make them a learning problem."""
-    variables, given = own_variables(terms)
-    if any({low, high} & term.free for term in terms):
-        return (*variables, low, high), (*given, loss_in(low, high))
-    return variables, given
+def scope_of(problem: Problem, find: Lookup, known: Container[str] | None = None) -> Written:
+    """For text about this problem. A quantity that the kernel cannot evaluate there raises `Skipped`."""
+
+    def applicable(name: str) -> Quantity | None:
+        found = find(name)
+        if found is not None and (reason := found.skip(problem)):
+            raise Skipped(f"[{name}] does not apply to this problem: {reason}")
+        if found is not None and found.formula is None and not (has_unit_range(problem) and name in ON_UNIT_RANGE):
+            raise Skipped(f"it uses [{name}], which has no formula that the kernel can evaluate")
+        return found
+
+    given = () if has_unit_range(problem) else (range_of(problem),)
+    return Written(given=given, width=num(problem.width), closed=True, known=known, find=applicable, applies=True)
 
 
-def claim_of(relation: Node, lookup: Lookup) -> Claim:
-    """The relation holds in every problem with a loss in [0, 1] in which both its sides are defined and finite."""
-    term, conditions = translate(inlined(relation, lookup))
-    variables, given = setting([term, *conditions])
-    return Claim(term, variables, (*given, loss_in(0, 1), *conditions))
+def has_unit_range(problem: Problem) -> bool:
+    return tuple(problem.range) == (0, 1)
+
+
+def range_of(problem: Problem) -> Term:
+    return loss_in(*map(num, problem.range))
 
 
 def entry_count(problem: Problem) -> int:
@@ -89,8 +97,6 @@ def instance_of(problem: Problem, claim: Claim) -> Instance:
     values: dict[Term, Table] = {}
     if not isinstance(learner, Structured):
         values |= {p: _row(problem.p), loss: tuple(map(_row, problem.loss))}
-    if low in used:
-        values |= {low: num(problem.range[0]), high: num(problem.range[1])}
     if prior in used or isinstance(learner, Gibbs) or (isinstance(learner, Mixture) and learner.fallback is None):
         values[prior] = _row(problem.prior)
     if isinstance(learner, Structured):

@@ -6,7 +6,20 @@ from dataclasses import replace as changed
 from functools import cached_property
 
 from symbolic.kernel.claims import Claim, Instance
-from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjunction, conjuncts, eq, implies, replace, subterms, var
+from symbolic.kernel.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    conjunction,
+    conjuncts,
+    eq,
+    implies,
+    num,
+    replace,
+    subterms,
+    var,
+)
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import FINITENESS
 from symbolic.language.probability import (
@@ -17,16 +30,19 @@ from symbolic.language.probability import (
     index_of,
     literal,
     loss_in,
+    n,
     number,
     on_supersample,
     own_variables,
     position,
     prior,
 )
+from symbolic.language.reading import Unreadable
+from symbolic.learning.formulas import claim_of
 from symbolic.learning.kernel_claims import instance_of
 from symbolic.learning.problems.problem import Problem
 
-_NO_ERROR = (eq(SUPERSAMPLE.E(SUPERSAMPLE.r), 0), SUPERSAMPLE.surely(eq(SUPERSAMPLE.r, 0)))
+_NO_ERROR = (SUPERSAMPLE.no_error, SUPERSAMPLE.surely(eq(SUPERSAMPLE.r, 0)))
 
 
 @dataclass(frozen=True)
@@ -57,10 +73,11 @@ class Question:
 
     @cached_property
     def given(self) -> tuple[Term, ...]:
-        """Without those that every problem with a loss in [0, 1] meets, and those that only exclude infinite parts."""
-        usual = [self._usual(formula) for formula in self.claim.given]
-        own = {*own_variables([*self.roles.values()])[1], loss_in(0, 1)}
-        return tuple(formula for formula in usual if formula not in own and not _is_finiteness(formula))
+        """Those that restrict a search. It passes over infinite parts and missing positions by itself."""
+        own, last = {*own_variables(self.roles.values())[1], loss_in(0, 1)}, max(index_of(x) or 0 for x in self.roles)
+        usual = [formula for formula in map(self._usual, self.claim.given) if formula not in own]
+        kept = [formula for formula in usual if not is_finiteness(formula) and not _counts_positions(formula)]
+        return (*([num(last) <= n] if last > 1 else []), *kept)
 
     @property
     def searched(self) -> Term:
@@ -98,6 +115,13 @@ def question_of(claim: Claim) -> Question | None:
     return Question(claim, roles) if laws <= {replace(formula, roles) for formula in claim.given} else None
 
 
+def typed(text: str) -> Question:
+    """The claim of a search. Raises `Unreadable`."""
+    if (found := question_of(claim_of(text))) is None:
+        raise Unreadable("the claim: `search` takes only the names of a learning problem; `prove` takes others too")
+    return found
+
+
 def _at_each_outcome(formula: Term) -> Term:
     mean = formula.args[0] if formula.op == "=" and formula.args[1] is ONE else formula
     if mean.op == "def" and mean.args[:1] == (SUPERSAMPLE.weight,) and len(mean.args) == 2:
@@ -107,5 +131,9 @@ def _at_each_outcome(formula: Term) -> Term:
     return formula
 
 
-def _is_finiteness(formula: Term) -> bool:
+def _counts_positions(formula: Term) -> bool:
+    return formula.free.isdisjoint((*PROBLEM, prior)) and any(part.op == "forall" for part in subterms([formula]))
+
+
+def is_finiteness(formula: Term) -> bool:
     return any(part.op == "def" and part.data in FINITENESS for part in subterms([formula]))

@@ -8,18 +8,20 @@ from functools import cached_property
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
+from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.verdicts import Proof
 from symbolic.language.reading import Unreadable, read_as, read_claim
 from symbolic.language.statements import is_statement
 from symbolic.language.syntax import parse_claim
 from symbolic.language.writer import certificate
+from symbolic.learning.formulas import CATALOGUE, claim_of
 from symbolic.settling import finite_spaces
 from symbolic.settling.questions import Question
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck
 
 PROBLEMS = "symbolic.settling.problems"
-"""For `libraries`. Only a claim about learning problems loads it."""
+"""For `libraries`. Only a claim about one learning problem loads it."""
 WITNESSES = "symbolic.settling.problem_witnesses"
 _FINITE = re.compile(r"(?:\A|[;\n])\s*(?:given finite\s*[;\n]|(?:for all )?finite \w)")
 """In a whole statement, the given `finite` or a finite type."""
@@ -61,12 +63,16 @@ def read(question: Question) -> Reading:
     if question.error:
         raise ValueError(question.error)
     try:
-        if question.restrictions or question.problem:
+        if question.problem:
             libraries.load(PROBLEMS)
             from symbolic.settling import problems
 
-            return Reading(question, *problems.read(question))
-        claim = read_claim(question.claim, question.given, question.integers)
+            claim = problems.read(question.claim, question.problem)
+            return Reading(question, claim, claim_printer(claim).text(claim.conclusion))
+        if question.restrictions:
+            claim = claim_of(question.claim)
+        else:
+            claim = read_claim(question.claim, question.given, question.integers, scope=CATALOGUE)
         return Reading(question, claim, read_as(claim))
     except (Unreadable, Rejected) as error:
         raise ValueError(str(error)) from None

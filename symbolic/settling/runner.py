@@ -1,16 +1,18 @@
 """Runs the pipeline on one claim or on many, here or on a cluster, and holds its children to the limits."""
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
+from symbolic.kernel.verdicts import Proof
 from symbolic.language.writer import Document, dumps
 from symbolic.settling.answer import DEFAULT_TIMEOUT, Answer
 from symbolic.settling.certifying import Offer
 from symbolic.settling.outcome import Outcome
 from symbolic.settling.questions import Question
-from symbolic.settling.reading import Reading
+from symbolic.settling.reading import Reading, read
 from symbolic.settling.reporting import Offers, report_offers
 from symbolic.system import children, clock, libraries
 from symbolic.system.budget import Stuck
@@ -67,13 +69,31 @@ def replayed(question: Question, stored: Stored) -> Outcome | None:
 
 
 def _among(stored: Stored, reading: Reading) -> Iterator[Offer]:
-    for document in (document for hash_ in reading.hashes for document in stored.get(hash_, ())):
-        if reading.question.restrictions is None:
-            yield dumps(document)
-        else:
-            from symbolic.settling.problem_witnesses import again
+    question, same = reading.question, [document for hash_ in reading.hashes for document in stored.get(hash_, ())]
+    if question.restrictions is not None:
+        from symbolic.settling.problem_witnesses import again
 
+        for document in chain(same, _from_the_same_text(stored, reading)):
             yield from again(reading, document)
+        return
+    yield from map(dumps, same)
+    if question.problem is not None and any(_typed(document) == question.claim for document in chain(*stored.values())):
+        yield from map(Proof, ("derivation", "counterexample"))
+
+
+def _typed(document: Document) -> object:
+    """Release 0.1.0 noted the text of a claim about learning problems. Its claim for that text has another hash."""
+    return about.get("typed") if isinstance(about := document.get("about"), dict) else None
+
+
+def _from_the_same_text(stored: Stored, reading: Reading) -> Iterator[Document]:
+    for document in chain(*stored.values()):
+        with suppress(ValueError):
+            if (
+                isinstance(text := _typed(document), str)
+                and read(replace(reading.question, claim=text)).claim == reading.claim
+            ):
+                yield document
 
 
 def _work(question: Question, first: int, deadline: float, send: children.Send) -> None:

@@ -14,8 +14,8 @@ from symbolic.language.writer import certificate, dumps
 from symbolic.learning.catalogue.entries import find
 from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.certificates import certify
-from symbolic.learning.expressions.reading import read_relation
-from symbolic.learning.kernel_claims import claim_of, instance_of
+from symbolic.learning.formulas import claim_of
+from symbolic.learning.kernel_claims import instance_of
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import INFINITY, Skipped, Value, working_precision
 
@@ -142,7 +142,7 @@ def test_names_never_clash():
 
 
 def refutation(relation, problem):
-    claim = claim_of(read_relation(relation), find)
+    claim = claim_of(relation)
     proof = Proof("counterexample", witness=instance_of(problem_from(problem), claim))
     return Verifier().document(certificate("search", claim, proof))
 

@@ -9,10 +9,9 @@ import symbolic
 from symbolic.kernel.limits import metered
 from symbolic.kernel.verdicts import Proof, evaluator_at, judge
 from symbolic.language.probability import Q, loss
-from symbolic.learning.catalogue.entries import find
 from symbolic.learning.engines.plain import MemoriserForms, Plain
-from symbolic.learning.expressions.reading import read_relation
-from symbolic.learning.kernel_claims import claim_of, instance_of
+from symbolic.learning.formulas import claim_of
+from symbolic.learning.kernel_claims import instance_of
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.values import Skipped, working_precision
 from symbolic.system.fields import BadProblem
@@ -20,7 +19,7 @@ from symbolic.system.fields import BadProblem
 MEMORISER = {"kind": "memoriser", "points": 3}
 SUBSET = {"kind": "subset", "points": 4, "size": 2}
 PARTITION = {"kind": "partition", "d": 2}
-CLAIM = claim_of(read_relation("[gap_squared] <= 1/n"), find)
+CLAIM = claim_of("[gap_squared] <= 1/n")
 
 
 def mixture(learner, **keys):

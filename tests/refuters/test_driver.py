@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from symbolic.learning.problems.reading import problem_from
-from symbolic.refuters.problems import driver, typed
+from symbolic.learning.questions import typed
+from symbolic.refuters.problems import driver
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.batch import Batch
 from symbolic.refuters.problems.candidates import Candidate
@@ -23,7 +24,7 @@ INSTANT = 1e-6
 
 def searched(text, restrictions=TINY, timeout=INSTANT, whole=False, confirm=lambda found, _: found, jobs=2, **options):
     limits = driver.Limits(timeout, whole)
-    return driver.run(typed.read(text).searched, restrictions, limits, confirm, Workers(jobs), **options)
+    return driver.run(typed(text).searched, restrictions, limits, confirm, Workers(jobs), **options)
 
 
 def takes(monkeypatch, seconds, candidates=()):
@@ -38,7 +39,7 @@ def test_the_account_of_a_tight_bound_is_the_same_for_any_number_of_jobs():
     assert account.witness is None and not account.too_weak
     assert 0.99 < account.factor <= 1 + 1e-6
     closest = Batch.of(problem_from(account.closest.candidate.problem))
-    sides = Compiled(typed.read(TRUE).searched).sides(closest)
+    sides = Compiled(typed(TRUE).searched).sides(closest)
     assert (account.closest.left, account.closest.right) == pytest.approx((sides.left[0], sides.right[0]))
     assert account.closest.left > 0.99 * account.closest.right > 0
     assert all(t.n[1] <= 1 and t.symbols[1] <= 2 and t.hypotheses[1] <= 2 for t in account.families.values())
@@ -66,7 +67,7 @@ def test_the_search_goes_on_when_the_kernel_does_not_confirm():
 
 
 def test_a_task_pickles_and_depends_on_its_seed_alone():
-    task, other = (planned(typed.read(TRUE).searched, TINY, seed).tasks[0] for seed in (0, 1))
+    task, other = (planned(typed(TRUE).searched, TINY, seed).tasks[0] for seed in (0, 1))
     first, again = pickle.loads(pickle.dumps(perform(task))), perform(pickle.loads(pickle.dumps(task)))
     assert first.account == again.account != perform(other).account
 
@@ -118,7 +119,7 @@ def test_many_near_ties_do_not_crowd_out_a_clear_break(monkeypatch):
 @pytest.mark.forks
 @pytest.mark.parametrize("fail", [lambda: 1 / 0, lambda: os._exit(1)])
 def test_a_task_that_fails_or_is_lost_leaves_the_plan_unfinished(monkeypatch, fail):
-    second = planned(typed.read(TRUE).searched, TINY).tasks[1]
+    second = planned(typed(TRUE).searched, TINY).tasks[1]
     monkeypatch.setattr(driver, "perform", lambda task: fail() if task == second else Result(Account(), [], 0.1))
     account = searched(TRUE, whole=True)
     assert len(account.failures) == 1 and account.tasks == account.planned and not account.plan_finished

@@ -11,8 +11,9 @@ from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later import entries as later
 from symbolic.learning.engines.planner import Planner
 from symbolic.learning.problems.reading import problem_from
+from symbolic.learning.questions import typed
 from symbolic.learning.values import Skipped
-from symbolic.refuters.problems import floats, typed
+from symbolic.refuters.problems import floats
 from symbolic.refuters.problems.batch import Batch, Sparse
 from symbolic.refuters.problems.floats import Compiled
 from symbolic.refuters.problems.groups import Labels, compact
@@ -60,7 +61,7 @@ SHAPES = [(1, 3, 2), (2, 2, 3), (3, 2, 2)]
 
 
 def compiled(text):
-    return Compiled(typed.read(text).searched)
+    return Compiled(typed(text).searched)
 
 
 @cache
@@ -206,7 +207,7 @@ def test_what_is_too_large_or_has_no_meaning_is_refused():
     assert relation.cost(2, 2, 2) < relation.cost(3, 3, 3) < inf
     assert relation.cost(1, 2, 2) == relation.cost(6, 9, 9) == relation.cost(10**9, 2, 2) == inf
     assert compiled("sum(i*R, i, 1, 10^9) <= 1").cost(1, 2, 2) == inf
-    with pytest.raises(Skipped, match="outside 1 to n"):
+    with pytest.raises(Skipped, match="when n is 1"):
         relation.sides(COPY)
 
 

@@ -7,7 +7,8 @@ from symbolic.learning.engines.planner import Planner
 from symbolic.learning.problems.learners import Partition
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.problems.structured import Memoriser
-from symbolic.refuters.problems import closed_forms, exactly, structured, typed
+from symbolic.learning.questions import typed
+from symbolic.refuters.problems import closed_forms, exactly, structured
 from symbolic.refuters.problems.closed_forms import Giant
 from symbolic.refuters.problems.floats import Compiled
 from symbolic.refuters.problems.plan import planned
@@ -19,7 +20,7 @@ HALVES = {"n": 5, "learner": {"kind": "subset", "points": 8, "size": 4, "fit": "
 
 
 def relation(text):
-    return typed.read(text).searched
+    return typed(text).searched
 
 
 @cache

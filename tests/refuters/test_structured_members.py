@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from symbolic.learning.problems.reading import problem_from
-from symbolic.refuters.problems import typed
+from symbolic.learning.questions import typed
 from symbolic.refuters.problems.batch import Batch
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.structured import member_of, members, smaller
@@ -24,7 +24,7 @@ def dense(sparse):
 
 
 def relation(text):
-    return typed.read(text).searched
+    return typed(text).searched
 
 
 def test_the_floats_are_those_of_the_problem_file():

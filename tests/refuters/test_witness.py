@@ -15,7 +15,7 @@ from symbolic.learning.engines.engine import Plan
 from symbolic.learning.engines.planner import Planner
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.questions import question_of
-from symbolic.refuters.problems import exactly, typed
+from symbolic.refuters.problems import exactly
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.settling.certifying import first_certified
@@ -133,11 +133,13 @@ def test_the_kernel_gives_the_same_sides_as_enumeration(monkeypatch):
 
 
 def test_each_later_bound_has_a_formula_or_a_reason():
-    without = {entry.name for entry in entries.ENTRIES if typed.lookup(entry.name).formula is None}
+    without = {entry.name for entry in entries.ENTRIES if not (entry.formula or entry.name in entries.ON_UNIT_RANGE)}
     assert without == set(entries.BEYOND_FORMULAS)
 
 
-@pytest.mark.parametrize("name", ["total-variation", "jensen-shannon", "chi-squared", *entries.ON_UNIT_RANGE])
+@pytest.mark.parametrize(
+    "name", ["total-variation", "jensen-shannon", "chi-squared", *entries.ON_UNIT_RANGE, entries.INTERPOLATING]
+)
 def test_formulas_agree_with_the_direct_computations(name):
     draw = random.Random(name)
 
@@ -149,4 +151,6 @@ def test_formulas_agree_with_the_direct_computations(name):
     for data in [COPY] if name.startswith(entries.INTERPOLATING) else [COPY, drawn]:
         planner = Planner(problem_from(data))
         direct = planner.plan(catalogue.find(name)).run()
-        assert float(planner.formula(typed.lookup(name).formula).run()) == pytest.approx(float(direct), abs=1e-12)
+        assert float(
+            planner.formula(entries.ON_UNIT_RANGE.get(name, catalogue.find(name).formula)).run()
+        ) == pytest.approx(float(direct), abs=1e-12)

@@ -15,7 +15,8 @@ import pytest
 from distributed import LocalCluster
 
 from symbolic.cli import main
-from symbolic.refuters.problems import driver, typed
+from symbolic.learning.questions import typed
+from symbolic.refuters.problems import driver
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
 from symbolic.refuters.problems.restrictions import Restrictions
@@ -181,7 +182,7 @@ def test_a_false_counterexample_from_a_worker_refutes_nothing(address, monkeypat
     problem = {"n": 1, "p": [half, half], "loss": [[0, 1], [1, 0]], "learner": [[1, 0], [0, 1]]}
     lie = Result(Account(witness="refuted"), [Candidate(problem, 1.0, "made up")], 1.0)
     monkeypatch.setattr(driver, "perform", lambda _: lie)
-    relation, anything = typed.read("[gap] <= [xu-raginsky]").searched, Restrictions(n=range(1, 2))
+    relation, anything = typed("[gap] <= [xu-raginsky]").searched, Restrictions(n=range(1, 2))
 
     def confirm(candidate, seconds):
         return confirmed(Question("a", "[gap] <= [xu-raginsky]", restrictions=anything), candidate, seconds)

@@ -143,7 +143,7 @@ def counting(lower: Lowering, phrase: Phrase, first: Term, last: Term) -> Iterat
         symbol.take_indices(phrase, 0)
         if binder.whole is not None or not lower.types.unify(symbol.value, REAL) or symbol.kind in FUNCTIONS:
             phrase.refuse("this counts through integers; type a name that is not declared as anything else")
-        symbol.integer, k = True, binder.variable
+        symbol.integer, symbol.limits, k = True, (first, last), binder.variable
 
         def within(need: Term) -> Term:
             guard = joined("and", [first <= k, k <= last], TRUE)

@@ -22,17 +22,20 @@ def flat(phrases: Sequence[Phrase]) -> list[Phrase]:
 def presume_random(lower: Lowering, phrases: Sequence[Phrase]) -> None:
     """A name without a declaration is random where nothing else could stand."""
     for head in map(head_of, flat(phrases)):
-        if head.op in NAMES and from_outside(lower, head) is None and lower.scope.lower(lower, head) is None:
+        if head.op in NAMES and from_outside(lower, head) is None and lower.scope.word(lower, head) is None:
             symbol_of(lower, head, random=True)
 
 
 @contextmanager
-def something_random(lower: Lowering, phrase: Phrase, advice: str = "") -> Iterator[None]:
+def something_random(lower: Lowering, phrase: Phrase, advice: str = "", averaged: bool = False) -> Iterator[None]:
+    """In a setting, what is `averaged` may be a constant, since it has no name that could be meant as random."""
     before = lower.chances
     yield
     if lower.chances == before and not lower.scope.explicit:
         symbols = (lower.symbol(part) for part in phrase.walk())
-        name = next((s.name for s in symbols if s is not None and s.kind == "plain" and not s.bound), "X")
+        name, *others = [*(s.name for s in symbols if s is not None and s.kind == "plain" and not s.bound), "X"]
+        if averaged and lower.survey.text.setting and not others:
+            return
         declare = "a random thing such as `W`" if lower.scope.spaces else f"a given such as `random {name}`"
         phrase.refuse(f"nothing here is random; type {declare}{advice}")
 

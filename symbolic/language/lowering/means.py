@@ -110,7 +110,7 @@ def average(lower: Lowering, call: Phrase, read: Callable[[list[Phrase]], list[T
     if not draws:
         with (
             lower.averaging(call, "mean") as space,
-            something_random(lower, call, ", or a draw such as `E(f(x), x ~ P)`"),
+            something_random(lower, call, ", or a draw such as `E(f(x), x ~ P)`", averaged=True),
         ):
             bodies = read(lists[0])
             law = conditioning(lower, call, lists[1:], marks).law(lower, space)

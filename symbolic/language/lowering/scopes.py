@@ -110,6 +110,10 @@ class Scope:
         """The term for a phrase that the scope reads in its own way. It is asked first, about every phrase."""
         return None
 
+    def word(self, lower: Lowering, phrase: Phrase) -> str | None:
+        """The name, if `lower` gives it a meaning here."""
+        return None
+
     def convert(self, lower: Lowering, phrase: Phrase, term: Term, wanted: Type) -> Term | None:
         """The term at the type that its place wants, if its own type is another."""
         return None

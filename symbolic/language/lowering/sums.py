@@ -14,7 +14,7 @@ from symbolic.language.lowering.logic import restricted
 from symbolic.language.syntax.phrases import Phrase
 
 
-def _linear(body: Term, total: Callable[[Term], Term]) -> Term:
+def linear(body: Term, total: Callable[[Term], Term]) -> Term:
     """A sum of numbers; or of vectors or laws, which is taken at each coordinate or function."""
     if body.type == REAL:
         return total(body)
@@ -30,7 +30,7 @@ def _between_limits(lower: Lowering, phrase: Phrase) -> Term:
     if body.type == VECTOR:
         return lower.use("vector_series", fn(k, body), first, last)
     op = "series" if phrase.value == "sum" else "product"
-    return _linear(body, lambda each: make(op, fn(k, each), first, last))
+    return linear(body, lambda each: make(op, fn(k, each), first, last))
 
 
 def _head(phrase: Phrase) -> tuple[Phrase, list[Phrase], Phrase | None]:
@@ -94,7 +94,7 @@ def _where(lower: Lowering, call: Phrase, term: Phrase, binders: list[Phrase], c
         limits = (lower.use(word, fn(k, k), within) for word in ("infimum", "sup"))
         return choose(lower.use("some", within), product(choose(guard, each, 1), k, *limits), 1)
 
-    return [_linear(body, total), lower.use("some", within)]
+    return [linear(body, total), lower.use("some", within)]
 
 
 def total(lower: Lowering, phrase: Phrase) -> Term:

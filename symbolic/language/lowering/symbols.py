@@ -43,6 +43,8 @@ class Symbol:
     indexes: bool = False
     """Whether it is in an index somewhere."""
     integer: bool = False
+    limits: tuple[Term, Term] | None = None
+    """For the index of a sum."""
     part: Term | None = None
     """For a name in a pattern, its part of the tuple that is bound."""
 

@@ -14,7 +14,7 @@ from symbolic.learning.catalogue import tails
 from symbolic.learning.catalogue.later import entries as later
 from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.catalogue.user_functions import from_function
-from symbolic.learning.expressions.reading import read_quantity
+from symbolic.learning.formulas import formula
 from symbolic.learning.problems.problem import Problem
 from symbolic.system.fields import refuse, shown
 
@@ -90,7 +90,7 @@ class Selection:
             made = from_function(made, entry.formula, self.problem)
         if made.formula is not None:
             try:
-                read_quantity(made.formula, self, place)
+                formula(made.formula, self, place)
             except Unreadable as error:
                 refuse("", str(error))
         return made

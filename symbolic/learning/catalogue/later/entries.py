@@ -21,13 +21,8 @@ _AS_CODE = "the source's code takes the information given the supersample; this 
 INTERPOLATING, INTERPOLATING_GIVEN = "ecmi-interpolating", "ecmi-interpolating/conditional"
 ON_UNIT_RANGE = {
     "single-loss-fast": f"4*{_C} + 4*sqrt({_C}*E(r_S))",
-    INTERPOLATING: f"{_A}/log(2) + sqrt(-E(r_S))",
-    INTERPOLATING_GIVEN: f"{_GIVEN}/log(2) + sqrt(-E(r_S))",
 }
-"""For a loss in [0, 1], the entries that need the low end of the range, which the syntax has no name for.
-
-The root of -E(r_S) is 0 where its bound applies, and has no value elsewhere.
-"""
+"""For a loss in [0, 1], the entries that need the low end of the range, which the syntax has no name for."""
 BEYOND_FORMULAS = {
     "wasserstein": "is the value of a linear program",
     "maximal-leakage": "takes a supremum over the training sets",

@@ -1,16 +1,22 @@
 """What expressions are read as, and what is refused."""
 
+import random
 import re
 from pathlib import Path
 
 import pytest
-from flint import fmpq
 
+from symbolic.kernel.terms import eq, fn, negation, num, replace, var
+from symbolic.language.functions import between, binomial, choose, total
+from symbolic.language.probability import SUPERSAMPLE as X
+from symbolic.language.probability import average, count, i, n, prior, restricted, u
+from symbolic.language.reading import Unreadable, read_claim
 from symbolic.learning.catalogue import entries as catalogue
 from symbolic.learning.catalogue.later.entries import ENTRIES
-from symbolic.learning.expressions.printing import text
-from symbolic.learning.expressions.reading import Unreadable, least_n, read_quantity, read_relation
-from symbolic.learning.expressions.tree import Node
+from symbolic.learning.engines.shapes import is_random
+from symbolic.learning.formulas import claim_of, formula, named, printed, relation
+from symbolic.learning.questions import typed as question
+from symbolic.refuters.problems.floats import Compiled
 
 QUANTITIES = [
     *catalogue.FIXED,
@@ -21,25 +27,13 @@ NAMES = {quantity.name for quantity in QUANTITIES}
 MANUAL = (Path(__file__).parents[2] / "docs" / "expressions.md").read_text(encoding="utf-8")
 
 
-def node(op, *args, data=None):
-    return Node(op, args, data)
-
-
-def number(value):
-    return node("num", data=fmpq(value))
-
-
-def test_trees_are_as_documented():
-    w, everything, nothing = node("W"), node("all"), node("tuple")
-    bit, supersample = node("J", node("index", data="#0")), node("T", everything)
-    information = node("I", node("tuple", w), node("tuple", bit), node("tuple", supersample))
-    assert read_quantity("avg(I(W; J[i] | T), i)") == node("avg", node("E", information, nothing), data=("#0",))
-    divergence = node("KL", node("tuple", node("Z", node("complement", data="#0"))), node("prior"))
-    mean = node("subsets", node("E", divergence, nothing), number(2), data=("#0",))
-    assert read_quantity("subsets(E(KL(W @ Z[~u] || prior)), u, 2)") == mean
-    chain = node("and", node("<", number(0), node("R")), node("<=", node("R"), number("1/10")))
-    assert read_quantity("Pr(0 < R <= 0.1)") == node("E", node("indicator", chain), nothing)
-    assert read_quantity("[samplewise/eq-24/m=1]") == node("named", data="samplewise/eq-24/m=1")
+def test_terms_are_those_that_the_library_builds():
+    assert formula("avg(I(W; J[i] | T), i)") is average(i, X.E(X.I(X.W, X.J(i), X.T)))
+    divergence = X.E(X.KL(X.W, prior, restricted(X.S, fn(i, negation(u(i))))))
+    mean = total(u, choose(eq(count(i, u(i)), 2), divergence, 0)) / binomial(n, 2)
+    assert formula("subsets(E(KL(W @ Z[~u] || prior)), u, 2)") is mean
+    assert formula("Pr(0 <= R <= 0.1)") is X.Pr(between(0, X.R, num(1) / 10))
+    assert formula("[samplewise/eq-24/m=1]") is named("samplewise/eq-24/m=1")
 
 
 @pytest.mark.parametrize(
@@ -64,29 +58,29 @@ def test_trees_are_as_documented():
         ("E(KL(W@S ‖ W))", "E(KL(W @ S || W))"),
         ("I(W; J | T)", "E(I(W; J @ T))"),
         ("E(I(W; J[1] | J[2] @ T))", "E(E(I(W; J[1] @ J[2], T) | T))"),
-        ("I(Λ[1], (W, R); J[1])", "I(loss(W, T[1,0]), loss(W, T[1,1]), W, R; J[1])"),
+        ("I(Λ[1], (W); J[1])", "I(loss(W, T[1,0]), loss(W, T[1,1]), W; J[1])"),
+        ("I(W; Z_1) + I(W; Z₂)", "I(W; Z[1]) + I(W; Z[1 + 1])"),
+        ("E(R(W) - r_S(W))", "E(R - r_S)"),
+        ("E(KL(law(W | S) || law(W)))", "E(KL(W @ S || W))"),
         ("H(W | S)", "I(W; W | S)"),
         ("avg(I(W; T[i,J[i]]), i)", "avg(I(W; Z[k]), k)"),
         ("avg(i*avg(i, i), i)", "avg(a*avg(b, b), a)"),
     ],
 )
 def test_spellings_of_one_expression(typed, meant):
-    assert read_quantity(typed, NAMES) == read_quantity(meant)
+    assert formula(typed, NAMES) is formula(meant)
 
 
 def test_another_bit_does_not_pick_the_training_example():
-    assert read_quantity("I(W; T[1,J[2]])") != read_quantity("I(W; Z[1])")
+    assert formula("I(W; T[1,J[2]])") is not formula("I(W; Z[1])")
 
 
-def test_every_formula_of_the_catalogue_reads_and_prints():
-    for quantity in QUANTITIES:
-        if quantity.formula:
-            tree = read_quantity(quantity.formula)
-            assert read_quantity(text(tree)) == tree
+def test_every_formula_of_the_catalogue_is_one_number():
+    assert not any(is_random(formula(quantity.formula)) for quantity in QUANTITIES if quantity.formula)
 
 
 @pytest.mark.parametrize(
-    ("claim", "n", "random"),
+    ("claim", "least", "random"),
     [
         ("[gap_squared] <= 1/(4*n) + [samplewise/eq-1]", 1, False),
         ("[gap] <= 0.99*[xu-raginsky]", 1, False),
@@ -101,16 +95,15 @@ def test_every_formula_of_the_catalogue_reads_and_prints():
         ("0 <= avg((-1)^J[i], i) <= 1", 1, True),
         ("Z[1] = Z[37]", 37, True),
         ("I(W; Z[n - 2]) > 0", 3, False),
-        ("I(W; Z[10^3]) > 0", 1000, False),
+        ("I(W; Z[2^3]) > 0", 8, False),
         ("sum(J[i + 1], i, 1, 4) > 0", 5, True),
         ("sum(J[i + 1], i, 1, n - 1) > 0", 1, True),
         ("pairs(I(W; Z[i], Z[3]), i, k) > 0", 3, False),
         ("subsets(I(W; Z[u]), u, 3) > 0", 3, False),
     ],
 )
-def test_relations_and_the_examples_they_need(claim, n, random):
-    tree = read_relation(claim, NAMES)
-    assert (least_n(tree), tree.random) == (n, random)
+def test_relations_and_the_examples_they_need(claim, least, random):
+    assert (Compiled(question(claim).searched).least_n, is_random(relation(claim, NAMES))) == (least, random)
 
 
 @pytest.mark.parametrize(
@@ -131,14 +124,13 @@ def test_relations_and_the_examples_they_need(claim, n, random):
         ("subsets(u, u, 1)", "u, u, 1", "subset is not a number"),
         ("avg(1, n)", "n", "means nothing else"),
         ("pairs(1, i, i)", "i)", "different"),
-        ("I([gap]; S)", "[gap]", "not a random variable"),
-        ("I(W; S | E(R))", "E(R)", "not a random variable"),
+        ("I([gap]; S)", "[gap]", "nothing here is random"),
         ("I(W, S)", "I(W, S)", "`I(A; B)`"),
         ("I(W; S @ T | J)", "I(W", "`I(A; B | C @ G)`"),
-        ("E(R @ S)", "E(R", "`E(x | A, B)`"),
+        ("E(R @ S)", "E(R", "this is random"),
         ("E(R | J[1] | J[2])", "| J[1] |", "commas"),
         ("sqrt(R | S)", "|", "only in `E`"),
-        ("E(KL(S || W))", "KL", "`KL(W @ S || W)`"),
+        ("E(KL(S || W))", "S ||", "two laws on one space"),
         ("E(KL(W | S || W))", "|", "only in `E`"),
         ("E(2W)", "W", "hypothesis is not a number"),
         ("Pr(W = 0)", "W", "hypothesis is not a number"),
@@ -151,7 +143,6 @@ def test_relations_and_the_examples_they_need(claim, n, random):
         ("Pr(R)", "R)", "not a relation"),
         ("n > 1", "n > 1", "a number is needed"),
         ("E(R) - r_S", "r_S", "`E(...)`"),
-        ("E(sum(1, i, 1, J[1]))", "J[1]", "random"),
         ("I(W; Z[1 + J[1]])", "1 + J[1]", "cannot be random"),
         ("I(W; T[0,1])", "0", "count from 1"),
         ("I(W; Z[1.5])", "1.5", "whole number"),
@@ -167,7 +158,7 @@ def test_relations_and_the_examples_they_need(claim, n, random):
 )
 def test_refusals_point_at_the_place(typed, place, advice):
     with pytest.raises(Unreadable) as error:
-        read_quantity(typed, NAMES)
+        formula(typed, NAMES)
     assert str(error.value).startswith(f"the expression, column {typed.index(place) + 1}")
     assert advice in str(error.value)
 
@@ -178,46 +169,126 @@ def test_a_container_that_lists_nothing_still_gets_a_suggestion():
             return name in NAMES
 
     with pytest.raises(Unreadable, match=re.escape("`[gap_squared]`")):
-        read_quantity("[gap_square]", Known())
+        formula("[gap_square]", Known())
 
 
 @pytest.mark.parametrize(
     "typed",
     [
         "n + " * 10**5 + "n",
-        "n + " * 200 + "n",
+        "n + " * 2000 + "n",
         "n+" * 9000 + "n",
         "-" * 9000 + "n",
         "n^" * 5000 + "n",
         "E(" * 61 + "R" + ")" * 61,
-        "H(R @ " * 20 + "H(" * 30 + "W" + " @ S)" * 30 + ")" * 20,
         "1e99999999",
     ],
     ids=len,
 )
 def test_huge_text_is_refused(typed):
     with pytest.raises(Unreadable, match=r"limit|nested"):
-        read_quantity(typed)
+        formula(typed)
 
 
-def test_the_deepest_text_that_is_read_can_be_printed_and_compared():
-    for typed in ("n + " * 98 + "n", "sqrt(" * 60 + "n" + ")" * 60, "E(" * 60 + "R" + ")" * 60):
-        tree = read_quantity(typed)
-        assert {tree} == {read_quantity(text(tree))}
+@pytest.mark.parametrize(
+    "typed", ["n + " * 98 + "n", "sqrt(" * 59 + "n" + ")" * 59, "E(" * 59 + "R" + ")" * 59], ids=len
+)
+def test_deep_text_is_read_and_printed(typed):
+    assert printed(formula(typed)) == typed
 
 
 def test_the_manual():
     examples = MANUAL.split("```text\n")[1].split("```")[0].splitlines()
-    assert all(not read_quantity(example, NAMES).random for example in examples)
+    assert all(not is_random(formula(example, NAMES)) for example in examples)
     errors = re.findall(r"^\| `(.*?)` \| (.*) \|$", MANUAL.split("## Errors")[1], re.MULTILINE)
     assert examples
     assert errors
     for typed, cause in errors:
         with pytest.raises(Unreadable, match=re.escape(cause)):
-            read_quantity(typed.replace("\\|", "|"), NAMES)
+            formula(typed.replace("\\|", "|"), NAMES)
 
 
 @pytest.mark.parametrize("text", ["L(n)", "[gap](2n)"])
 def test_brackets_that_a_product_would_not_need_are_refused(text):
     with pytest.raises(Unreadable, match="as a product or as the value of a function"):
-        read_quantity(text)
+        formula(text)
+
+
+def test_a_search_takes_the_standard_weight_unless_the_supersample_is_named():
+    assert claim_of("[gap] <= I(W; Z[1])") == read_claim("E(R - r_S) <= I(W; Z[1])", ["setting standard"])
+    assert claim_of("[gap] <= [cmi]") == read_claim("E(R - r_S) <= I(W; J | T)", ["setting supersample"])
+
+
+def test_the_engines_get_one_term_from_either_weight():
+    text = "E(R | Z[1]) <= KL(W @ S || prior) + I(W; Z[n])"
+    assert question(text).relation is relation(text)
+
+
+def test_a_bound_for_interpolation_brings_its_given():
+    assert question("[gap] <= [ecmi-interpolating]").interpolating
+    assert not question("[gap] <= [loss-difference]").interpolating
+
+
+ARITHMETIC = ["(X + X)", "(X - X)", "(X*X)", "(X/X)", "(X)^(X)", "(-X)", "sqrt(X)", "min(X, X)", "kl(X, X)", "h(X)"]
+NUMBERS = ["n", "L", "0", "3", "0.25", "(-2)", "(-2/3)", "1e-40", "7e30", "pi", "e"]
+LEARNING = [
+    *("E(X)", "E(X | V)", "Pr(X < X <= X)", "Pr(X != X | V)", "Pr(Z[P] = T[P,0])", "H(V | V)"),
+    *("I(V; V)", "I(V; V | V)", "I(V; V @ V)", "I(V; V | V @ V)", "E(I(V; V @ V) | V)"),
+    *("KL(W @ V || W)", "KL(W @ V || W @ V)", "KL(W || prior)"),
+    *("avg(X, q)", "pairs(X, i, k)", "sum(X, i, 1, n)", "prod(X, k, 2, 3)", "subsets(X, u, 2)"),
+]
+LEAVES = {
+    "X": [*NUMBERS, "R", "r_S", "J[P]", "i", "[a/b-1.c/m=2]", "loss(W, Z[P])", "loss(W, T[P,1-J[P]])"],
+    "V": ["W", "S", "T", "J", "Z[P]", "T[P]", "T[P,J[P]]", "Lambda[P]", "Z[u]", "J[~u]", "W, T[u]"],
+    "P": ["1", "2", "n", "i", "k", "n - 1"],
+}
+BRANCHES = {"X": ARITHMETIC + LEARNING, "V": ["V, V", "R + X"]}
+
+
+def expand(rng, pattern, depth):
+    def part(found):
+        deeper = depth > 0 and found[0] in BRANCHES and rng.random() < 0.7
+        return expand(rng, rng.choice((BRANCHES if deeper else LEAVES)[found[0]]), depth - 1)
+
+    return re.sub(r"\b[XVP]\b", part, pattern)
+
+
+def claims(seed, count, depth):
+    rng = random.Random(seed)
+    return [expand(rng, "subsets(pairs(X, i, k), u, 1) <= 1", depth) for _ in range(count)]
+
+
+def test_random_expressions_are_read_in_the_variables_of_a_problem():
+    for claim in claims(1, 100, 3):
+        assert not [x for x in relation(claim).free if x.data.startswith("#")], claim
+
+
+def test_arithmetic_is_read_or_refused_as_in_claims():
+    rng, read = random.Random(2), 0
+    pieces = [*NUMBERS, *NUMBERS, *"+-*/^!|()²", "**", "log", "sqrt(n)", "(n + 1)"]
+    for _ in range(400):
+        claim = f"n + L <= {' '.join(rng.choices(pieces, k=rng.randint(1, 5)))}".replace(" ²", "^2")
+        try:
+            conclusion = read_claim(claim).conclusion
+        except Unreadable:
+            conclusion = None
+        if conclusion is None or {x.data for x in conclusion.free} != {"n", "L"}:
+            with pytest.raises(Unreadable):
+                relation(claim)
+        else:
+            assert relation(claim) is replace(conclusion, {var("n"): n}), claim
+            read += 1
+    assert read > 80
+
+
+def test_damaged_text_is_read_or_refused_with_a_place():
+    rng, messages = random.Random(3), []
+    pieces = ["", *"|@~[](),;^_{}\\$#!=-0", "||", "W", "E", "Z", "prior", "²", "‖", " and ", "\\sum", "\x00"]
+    for claim in claims(4, 400, 1):
+        start = rng.randrange(len(claim))
+        try:
+            relation(claim[:start] + rng.choice(pieces) + claim[start + rng.randrange(3) :])
+        except Unreadable as error:
+            messages.append(str(error))
+    assert len(messages) > 200
+    assert [message for message in messages if not message.startswith("the claim, column ")] == []

@@ -1,1 +1,0 @@
-"""Expressions about a learning problem: how they are read, and what they mean."""
