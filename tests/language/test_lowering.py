@@ -94,6 +94,7 @@ def test_finite_as_an_option_changes_only_the_spaces():
 
 def test_only_a_claim_with_a_new_form_states_its_definedness():
     assert read("0 < x <= H(X) ;; indep(X, Y) ;; forall t > 0: t < 1 => x > t").defined is None
+    assert read("x <= 2*Rademacher").variables == (var("x"), var("Rademacher"))
     for line in ("x = 0 or 1/x != 0", "x > 0 ;; x > 0 => 1/x > 1", "x > 0 and y > 0", "x > 0 ;; real x", "a[1] > 0"):
         assert read(line).defined is True
 

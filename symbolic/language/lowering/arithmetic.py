@@ -6,10 +6,6 @@ from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.inference import VECTOR, points_of
 from symbolic.language.syntax.phrases import Phrase
 
-NUMERIC = {"exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "erf", "erfc", "factorial", "floor", "ceil"}
-NUMERIC |= {"h", "kl", "binomial", "min", "max"}
-"""The words that are the kernel's operators of the same names."""
-
 
 def literal(lower: Lowering, phrase: Phrase) -> Term:
     return num(phrase.value)

@@ -10,7 +10,6 @@ from symbolic.kernel.types import REAL, Type
 from symbolic.language.lowering.core import NAMES, Lowering
 from symbolic.language.lowering.members import among_named
 from symbolic.language.lowering.names import from_outside
-from symbolic.language.lowering.scalar import is_scalar
 from symbolic.language.lowering.scopes import Scope
 from symbolic.language.lowering.surely import asserted
 from symbolic.language.lowering.survey import Survey
@@ -91,9 +90,10 @@ def _own_variables(survey: Survey, scalar: bool) -> dict[Term, list[Term]]:
 
 
 def _reading(text: Text, scope: Scope, finite: bool, formula: bool) -> tuple[Reading, bool]:
-    survey = Survey(text, scope, finite)
+    with within_limits(text.claim.place.source):
+        survey = Survey(text, scope, finite)
     lower, term, givens = _passes(survey, formula)
-    scalar = is_scalar(text) and not survey.spatial
+    scalar = survey.scalar and not survey.spatial
     with within_limits(text.claim.place.source):
         needs = [] if scope.explicit else [lower.space.closed(need) for need in lower.needs]
         if not scope.explicit:

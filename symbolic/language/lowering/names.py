@@ -22,7 +22,8 @@ def from_outside(lower: Lowering, name: Phrase) -> Term | None:
             return names[name.value]
     if (found := lower.scope.definitions.get(name.value)) and len(found.leading) == len(found.definition.parameters):
         return found.definition(*found.leading)
-    return WORDS["sign_law"]() if (name.op, name.value) == ("name", "Rademacher") else None
+    is_law = (name.op, name.value) == ("name", "Rademacher") and not lower.survey.scalar
+    return WORDS["sign_law"]() if is_law else None
 
 
 def _which(name: Phrase) -> str:

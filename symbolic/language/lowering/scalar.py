@@ -5,17 +5,18 @@ A certificate of such a claim leaves `defined` out. Its hash depends on that, an
 
 from itertools import pairwise
 
-from symbolic.language.lowering.arithmetic import NUMERIC
-from symbolic.language.lowering.conditioning import flat
 from symbolic.language.syntax.phrases import RELATIONS, Phrase, Text
 
+NUMERIC = {"exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "erf", "erfc", "factorial", "floor", "ceil"}
+NUMERIC |= {"h", "kl", "binomial", "min", "max"}
+"""The words that are the kernel's operators of the same names."""
 _ARITHMETIC = ("num", "pi", "e", "name", "+", "-", "*", "/", "^", "neg")
 _ENTROPIES = {"H": ((), ("|",)), "I": ((";",), (";", "|")), "indep": ((),), "markov": ((),)}
 
 
 def _of_names(phrase: Phrase, *words: str) -> bool:
     known = phrase.op == "call" and phrase.value in words and phrase.lists()[1] in _ENTROPIES[phrase.value]
-    return known and all(part.op == "name" for part in flat(phrase.parts))
+    return known and all(part.op in ("name", "tuple") for argument in phrase.parts for part in argument.walk())
 
 
 def _number(root: Phrase) -> bool:

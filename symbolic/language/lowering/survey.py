@@ -6,6 +6,7 @@ from itertools import count
 from symbolic.kernel.terms import Term, type_variables, var
 from symbolic.kernel.types import REAL, Type, arrow
 from symbolic.language.lowering.inference import Unifier
+from symbolic.language.lowering.scalar import is_scalar
 from symbolic.language.lowering.scopes import Scope, Space
 from symbolic.language.lowering.symbols import (
     FUNCTIONS,
@@ -35,6 +36,7 @@ class Survey:
         self.declarations: Mapping[str, Declaration] = {
             name: found for name, found in text.declarations.items() if found.kind not in ("type", "finite")
         }
+        self.scalar = not scope.explicit and is_scalar(text)
         self.done = False
         self.free: dict[str, Symbol] = {}
         self.bound: dict[tuple[Place, str, Type | None], Symbol] = {}

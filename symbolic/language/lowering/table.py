@@ -13,6 +13,7 @@ from symbolic.language.lowering import (
     sums,
 )
 from symbolic.language.lowering.core import Builder
+from symbolic.language.lowering.scalar import NUMERIC
 
 _ROWS: dict[str, Builder] = {
     "num": arithmetic.literal,
@@ -22,7 +23,7 @@ _ROWS: dict[str, Builder] = {
     "+ -": arithmetic.addition,
     "*": arithmetic.multiplication,
     "/": arithmetic.division,
-    "^ " + " ".join(f"{word}(" for word in arithmetic.NUMERIC): arithmetic.numeric,
+    "^ " + " ".join(f"{word}(" for word in NUMERIC): arithmetic.numeric,
     "name quoted": names.name,
     "index": names.member,
     "apply": names.application,
