@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, NoReturn
 
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
-from symbolic.language.lowering.arithmetic import NUMERIC
 from symbolic.language.lowering.core import Lowering
+from symbolic.language.lowering.scalar import NUMERIC
 from symbolic.language.probability import SUBSET, H, N, Z
 from symbolic.language.syntax.phrases import Phrase
 
