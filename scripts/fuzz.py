@@ -138,7 +138,7 @@ class _Refused(Exception):
 
 TARGETS = {
     "claim": (claim, ["symbolic.language.reading"]),
-    "expression": (expression, ["symbolic.language.syntax", "symbolic.learning.expressions"]),
+    "expression": (expression, ["symbolic.language.syntax", "symbolic.language.lowering"]),
     "certificate": (certificate, ["symbolic.kernel"]),
     "claims-file": (claims_file, ["symbolic.settling.questions"]),
     "manuscript": (manuscript, ["symbolic.checking"]),
