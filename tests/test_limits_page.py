@@ -18,6 +18,7 @@ CONSTANTS = {
     "nested brackets": "language.syntax.source:MAX_NESTING",
     "depth of a claim's": "kernel.limits:MAX_DEPTH",
     "bars": "language.syntax.source:MAX_BARS",
+    "a claim's parts": "language.syntax.source:MAX_PARTS",
     "exponent in": "language.syntax.source:MAX_EXPONENT",
     "bytes in a claims": "settling.questions:MAX_FILE_BYTES",
     "processor seconds for a claim": "settling.answer:DEFAULT_TIMEOUT settling.runner:MAX_TIMEOUT",

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from flint import fmpq
 
+from symbolic.kernel.claims import Claim
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.printer import show
 from symbolic.kernel.terms import conjunction, fn, forall, implies, make, num, rebuild, shannon, var
@@ -144,8 +145,9 @@ def test_printing_and_reading_gives_the_same_term():
         sides = [random_term(rng, rng.randint(0, 4)) for _ in range(3)]
         links = [make(rng.choice(["<", "<=", "=", ">", ">="]), *sides[k : k + 2]) for k in range(rng.randint(1, 2))]
         given = forall(t, implies(make(">", t, 0), make("!=", t, random_term(rng, 2, ("x", "y", "n", "m")))))
-        claim = read_claim(f"given {show(given)}\n{show(conjunction(links))}")
-        assert claim.formulas == (given, conjunction(links))
+        free = sorted(given.free | conjunction(links).free, key=show)
+        claim = Claim(conjunction(links), variables=tuple(free), given=(given,))
+        assert read_claim(read_as(claim)).formulas == claim.formulas
 
 
 def test_garbage_is_read_or_refused():

@@ -21,7 +21,7 @@ _TYPE = re.compile(r"'[A-Za-z][A-Za-z0-9_']*")
 _SECOND = re.compile(rf"(?:{'|'.join(SECOND)})~(?=\()")
 _NAMED = re.compile(r"\[\s*(([^\W\d]\w*)[\w/=.-]*)\s*\]")
 _COMPLEMENT = re.compile(r"(~)\s*(?=[^\W\d]\w*\s*\])")
-_LAW = re.compile(r"\s+(~)\s+(?:\\mathcal\s*\{?N|\\?([A-Za-z]\w*))")
+_LAW = re.compile(r"\s+(~)\s+(?:\\mathcal|(?:\\mathrm\{|\\)?([A-Za-z]+[0-9]*))")
 
 
 def tilde(text: str, at: int, last: Token, context: Context, latex: bool) -> Token | None:
