@@ -153,8 +153,7 @@ def claim_of(text: str, scope: Quantities | None = None, unit: bool = True) -> C
 
 
 def _evaluated(text: str, scope: _Named, label: str) -> Term:
-    term = read_term(text, [_SUPERSAMPLE + ANY_LOSS], scope=scope, label=label).term
-    return replaced(term, {x: SUPERSAMPLE.outcome for x in term.free if x.type == SUPERSAMPLE.outcome.type})
+    return read_term(text, [_SUPERSAMPLE + ANY_LOSS], scope=scope, label=label).term
 
 
 def formula(text: str, names: Container[str] | None = None, label: str = "the expression") -> Term:

@@ -53,6 +53,7 @@ class Quantities(Scope):
 
 @dataclass
 class Setting(Scope):
+    problem: Standard = SUPERSAMPLE
     outer: Quantities = field(default_factory=Quantities)
     taken: frozenset[str] = frozenset()
     """The names that a variable of the setting must not have."""
@@ -76,13 +77,6 @@ class Setting(Scope):
                 self.renamed[x] = var(next(name for name in names if name not in self.taken), x.type)
         moved = {x: self.renamed[x] for x in term.free if self.renamed.get(x, x) is not x}
         return replace(term, moved) if moved else term
-
-    def problem(self, lower: Lowering) -> Standard:
-        return SUPERSAMPLE if lower.space.outcome.type == SUPERSAMPLE.outcome.type else STANDARD
-
-    def part(self, lower: Lowering, term: Term) -> Term:
-        """A random thing of `problem`, on the space of this place."""
-        return replace(self.own(term), {self.problem(lower).outcome: lower.space.outcome})
 
     def word(self, lower: Lowering, phrase: Phrase) -> str | None:
         ours = phrase.op in NAMES and phrase.value in _NAMES and phrase.value not in self.lent
@@ -122,12 +116,11 @@ class Setting(Scope):
             return n if name == "n" else self.width(lower, phrase)
         if name in ("loss", "prior"):
             return self.own(probability.loss if name == "loss" else probability.prior)
-        problem = self.problem(lower)
-        if name in _MORE_KINDS and problem is not SUPERSAMPLE:
+        if name in _MORE_KINDS and self.problem is not SUPERSAMPLE:
             phrase.refuse(f"type the given `setting supersample` to use {name}, or `real {name}` if it is a number")
         if name in ("Z", "Lambda"):
             advice.misused(phrase, name)
-        return self.part(lower, getattr(problem, "r" if name == "r_S" else name))
+        return self.own(getattr(self.problem, "r" if name == "r_S" else name))
 
     def width(self, lower: Lowering, phrase: Phrase) -> Term:
         return self.range.width(lower, phrase) if self.outer.width is None else self.outer.width
@@ -178,10 +171,11 @@ def opened(text: Text, outer: Scope) -> Scope:
     outside = {x.data for term in (*outer.variables, *outer.names.values()) for x in term.free if x.type == REAL}
     setting = Setting(
         **inherited,
+        problem=problem,
         outer=outer if isinstance(outer, Quantities) else Quantities(),
         taken=frozenset((names - set(_NAMES)) | lent | outside),
         lent=frozenset(lent),
         range=loss_range(text, name != text.setting),
     )
-    setting.spaces = [Space(var("#o", problem.outcome.type), setting.own(problem.weight))]
+    setting.spaces = [Space(problem.outcome, setting.own(problem.weight))]
     return setting

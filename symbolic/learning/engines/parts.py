@@ -18,6 +18,8 @@ from symbolic.learning.values import Skipped
 
 _SIZE = 918273645546372819
 """Stands for m while a part is read."""
+_WORDS = {"sum": ("avg", "sum"), "E": ("E", "Pr", "I")}
+"""Those with which the text of a part may start, if not its operator. Only these are read, which takes time."""
 _HALF = num(fmpq(1, 2))
 
 
@@ -63,7 +65,7 @@ def at_size(text: str, m: int, n: int) -> Term:
 class Offers:
     def __init__(self, engines: Sequence[Engine], n: int) -> None:
         self._engines, self._n = engines, n
-        self._by_size: dict[int, dict[Term, list[tuple[Engine, str, fmpq]]]] = {}
+        self._by_size: dict[tuple[str, int], dict[Term, list[tuple[Engine, str, fmpq]]]] = {}
 
     def of(self, found: Shape) -> Iterator[tuple[Engine, Plan]]:
         """The plan of each engine that has this average or binder, and applies to the problem."""
@@ -73,23 +75,25 @@ class Offers:
             if not is_whole(size) or not 1 <= size.data <= self._n:
                 return
             m = int(size.data.p)
-        for engine, part, factor in self._parts(m).get(normal(found.data, self._n), ()) if self._engines else ():
+        for engine, part, factor in (
+            self._parts(found.op, m).get(normal(found.data, self._n), ()) if self._engines else ()
+        ):
             with suppress(Skipped):
                 if (plan := engine.plan(part, m)) is not None:
                     yield engine, plan if factor == 1 else _divided(plan, factor)
 
-    def _parts(self, m: int) -> dict[Term, list[tuple[Engine, str, fmpq]]]:
+    def _parts(self, op: str, m: int) -> dict[Term, list[tuple[Engine, str, fmpq]]]:
         """A part may be a multiple of the term that it is found by, as a mean over the positions is of their sum."""
-        if m not in self._by_size:
-            found = self._by_size[m] = {}
+        if (op, m) not in self._by_size:
+            found = self._by_size[op, m] = {}
             for engine in self._engines:
                 for part in engine.PARTS:
-                    if part.startswith("subsets") == bool(m):
+                    if part.partition("(")[0] in _WORDS.get(op, (op,)):
                         term, factor = at_size(part, m, self._n), fmpq(1)
                         if term.op == "*" and term.args[0].op == "num":
                             term, factor = term.args[1], term.args[0].data
                         found.setdefault(term, []).append((engine, part, factor))
-        return self._by_size[m]
+        return self._by_size[op, m]
 
 
 def _divided(plan: Plan, factor: fmpq) -> Plan:
