@@ -35,7 +35,7 @@ def _outcome(row: Row) -> str:
 
 
 def _details(row: Row) -> Iterator[str]:
-    if row["read_as"]:
+    if row["read_as"] and row["read_as"] != row.get("statement", "").replace("\n", "; "):
         yield f"read as: {row['read_as']}"
     for remark in row.get("ignored", ()):
         yield f"read without the words: {remark}"

@@ -6,10 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from symbolic.settling.outcome import Outcome
-from symbolic.settling.searches.display import problem_file
+from symbolic.settling.searches.display import problem_file, statement_lines
 from symbolic.system.text import MEANINGS, assignments, plain, shortened, side_text
 
 _LONGEST_VALUE = 400
+_LONGEST_LINE = 240
 
 
 def is_problem(witness: dict[str, Any]) -> bool:
@@ -54,6 +55,8 @@ def _joined(lines: Iterable[str]) -> str:
 
 def in_full(found: Outcome) -> str:
     lines = [f"Read as: {found.read_as}"] if found.read_as else []
+    if found.lines and len(found.read_as or "") > _LONGEST_LINE:
+        lines = ["Read as:", *statement_lines(found)]
     lines.append(f"Verdict: {verdict_text(found)} ({MEANINGS[found.verdict]})")
     lines += [f"It assumes: {', '.join(found.assumes)}"] if found.assumes else []
     lines += [found.message] if found.message else []

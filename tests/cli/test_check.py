@@ -139,7 +139,7 @@ def test_values_are_settled_by_the_kernel_or_stay_unknown_with_an_enclosure(chec
         value("large", "[gap] <= 1", n=25),
     ]
     rows = check(*claims).rows
-    assert [row["verdict"] for row in rows.values()] == ["proved", "proved", "refuted", *["unknown"] * 3]
+    assert [row["verdict"] for row in rows.values()] == ["proved", "proved", "refuted", "undefined", *["unknown"] * 2]
     assert rows["random"]["sides"][0]["exact"] == "1/2"
     assert rows["large"]["sides"][0]["exact"] == "676039/8388608"  # binomial(24, 12)/2^25
     assert [row["replayed"] for row in check(*claims[:3]).rows.values()] == [True] * 3

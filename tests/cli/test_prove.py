@@ -134,3 +134,19 @@ def test_no_child_outlives_the_command(tmp_path, number):
         assert set(pipe.read()) <= set(b".")
         expected = (130, b"boundcert: interrupted\n") if number == signal.SIGINT else (-number, b"")
         assert (process.wait(), process.stderr.read()) == expected
+
+
+def test_a_refuted_setting_is_saved_again_and_replayed_by_check(run):
+    claim = {"id": "half", "claim": "E(R - r_S) <= 1/4", "given": ["setting standard"]}
+    for _ in range(2):
+        (found,) = run("prove", "--file", save([claim]), "--out", "out", "--json").records
+        assert (found["verdict"], found["path"]) == ("refuted", str(Path("out/half.json")))
+    assert '"learner": [' in run("prove", claim["claim"], "--given", "setting standard").out
+    Path("c.toml").write_text("[[claim]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in claim.items()))
+    rows = [run("check", "c.toml", "--json").records[0] for _ in range(2)]
+    assert [(row["witness"], row["replayed"]) for row in rows] == [(found["witness"], False), (found["witness"], True)]
+
+
+def test_a_proof_about_entropies_says_that_it_is_for_finite_spaces(run):
+    assert ", for finite spaces (" in run("prove", "I(X;Y) <= H(X)").out
+    assert "finite" not in run("prove", "x <= x^2 + 1").out

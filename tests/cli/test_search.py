@@ -39,7 +39,6 @@ def test_the_text_holds_the_problem_and_the_outcome(run):
     assert done.status == 1
     statement = run("verify", "false.json", "--json").records[0]["statement"]
     assert done.out.split()[: len(statement.split()) + 1] == ["refuted:", *statement.split()]
-    assert done.out.endswith("read as: R - r_S <= 1/4\n")
     assert json.loads(done.out[done.out.index("{") : done.out.rindex("}") + 1])["n"] == 2
     assert "At the outcome W = 0, Z[1] = " in done.out
 

@@ -135,7 +135,8 @@ class Formulas:
         self.givens = {*claim.hypotheses, *opened(claim).hypotheses}
         self._renamed: dict[Term, Term] = {}
         self._printer = printer = claim_printer(claim)
-        printer.implicit = {d: len(d.parameters) for d in library().values()} | printer.implicit
+        if claim.types:  # Reading the library takes longer than most proofs about numbers.
+            printer.implicit = {d: len(d.parameters) for d in library().values()} | printer.implicit
         self._texts: dict[Term, Printed] = {}
 
     def _named(self, x: Term, taken: set[str]) -> Term:

@@ -7,6 +7,7 @@ from math import ceil
 from textwrap import wrap
 from typing import Any
 
+from symbolic.settling.outcome import Outcome
 from symbolic.settling.searches.result import Search
 from symbolic.system.text import counted, plain
 
@@ -14,11 +15,12 @@ _WIDTH = 110
 
 
 def in_full(found: Search) -> str:
-    if found.witness is None:
-        return "\n".join([f"{found.verdict}: {plain(found.read_as)}", "", *unsettled(found)])
-    statement = [f"  {plain(line)}" for line in (found.statement or "").split("\n")]
-    head = [f"{found.verdict}:", *statement, ""]
-    return "\n".join([*head, *_refuted(found, found.witness), "", f"read as: {plain(found.read_as)}"])
+    body = unsettled(found) if found.witness is None else _refuted(found, found.witness)
+    return "\n".join([f"{found.verdict}:", *statement_lines(found), "", *body])
+
+
+def statement_lines(found: Outcome) -> list[str]:
+    return ["  " + plain(f"{keyword} {body}".lstrip()) for keyword, body in found.lines]
 
 
 def plan_text(plan: dict[str, Any]) -> str:
