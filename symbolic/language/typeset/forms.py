@@ -186,10 +186,13 @@ class Layout:
         """Bracketed, unless a script or a sign after it is clearly on all of it."""
         box = self(part)
         is_clear = part.form in ("name", "number", "word", "bracket", "({})") or part.form in _FENCED
-        return box if is_clear or (part.form == "{}[{}]" and self._is_subscript(*part.parts)) else fenced(box)
+        return box if is_clear else fenced(box)
 
     def _power(self, part: Printed) -> Box:
-        return scripted(self._closed(part.parts[0]), above=self(_bare(part.parts[1])))
+        base, power = part.parts[0], self(_bare(part.parts[1]))
+        if base.form == "{}[{}]" and self._is_subscript(*base.parts):
+            return scripted(self(base.parts[0]), self(base.parts[1]), power)
+        return scripted(self._closed(base), above=power)
 
     def _is_subscript(self, head: Printed, indices: Printed) -> bool:
         first = indices

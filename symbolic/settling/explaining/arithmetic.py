@@ -31,6 +31,9 @@ class Told(NamedTuple):
     hypotheses: frozenset[Term] | None = None
     """If they are not those of the step."""
 
+    def under(self, step: Theorem) -> frozenset[Term]:
+        return step.hypotheses if self.hypotheses is None else self.hypotheses
+
 
 def _gap(formula: Term) -> Term:
     a, b = formula.args

@@ -16,7 +16,7 @@ from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.printer import brief
-from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, type_variables
+from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, subterms, type_variables
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Checked
 from symbolic.settling.explaining.arithmetic import KEY, MINOR, USEFUL, Arithmetic, Told, origin
@@ -31,6 +31,8 @@ _TOPICS = dict.fromkeys(("Order", "Size", "Indicator", "Distribution", "Sign"), 
 _TOPICS |= dict.fromkeys(("Mean", "Sum", "Product", "Probability"), _PLAIN)
 _STRETCH = 40
 """So many steps with no claim among them are too many to follow."""
+_TOTALS = ("def", "sum", "prod", "mean", "series")
+_INDUCTIVE, _SOME_CASE = say("In the inductive step: "), say("In one case: ")
 _AT_THE_WITNESS = {
     "derivation": "The kernel evaluated the givens and the conclusion at this instance.",
     "contradiction": "The kernel evaluated the givens at this instance, and one fails.",
@@ -148,7 +150,7 @@ class _Outline:
         said: set[tuple[str, str]] = set()
         uses: Counter[tuple[int, int]] = Counter()
         for step, told, lemma in sorted(found, key=lambda one: (one[1].weight, one[2]))[::-1]:
-            words = self._case(step, told), told.why if told.shows is None else self.formulas.text(told.shows)
+            words = self._case(told.under(step)), told.why if told.shows is None else self.formulas.text(told.shows)
             is_news = words not in said and (told.why or uses[lemma] < _MOST_LEMMAS)
             room = _MOST_CLAIMS if lemma[0] > _PLAIN else _FEW_CLAIMS
             if told.weight >= least and is_news and len(self.chosen) < room:
@@ -221,23 +223,24 @@ class _Outline:
         share = {step: min(count := bits.bit_count(), len(stretch) - count) for step, bits in below.items()}
         said = {told.shows for told in self.chosen.values()} | {expand(self.claim.conclusion)}
         for step in sorted(share, key=lambda step: -share[step]):
-            formula, case = step.conclusion, step.hypotheses - self.givens
             if share[step] < _STRETCH // 4:
                 break
-            is_new = is_comparison(formula) and formula not in said and type_variables([formula])
-            if is_new and self._is_telling(formula) and len(case) <= 2 and all(map(self.formulas.is_readable, case)):
+            formula = step.conclusion
+            is_new = (
+                is_comparison(formula) and formula not in said and any(t.op in _TOTALS for t in subterms([formula]))
+            )
+            if is_new and self._is_telling(formula) and self._case(step.hypotheses) not in (_INDUCTIVE, _SOME_CASE):
                 return step
         return None
 
-    def _case(self, step: Theorem, told: Told) -> Sentence:
-        hypotheses = step.hypotheses if told.hypotheses is None else told.hypotheses
+    def _case(self, hypotheses: frozenset[Term]) -> Sentence:
         if not (extra := [h for h in hypotheses - self.givens if h.op != "integer"]):
             return say("")
         if any(h.op in ("=>", "forall") for h in extra) and self.claim.integers:
-            return say("In the inductive step: ")
+            return _INDUCTIVE
         text = series(sorted(map(self.formulas.text, extra)), " and ", " and ")
         is_short = len(text) <= _LONGEST_CASE and all(map(self.formulas.is_readable, extra))
-        return say("For {}: ", text) if is_short else say("In one case: ")
+        return say("For {}: ", text) if is_short else _SOME_CASE
 
     def _by(self, stretch: list[Theorem], own: Checked | None) -> str:
         """The lemmas that a person would name. A paper's step is known by the numbered result that gives it."""
@@ -271,14 +274,14 @@ class _Outline:
         shows = (
             "" if told.shows is None else "a contradiction" if told.shows is FALSE else self.formulas.text(told.shows)
         )
-        case = self._case(steps[0], told)
+        case = self._case(told.under(steps[0]))
         lead = shows or why
         if not case and not start and (told.shows is None or told.shows is FALSE):
             lead = capitalized(lead)
         sentence = say(
             "{}{}{}.", case, start, series(filter(None, [lead, earlier, why] if shows else [earlier, lead]), ", ")
         )
-        return Step(sentence, shows, tuple(case.pieces[1:-1:2]), why, after)
+        return Step(sentence, shows, (case.removeprefix("For ").removesuffix(": "),) if case else (), why, after)
 
     def _is_nearly(self, told: Told, goal: Term) -> bool:
         """Does it only put the goal's symbols in another order?"""
@@ -298,7 +301,7 @@ class _Outline:
             return found
         if goal is FALSE:
             return [*found, Step(say("So no point meets all the givens."), after=(*numbers.values(),))]
-        if found and found[-1].shows == self.formulas.text(goal) and not self._case(order[-1], self.chosen[order[-1]]):
+        if found and found[-1].shows == self.formulas.text(goal) and not found[-1].case:
             return found
         if self.formulas.is_readable(goal):
             return [*found, self._step(self.results, Told(KEY, goal, ""), numbers, "Hence " * bool(found))]
