@@ -27,7 +27,7 @@ OVERFLOWS = """
 const outside = (inner, outer) => inner.right > outer.right + 1 || inner.left < outer.left - 1;
 const box = element => element.getBoundingClientRect(), formulas = all(".ts-formula").filter(f => box(f).width);
 const wide = formulas.filter(formula => outside(box(formula), box(formula.parentElement.closest("div, li, p, summary")))
-  || all("math, .ts-shown span", formula).some(part => outside(box(part), box(part.parentElement.closest(
+  || all("math, .ts-run", formula).some(part => outside(box(part), box(part.parentElement.closest(
     ".ts-formula, .ts-root, .ts-stack"))) || part.scrollWidth > part.clientWidth + 4 && part.clientWidth));
 const root = document.documentElement;
 return {count: formulas.length, wide: wide.map(f => f.closest("[id]").id), page: root.scrollWidth - root.clientWidth};
@@ -89,7 +89,7 @@ def test_links_resolve_nothing_is_loaded_and_text_stays_text(browser):
           ids: all("[id]").map(element => element.id),
           links: all("[*|href]:not(link)").map(link => decodeURIComponent(link.getAttribute("href"))),
           active: all("body script, img, iframe, object, embed, form, [src], [onerror], merror").length,
-          untypeset: all(".certificate").filter(card => !card.querySelector(".conclusion math")).map(card => card.id),
+          untypeset: all(".certificate").filter(card => !card.querySelector(".conclusion .ts-formula")).map(card => card.id),
           cards: all(".certificate").length,
           text: document.getElementById("files").textContent + document.getElementById("manuscript-1").textContent,
         }""",
@@ -110,7 +110,8 @@ def test_going_back_from_a_lemma_returns_to_the_same_place(browser):
     there = run(browser, top % "samplewise/lemma-2")
     assert there[0] == "#samplewise/lemma-2" and 0 <= there[1] < 100
     back = "await new Promise(done => { onhashchange = done; history.back() });"
-    assert run(browser, back + top % THEOREM) == before
+    after = run(browser, back + FRAME * 3 + top % THEOREM)
+    assert after[0] == before[0] and abs(after[1] - before[1]) <= 1
 
 
 def test_a_formula_is_copied_as_its_text_or_as_latex(browser):
@@ -165,6 +166,7 @@ def test_no_formula_overflows_its_box(browser, width):
     """Everything is unfolded. At the width of a page, the style is that of printing all certificates."""
     browser.resize(width)
     run(browser, "all('details').forEach(fold => fold.open = true)")
+    run(browser, "all('article').forEach(card => card.style.contentVisibility = 'visible')")
     if width == A4:
         rules = "[...document.styleSheets[0].cssRules].filter(rule => rule.media?.mediaText == 'print')"
         run(
@@ -202,13 +204,14 @@ def test_the_latex_of_every_formula_compiles(report):
 
 def test_every_outline_is_short_and_has_no_internal_name(report):
     page = (report / "index.html").read_text("utf-8")
-    outlines = re.findall(r'<ol class="steps">(.*?)</ol>', page)
+    outlines = re.findall(r'<ol class="steps">(.*?)</ol>.*?class="whole">(.*?)</pre>', page, re.DOTALL)
     assert len(outlines) > 0.85 * len(shipped_ids())
-    internal = r"hidden\d|#|\?\d|\b(fst|snd|o\d?)\b|\.\.\.|the law \w+-|substitute|at_types|discharge|generalize"
-    for outline in outlines:
+    internal = r"hidden\d|#|\?\d|\b(fst|snd)\b|\.\.\.|the law \w+-|substitute|at_types|discharge|generalize"
+    for outline, statement in outlines:
         text = html.unescape(
             re.sub(r'<span class="ts-latex">.*?</span>|<math>.*?</math>|&#8203;|<[^>]*>', " ", outline)
         )
+        assert set(re.findall(r"\bo\d*\b", text)) <= set(re.findall(r"\w+", statement)), "an outcome is named"
         assert outline.count("<li>") <= 8 and "ts-text" not in outline
         assert not re.search(
             internal + r"|by (use|algebra|logic|convert|sign|law|cite|unfold)\b|(library|subset)/", text

@@ -40,7 +40,7 @@ class Typesetter:
             with suppress(TooDeep, RecursionError):
                 box = self._layout(text)
                 copies = _span("plain", escape(plain(text))) + _span("latex", escape(" ".join(box.tex.split())))
-                shown = _span("shown", html(box, after and _span("after", escape(after))))
+                shown = html(box, after and _span("after", escape(after)))
                 return _span("formula", f'<span class="ts-copy" aria-hidden="true">{copies}</span>{shown}')
         return as_text(text) + escape(after)
 

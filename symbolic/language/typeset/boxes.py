@@ -81,8 +81,8 @@ def fraction(top: Box, bottom: Box, bar: bool = True) -> Box:
     tex, width = rf"\{'frac' if bar else 'binom'}{{{top.tex}}}{{{bottom.tex}}}", max(top.width, bottom.width) + 0.3
     if width <= WIDEST:
         return Box(_element("mfrac", (top, bottom), width, ' linethickness="0"' * (not bar)), tex, True, False, "/")
-    inside = f"<span>{html(top)}</span><span>&#8203;</span><span>{html(bottom)}</span>"
-    return drawn(f'<span class="ts-stack{" ts-fraction" * bar}">{inside}</span>', tex, True, "/")
+    inside = f"{html(top)}<span>&#8203;</span>{html(bottom)}"
+    return drawn(f'<span><span class="ts-stack{" ts-fraction" * bar}">{inside}</span></span>', tex, True, "/")
 
 
 def root(inside: Box) -> Box:
@@ -102,7 +102,7 @@ def scripted(base: Box, below: Box | None = None, above: Box | None = None, limi
     last = Box(base.pieces[len(kept) :])
     width = max(last.width, _SCRIPT * widest) if limits else last.width + _SCRIPT * widest
     if max(width, widest) > WIDEST:
-        after = "".join(f'<{name} class="ts-script">{html(box)}</{name}>' for name, box in scripts.items())
+        after = "".join(f'<span><{name} class="ts-script">{html(box)}</{name}></span>' for name, box in scripts.items())
         return row(base, drawn(after))._replace(tex=tex)
     tag = "m" + "".join({"sub": "under", "sup": "over"}[name] if limits else name for name in scripts)
     pieces = (*kept, *_element(tag, [last, *scripts.values()], width))
@@ -162,16 +162,32 @@ def _unbroken(pieces: Iterable[Piece]) -> Iterator[str]:
         yield _math(run)
 
 
-def _lines(pieces: Sequence[Piece], kind: int, after: str) -> str:
+def _run(parts: Iterable[str]) -> str:
+    """A box whose parts wrap. They are flex items, since Firefox misjudges the width of a line of `<math>`."""
+    return f'<span class="ts-run">{"".join(parts)}</span>'
+
+
+def _parts(pieces: Sequence[Piece], kind: int, after: str) -> list[str]:
     if sum(piece.width for piece in pieces) <= _UNBROKEN:
-        return _math(pieces) + after
+        return [_math(pieces), *filter(None, [after])]
     runs = [list(run) for is_break, run in groupby(pieces, lambda piece: piece.kind == kind) if not is_break]
     if kind == ANYWHERE:
-        return "<wbr>".join(part for run in runs for part in _unbroken(run)) + after
-    parts = [_lines(run, kind - 1, after * (run is runs[-1])) for run in runs]
-    return "<wbr>".join(f"<span>{part}</span>" if runs[1:] and "<wbr>" in part else part for part in parts)
+        return [*(part for run in _joined(runs) for part in _unbroken(run)), *filter(None, [after])]
+    groups = [_parts(run, kind - 1, after * (run is runs[-1])) for run in runs]
+    return groups[0] if len(groups) == 1 else [_run(group) if group[1:] else group[0] for group in groups]
+
+
+def _joined(runs: Iterable[list[Piece]]) -> list[list[Piece]]:
+    """Short neighbours stay on one line."""
+    found: list[list[Piece]] = []
+    for run in runs:
+        if found and sum(piece.width for piece in (*found[-1], *run)) <= _UNBROKEN - 2:
+            found[-1] += run
+        else:
+            found.append(run)
+    return found
 
 
 def html(box: Box, after: str = "") -> str:
     """`after` is markup for the end of the last line."""
-    return _lines(box.pieces, AT_A_CLAUSE, after)
+    return _run(_parts(box.pieces, AT_A_CLAUSE, after))
