@@ -7,7 +7,21 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from symbolic.kernel.definitions import DEFINITIONS
-from symbolic.kernel.terms import Definition, Term, chain, eq, fn, forall, fresh, implies, make, opened, var
+from symbolic.kernel.terms import (
+    Definition,
+    Term,
+    chain,
+    conjunction,
+    conjuncts,
+    eq,
+    fn,
+    forall,
+    fresh,
+    implies,
+    make,
+    opened,
+    var,
+)
 from symbolic.kernel.types import REAL, Type, arrow
 from symbolic.language.functions import indicator
 from symbolic.language.syntax.phrases import Phrase
@@ -64,6 +78,17 @@ class Space:
     def surely(self, condition: Term) -> Term:
         return eq(self.law(self.function(indicator(condition))), 1)
 
+    def guarded(self, formula: Term) -> tuple[Term, Term] | None:
+        """Of an implication, the part of its guard that is not random, if there is one, and what that implies."""
+        if formula.op != "=>":
+            return None
+        guard, body = formula.args
+        if self.outcome not in guard.free:
+            return guard, body
+        fixed = [part for part in conjuncts(guard) if self.outcome not in part.free]
+        rest = conjunction(part for part in conjuncts(guard) if part not in fixed)
+        return (conjunction(fixed), implies(rest, body)) if fixed else None
+
     def closed(self, formula: Term) -> Term:
         """A random formula holds almost surely. That is said inside any leading `forall`, guard and `and`."""
         op, args = formula.op, formula.args
@@ -72,8 +97,8 @@ class Space:
         if op == "forall":
             x, body = opened(args[0], "#x")
             return forall(x, self.closed(body))
-        if op == "=>" and self.outcome not in args[0].free:
-            return implies(args[0], self.closed(args[1]))
+        if (guarded := self.guarded(formula)) is not None:
+            return implies(guarded[0], self.closed(guarded[1]))
         if op == "and" and not chain(formula):
             return make("and", *map(self.closed, args))
         return self.surely(formula)

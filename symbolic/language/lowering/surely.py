@@ -16,9 +16,9 @@ def _events(lower: Lowering, phrase: Phrase, formula: Term) -> Term:
     if op == "forall":
         x, body = opened(args[0], "#x")
         return TRUE if (inner := _events(lower, phrase, body)) is TRUE else forall(x, inner)
-    if op == "=>" and space.outcome not in args[0].free:
-        inner = _events(lower, phrase, args[1])
-        return TRUE if inner is TRUE else lower.if_defined(args[0], implies(args[0], inner))
+    if (guarded := space.guarded(formula)) is not None:
+        guard, inner = guarded[0], _events(lower, phrase, guarded[1])
+        return TRUE if inner is TRUE else lower.if_defined(guard, implies(guard, inner))
     if op == "and" and not chain(formula):
         return conjunction(_events(lower, phrase, arg) for arg in args)
     if is_word(formula, "some") and args[0].type.parts[0] == REAL:
