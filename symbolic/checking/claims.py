@@ -1,5 +1,6 @@
 """Gives each entry of a manuscript to the pipeline. A certificate that the folder holds is replayed first."""
 
+import json
 from collections.abc import Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from symbolic.checking.entries import Entry
 from symbolic.learning.problems.problem import Problem
 from symbolic.settling import runner
 from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.settling.facts import Fact
 from symbolic.settling.outcome import Outcome
 from symbolic.settling.reading import PROBLEMS, WITNESSES
 from symbolic.system import children, libraries
@@ -26,15 +28,26 @@ def settled(
     yield from supplied.settle([entry for entry in entries if entry.kind == "certificate"])
     if any(entry.kind in ("value", "search") for entry in entries):
         libraries.expect(PROBLEMS, WITNESSES)
-    group = [entry for entry in entries if entry.kind in ("inequality", "value")]
+    group = [entry for entry in entries if entry.kind in ("inequality", "value") and entry.by is None]
     questions = [entry.question for entry in group]
     with closing(runner.as_finished(questions, DEFAULT_TIMEOUT, jobs, stored=stored)) as answers:
         for index, found in answers:
             entry = group[index]
             yield entry, _with_sides(entry, entry.problem, found) if entry.problem else found
+    yield from _in_order([entry for entry in entries if entry.by is not None], stored)
     for entry in entries:
         if entry.kind == "search":
             yield entry, runner.replayed(entry.question, stored) or _searched(entry, jobs)
+
+
+def _in_order(steps: Sequence[Entry], stored: runner.Stored) -> Generator[tuple[Entry, Outcome], None, None]:
+    """Each claim of a proof that holds is a fact for those after it."""
+    facts: list[Fact] = []
+    for entry in steps:
+        found = runner.answer(replace(entry.question, facts=tuple(facts)), DEFAULT_TIMEOUT, stored=stored)
+        if found.certificate and found.verdict in ("proved", "conditional"):
+            facts.append(Fact(json.loads(found.certificate) | {"id": entry.id}, entry.claim, entry.given))
+        yield entry, found
 
 
 def _with_sides(entry: Entry, problem: Problem, found: Outcome) -> Outcome:

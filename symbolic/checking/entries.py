@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from symbolic.language.proofs import Use
 from symbolic.learning.problems.problem import Problem
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.settling.outcome import Outcome
@@ -33,6 +34,8 @@ class Entry:
     ignored: tuple[str, ...] = ()
     display: int | None = None
     """Its number among the displays of a LaTeX manuscript."""
+    by: tuple[Use, ...] | None = None
+    """For a claim of a proof in text, the lemmas that it names."""
 
     @property
     def place(self) -> str:
@@ -41,7 +44,7 @@ class Entry:
     @property
     def question(self) -> Question:
         restrictions = self.restrictions if self.kind == "search" else None
-        typed = Question(self.id, self.claim, self.given, self.integers)
+        typed = Question(self.id, self.claim, self.given, self.integers, by=self.by or ())
         return replace(typed, restrictions=restrictions, problem=self.problem, timeout=self.timeout)
 
 

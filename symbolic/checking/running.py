@@ -13,8 +13,10 @@ from symbolic.checking.entries import FAILED, Contents, Entry
 from symbolic.checking.folder import Folder
 from symbolic.checking.record import Record, Row, way_to
 from symbolic.kernel.certificate import claim_hash
+from symbolic.language.proofs import MAX_PROOF_BYTES, read_proof
 from symbolic.language.syntax.remarks import cites_a_fact
 from symbolic.settling.outcome import Outcome
+from symbolic.system.files import read_text
 from symbolic.system.stops import stops_deferred
 from symbolic.system.text import plain, shortened
 
@@ -39,8 +41,13 @@ def read(path: Path) -> Contents:
         return Contents(path, read_list(path))
     if path.suffix.lower() in (".tex", ".ltx"):
         return _from_tex(path)
+    if path.suffix.lower() in (".proof", ".txt"):
+        steps = read_proof(read_text(path, MAX_PROOF_BYTES), str(path))
+        return Contents(
+            path, [Entry(s.id, "inequality", str(path), s.line, None, s.claim, s.given, by=s.by) for s in steps]
+        )
     advice = "; for claims in JSON, use `boundcert prove --file`" if path.suffix.startswith(".json") else ""
-    raise ValueError(f"{path}: name a .tex file or a .toml list of claims{advice}")
+    raise ValueError(f"{path}: name a .tex file, a .toml list of claims or a .proof file{advice}")
 
 
 def _from_tex(path: Path) -> Contents:

@@ -1,4 +1,4 @@
-"""Settle every claim of a .tex manuscript or a TOML list, and keep the certificates."""
+"""Settle every claim of a .tex manuscript, a TOML list or a proof in text, and keep the certificates."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -11,7 +11,9 @@ from symbolic.system.text import counted, listed
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("manuscript", type=Path, metavar="MANUSCRIPT", help="a .tex file, or a .toml list of claims")
+    parser.add_argument(
+        "manuscript", type=Path, metavar="MANUSCRIPT", help="a .tex file, a .toml list or a .proof file"
+    )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="for the certificates (default: NAME-certificates beside NAME.tex)"
     )

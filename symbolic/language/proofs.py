@@ -1,17 +1,26 @@
 """Reads a proof in text: a list of claims, each with the lemmas that give it. docs/proofs.md is the manual."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, NoReturn
 
-from symbolic.language.statements.lines import split
-from symbolic.system.text import shortened
+from symbolic.kernel import terms
+from symbolic.kernel.claims import Claim
+from symbolic.kernel.replay import shipped_path
+from symbolic.kernel.shipped import SHIPPED
+from symbolic.kernel.terms import Term
+from symbolic.language.lowering.claims import lowered
+from symbolic.language.statements import is_statement, scope_of
+from symbolic.language.statements.lines import outside_brackets, split
+from symbolic.language.syntax import parse_claim, parse_term
+from symbolic.system.text import shortened, suggestion
 
-MAX_CLAIMS = 500
+MAX_PROOF_BYTES, MAX_CLAIMS = 1_000_000, 500
 _LABEL = r"[A-Za-z][\w./-]{0,99}"
 _LABELLED = re.compile(rf"({_LABEL}):(?:\s+|$)(.*)")
-_RELATION = r"<=(?!>)|>=|(?<![<>!=:])=(?![>=])|(?<![<-])<(?![<=])|(?<![=>-])>(?!=)|≤|≥|\\[lg]eq?\b"
+_RELATION = r"<=(?!>)|>=|(?<![<>!=:])=(?![>=])|(?<![<-])<(?![<=])|(?<![=>-])>(?!=)|≤|≥"
+_SIGNS = {"≤": "<=", "≥": ">="}
 _USE = re.compile(rf"({_LABEL})(?:\s*\((.*)\))?")
 _ARGUMENT = re.compile(r"(\w+)\s*=\s*(\S.*)")
 _QUANTIFIERS = re.compile(r"(?:\s*(?:forall|∀|\\forall)[^:]*:)*")
@@ -27,7 +36,7 @@ class Use(NamedTuple):
 @dataclass(frozen=True)
 class Step:
     line: int
-    label: str
+    id: str
     claim: str
     given: tuple[str, ...]
     by: tuple[Use, ...] = ()
@@ -54,7 +63,7 @@ def _lines(text: str) -> list[_Line]:
 
 def read_proof(text: str, file: str) -> list[Step]:
     """Raises `ValueError` with the line and the cause. The formulas stay text."""
-    steps: list[Step] = []
+    chains: list[list[Step]] = []
     given: tuple[str, ...] = ()
 
     def refuse(cause: str) -> NoReturn:
@@ -62,44 +71,80 @@ def read_proof(text: str, file: str) -> list[Step]:
 
     for line in _lines(text):
         keyword, rest = (*line.text.split(maxsplit=1), "")[:2]
+        goes_on = keyword in ("given", "by") or re.match(_RELATION, line.text)
+        if keyword in ("given", "by") and not rest:
+            refuse(f"type what the claim needs after `{keyword}`")
         if keyword == "given" and not line.indented:
             given = (*given, *split(r";\s*", rest))
-        elif keyword in ("given", "by"):
-            if not steps or not rest:
-                refuse(f"type a claim before this line, and what it needs after `{keyword}`")
-            last = steps.pop()
-            more = split(r";\s*", rest) if keyword == "given" else []
-            uses = [_use(each, refuse) for each in split(r",\s*", rest)] if keyword == "by" else []
-            steps.append(replace(last, given=(*last.given, *more), by=(*last.by, *uses)))
-        elif re.match(_RELATION, line.text):
-            if not steps:
-                refuse("this goes on from the claim before it, and there is none; type its left side")
-            steps.append(Step(line.number, "", f"{_last_side(steps[-1].claim, refuse)} {line.text}", steps[-1].given))
-        else:
+        elif not goes_on:
             label, claim = found.groups() if (found := _LABELLED.fullmatch(line.text)) else ("", line.text)
-            if label and any(step.label == label for step in steps):
-                refuse(f"an earlier claim is called {label} too; rename one")
-            steps.append(Step(line.number, label, claim, given))
-        if len(steps) > MAX_CLAIMS:
+            if any(links[0].id == label for links in chains) or shipped_path(label):
+                refuse(f"another claim is called {label} too; rename this one")
+            chains.append([Step(line.number, label or f"line-{line.number}", claim, given)])
+        elif not chains:
+            refuse("this belongs to the claim before it, and there is none; type one")
+        elif keyword == "given":
+            chains[-1] = [replace(link, given=(*link.given, *split(r";\s*", rest))) for link in chains[-1]]
+        elif keyword == "by":
+            uses = [_use(each, [links[0].id for links in chains[:-1]], refuse) for each in split(r",\s*", rest)]
+            chains[-1][-1] = replace(chains[-1][-1], by=(*chains[-1][-1].by, *uses))
+        elif not split(_RELATION, (last := chains[-1][-1]).claim)[1:]:
+            chains[-1][-1] = replace(last, claim=f"{last.claim} {line.text}")
+        else:
+            start, sides, _ = _sides(last.claim, refuse)
+            chains[-1].append(replace(last, line=line.number, claim=f"{start}{sides[-1]} {line.text}", by=()))
+            _whole(chains[-1], refuse)
+        if sum(map(len, chains)) > MAX_CLAIMS:
             refuse(f"the limit is {MAX_CLAIMS} claims; split the proof")
-    if not steps:
+    if not chains:
         raise ValueError(f"{file}: it holds no claim; type one a line")
-    return steps
+    return [step for links in chains for step in (_whole(links, refuse) if links[1:] else links)]
 
 
-def _use(text: str, refuse: Callable[[str], NoReturn]) -> Use:
+def _whole(links: Sequence[Step], refuse: Callable[[str], NoReturn]) -> list[Step]:
+    """The links of a chain, and then the relation between its ends, which has its label."""
+    parts = [_sides(link.claim, refuse) for link in links]
+    signs = {sign for _, _, relations in parts for sign in relations} - {"="}
+    if len({sign[0] for sign in signs}) > 1:
+        refuse("this chain goes both up and down; end it, and type this as a claim of its own")
+    named = [replace(link, id=f"{link.id}/link-{k}") for k, link in enumerate(links, 1)]
+    claim = f"{parts[0][0]}{parts[0][1][0]} {min(signs, key=len, default='=')} {parts[-1][1][-1]}"
+    return [*named, replace(links[0], claim=claim, by=tuple(Use(link.id) for link in named))]
+
+
+def _use(text: str, earlier: Sequence[str], refuse: Callable[[str], NoReturn]) -> Use:
     if not (found := _USE.fullmatch(text.strip())):
         refuse(f"type a label or an id in place of {shortened(text, 40)!a}, as in `by library/hoeffding(a = 0)`")
+    if found[1] not in earlier and not shipped_path(found[1]):
+        known = [*earlier, *(path.relative_to(SHIPPED).as_posix()[:-5] for path in SHIPPED.rglob("*.json"))]
+        refuse(f"no earlier claim or lemma is called {found[1]}.{suggestion(found[1], known)}")
     values = [_ARGUMENT.fullmatch(each.strip()) for each in split(r",\s*", found[2])] if found[2] else []
     if not all(values):
         refuse(f"type each value for {found[1]} with its name, as in `{found[1]}(sigma = 1/2)`")
     return Use(found[1], tuple((value[1], value[2]) for value in values if value))
 
 
-def _last_side(claim: str, refuse: Callable[[str], NoReturn]) -> str:
-    """What a line that starts with a relation goes on from, under the same quantifiers."""
-    start = found.end() if (found := _QUANTIFIERS.match(claim)) else 0
-    sides = split(_RELATION, claim[start:])
-    if len(sides) < 2 or split(r"=>|⇒|\b(?:and|or|not|surely)\b|\\[A-Za-z{]|[{}$]", claim[start:])[1:]:
-        refuse("this can go on only from a relation in plain text; type its left side too")
-    return f"{claim[:start]} {sides[-1].strip()}".strip()
+def _sides(claim: str, refuse: Callable[[str], NoReturn]) -> tuple[str, list[str], list[str]]:
+    """The quantifiers of a link, its sides, and the relations between those."""
+    start = found[0] if (found := _QUANTIFIERS.match(claim)) else ""
+    rest = claim[len(start) :]
+    sides, signs = split(_RELATION, rest), [_SIGNS.get(sign[0], sign[0]) for sign in outside_brackets(_RELATION, rest)]
+    if not signs or split(r"=>|[⇒≠~,:\\{}$]|!=|<<|\b(?:and|or|not|surely)\b", rest)[1:]:
+        refuse("a chain goes on only from a relation in plain text; type this as a whole claim")
+    return f"{start} ".lstrip(), [side.strip() for side in sides], signs
+
+
+def bound_names(claim: str, given: Sequence[str]) -> list[str]:
+    """The names that a claim starts by binding."""
+    names, phrase = list[str](), None if is_statement(claim) else parse_claim(claim, given).claim
+    while phrase is not None and phrase.op == "forall":
+        binder, phrase = phrase.parts
+        names.append(str((binder.parts[0] if binder.op == "in" else binder).value))
+    return names
+
+
+def read_value(text: str, claim: Claim, bound: Mapping[str, Term], label: str) -> Term:
+    """A value for a lemma's variable, written as the claim's statement is. If it is random, `o` is its outcome."""
+    scope = scope_of(claim)
+    term = lowered(parse_term(text, printed=True, label=label).claim, replace(scope, names={**scope.names, **bound}))
+    return terms.replace(term, {space.outcome: terms.var("o", space.outcome.type) for space in scope.spaces})

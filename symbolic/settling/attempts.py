@@ -17,6 +17,7 @@ from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters import points as witnesses
 from symbolic.settling.certifying import Offer
+from symbolic.settling.lemmas import ByLemmas
 from symbolic.settling.reading import WITNESSES, Reading
 from symbolic.settling.shipped import copies
 from symbolic.system import libraries
@@ -24,7 +25,7 @@ from symbolic.system.budget import Stuck, limited, remaining
 
 _SHALLOW, _DEEPEST = 3, DEPTH + 4
 _TRIM_SECONDS = 0.3
-_NO_PROVER = "the relation: proofs are sought only for claims about numbers, and about entropies of named variables"
+_STEPS = "one step from the lemmas and the givens"
 _PLAINEST, _SMALL = 12, 300
 """How many small problems go to the kernel before the search in floats, and in all."""
 
@@ -50,14 +51,19 @@ def _solve(context: Context, formula: Term, depth: int) -> Theorem:
 def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
     """The attempts that suit the claim, and what tells the parts of a proof that are still open."""
     claim, shipped = reading.claim, [Attempt("the claims that ship", 0.5, partial(copies, reading))]
+    guided = bool(reading.question.by or reading.question.facts)
     if claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables):
         search = Search(claim)
-        return shipped * is_statement(reading.question.claim) + search.attempts(), search.open_parts
+        steps = [Attempt(_STEPS, 0.3, ByLemmas(reading).proof)] if guided and not claim.random else []
+        return shipped * is_statement(reading.question.claim) + steps + search.attempts(), search.open_parts
     if claim.instance is not None:
         methods = ("derivation", "counterexample", "no-value")
         evaluation = Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))
         return [*shipped * (reading.question.problem is None), evaluation], list
-    return shipped + (_on_problems(claim) if reading.of_problems else []), lambda: [_NO_PROVER]
+    lemmas, against = ByLemmas(reading), _on_problems(claim) if reading.of_problems else []
+    steps = [Attempt(_STEPS, 1 if not against else 0.8 if guided else 0.2, lemmas.proof)]
+    attempts = [*steps, *shipped, *against] if guided else [*shipped, *against[:1], *steps, *against[1:]]
+    return attempts, lambda: lemmas.open
 
 
 def _on_problems(claim: Claim) -> list[Attempt]:

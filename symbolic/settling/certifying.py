@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
-from symbolic.kernel.replay import Verifier
 from symbolic.kernel.verdicts import Checked, Proof, met_without_end
 from symbolic.language.sameness import same_claim
 from symbolic.language.writer import certificate, dumps
 from symbolic.settling import finite_spaces
+from symbolic.settling.facts import Citing
 from symbolic.settling.reading import Reading
 from symbolic.system.budget import Stuck
 from symbolic.system.text import plain, shortened
@@ -43,7 +43,7 @@ def certify(reading: Reading, offer: Offer) -> Certified:
         offer = dumps(certificate(certificate_id(reading), reading.settled(offer.method), offer, about))
     if len(offer) > MAX_FILE_BYTES:
         raise Rejected("the certificate is too long")
-    checked = Verifier().document(parse(offer))
+    checked = Citing(reading.question.facts).document(parse(offer))
     claim = reading.settled(checked.proof.method)
     if checked.claim != claim and not same_claim(checked.claim, claim):
         raise Rejected("the certificate is about another claim")

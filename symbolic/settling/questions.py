@@ -8,9 +8,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from symbolic.language.proofs import Use
 from symbolic.language.statements import is_statement
 from symbolic.learning.problems.problem import Problem
 from symbolic.refuters.problems.restrictions import Restrictions
+from symbolic.settling.facts import Fact
 from symbolic.settling.keys import known_key, meant_key
 from symbolic.system.files import read_text
 from symbolic.system.outputs import folded
@@ -55,6 +57,9 @@ class Question:
     """The claim is about this learning problem."""
     timeout: float | None = None
     """In place of the run's."""
+    by: tuple[Use, ...] = ()
+    """The lemmas to try first."""
+    facts: tuple[Fact, ...] = ()
 
     @classmethod
     def of(cls, id_: str, claim: object, given: object, integers: object, place: str = "") -> Self:

@@ -34,7 +34,11 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
     forget()  # This process may have worked on another claim.
     if (reading := reported_reading(question, send)) is None:
         return
-    attempts, open_parts = plan(reading)
+    try:
+        attempts, open_parts = plan(reading)
+    except ValueError as error:
+        send(Progress({"verdict": "error", "message": str(error)}))
+        return
     for number, attempt in list(enumerate(attempts))[first:]:
         seconds = attempt.share * (deadline - clock.now())
         if seconds <= 0:

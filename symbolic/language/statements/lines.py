@@ -18,17 +18,17 @@ def is_statement(text: str) -> bool:
 
 
 def _depths(text: str) -> list[int]:
-    return list(accumulate((c in "([") - (c in ")]") for c in text))
+    return list(accumulate((c in "([{") - (c in ")]}") for c in text))
 
 
-def _outside_brackets(pattern: str, text: str) -> Iterator[re.Match[str]]:
+def outside_brackets(pattern: str, text: str) -> Iterator[re.Match[str]]:
     depths = _depths(text)
     return (found for found in re.finditer(pattern, text) if not depths[found.start()])
 
 
 def split(pattern: str, text: str) -> list[str]:
     """At each match that no bracket holds."""
-    places = [0, *(end for found in _outside_brackets(pattern, text) for end in found.span()), len(text)]
+    places = [0, *(end for found in outside_brackets(pattern, text) for end in found.span()), len(text)]
     return [text[start:end] for start, end in zip(places[::2], places[1::2], strict=True)]
 
 
@@ -44,5 +44,5 @@ def layouts(text: str, at_spaces: bool) -> Iterator[list[list[str]]]:
         yield [[" ".join(part.split()) for part in (*lines, last)]]
         return
     for pattern in (r";?\s*\n\s*", r";\s+", r"\s+")[: 2 + at_spaces]:
-        cuts = islice(_outside_brackets(pattern, last), MAX_CUTS)
+        cuts = islice(outside_brackets(pattern, last), MAX_CUTS)
         yield [[" ".join(part.split()) for part in (*lines, last[: c.start()], last[c.end() :])] for c in cuts]

@@ -3,39 +3,39 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from symbolic.kernel.claims import Claim, Instance
+from symbolic.kernel.certificate import claim_hash, read_claim
+from symbolic.kernel.claims import Claim
 from symbolic.kernel.logic import assume, logic, use
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import uses
 from symbolic.kernel.printer import own_definitions
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, fresh, rebuild, subterms
-from symbolic.kernel.verdicts import Checked, Proof, cite
+from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.vocabulary import FINITENESS
 from symbolic.language.functions import indicator
 from symbolic.language.probability import LAWS, loss_in
+from symbolic.language.writer import Document
 from symbolic.provers.steps.abbreviations import closed, for_proofs, opened
 from symbolic.provers.steps.argument import Argument, Unproved
-from symbolic.provers.steps.examples import example
-from symbolic.provers.steps.foundations import argument_for
+from symbolic.provers.steps.foundations import argument_for, promised
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.matching import Match
-from symbolic.provers.trimming import trimmed
 
 _SPELLINGS = ((), ("r",), ("R",), ("R", "r"), ("joint",), ("subgaussian", "joint"))
 """The definitions that a step tries to spell out, in turn."""
 
 
-def cited(checked: Checked, bound: Sequence[str] = ()) -> Lemma:
-    """Only its conclusion, without that this has a value. `bound` names the variables that it starts by binding."""
-    claim = checked.claim
-    theorem = for_proofs(cite(checked), claim, working := opened(claim))
+def cited(id_: str, data: Document, bound: Sequence[str] = ()) -> Lemma:
+    """The conclusion of a certificate's claim. `bound` names the variables that it starts by binding."""
+    claim = read_claim(data)[0]
+    theorem = for_proofs(promised(id_, claim_hash(data), claim), claim, working := opened(claim))
     if working.defined:
         whole = use(theorem, working.variables, [*map(assume, working.hypotheses)])
         fact = logic(expand(working.conclusion), [whole])
         plain = _with_indicators(fact.conclusion)
         theorem = closed(fact if plain is fact.conclusion else algebra(plain, fact), working)
-    return Lemma(theorem, [*(x.data for x in claim.variables), *bound], checked.id)
+    return Lemma(theorem, [*(x.data for x in claim.variables), *bound], id_)
 
 
 def leading(claim: Claim, names: Sequence[str]) -> tuple[dict[str, Term], Term]:
@@ -48,16 +48,16 @@ def leading(claim: Claim, names: Sequence[str]) -> tuple[dict[str, Term], Term]:
     return variables, body
 
 
-def derivation(claim: Claim, names: Sequence[str], by: Sequence[Lemma]) -> Proof:
-    """`names` are as for `leading`. Raises `Unproved`, with the goal that was left."""
+def derived(claim: Claim, names: Sequence[str], by: Sequence[Lemma], earlier: Sequence[Lemma] = ()) -> Theorem:
+    """The claim's goal. `names` are as for `leading`. Raises `Unproved`, with the goal that was left."""
     argument, (variables, body) = argument_for(claim), leading(claim, names)
     here = {x.data: x for x in claim.variables} | variables
-    lemmas = [found for lemma in by for found in _readings(lemma, here)]
-    parts = [_shown(argument, expand(body), lemmas)]
-    parts = [argument.show(expand(claim.conclusion), parts)]
-    parts += [_shown(argument, condition, lemmas) for condition in claim.domain]
-    witness, support = example(claim, Instance())
-    return Proof("derivation", trimmed([*support, logic(claim.goal, [part.theorem for part in parts])]), witness)
+    named, others = ([found for lemma in each for found in _readings(lemma, here)] for each in (by, earlier))
+    givens = [argument.given(formula) for formula in claim.given if _is_own(formula)]
+    choices = [named, *([[*named, *givens]] if givens else []), *([[*named, *others]] if others else [])]
+    parts = [_shown(argument, condition, choices) for condition in claim.domain]
+    parts.append(argument.show(expand(claim.conclusion), _shown(argument, expand(body), choices)))
+    return logic(claim.goal, [part.theorem for part in parts])
 
 
 def _readings(lemma: Lemma, here: Mapping[str, Term]) -> list[Lemma]:
@@ -77,13 +77,12 @@ def _with_indicators(term: Term) -> Term:
     return indicator(term.args[0]) * term.args[1] if guarded else term
 
 
-def _shown(argument: Argument, goal: Term, by: Sequence[Lemma]) -> Lemma:
-    """The words of the language are spelled out. So are other definitions, and givens are used, if that is not enough."""
+def _shown(argument: Argument, goal: Term, choices: Sequence[Sequence[Lemma]]) -> Lemma:
+    """By the first list of lemmas that serves. The words of the language are spelled out, and others if need be."""
     if (plain := _with_indicators(goal)) is not goal:
-        return argument.show(goal, _shown(argument, plain, by))
-    givens = [argument.given(formula) for formula in argument.claim.given if _is_own(formula)]
+        return argument.show(goal, _shown(argument, plain, choices))
     errors = []
-    for lemmas in (by, [*by, *givens])[: 1 + bool(givens)]:
+    for lemmas in choices:
         used = [part.data for part in subterms([goal, *(x.theorem.conclusion for x in lemmas)]) if part.op == "def"]
         words = [d.name for d in own_definitions(d(*d.parameters) for d in used) if d not in FINITENESS]
         present = {d.name for d in used}
