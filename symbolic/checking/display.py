@@ -15,14 +15,23 @@ _LONGEST = 2000
 
 
 def in_full(run: Run, out: Path) -> str:
-    lines = []
+    lines, explained = [], set[str]()
     for row in run.rows:
+        row = row | {"read_as": _without_known(row["read_as"] or "", explained)}
         name = row["id"] if row["verdict"] != "unreadable" else row["label"]
         lines.append(
             ": ".join(filter(None, [_place(row), name, _outcome(row) + reach(row["verdict"], row.get("scope"))]))
         )
         lines += [f"    {line}" for detail in _details(row) for line in shortened(detail, _LONGEST).split("\n")]
     return "\n".join(map(plain, [*lines, "", *_summary(run, out)]))
+
+
+def _without_known(read_as: str, explained: set[str]) -> str:
+    """What a setting means is shown once."""
+    parts = read_as.split("; ")
+    kept = [part for part in parts if part not in explained]
+    explained.update(part for part in parts if part.startswith("where the setting gives") or " has weight " in part)
+    return "; ".join(kept)
 
 
 def _place(row: Row) -> str:

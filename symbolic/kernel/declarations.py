@@ -17,6 +17,7 @@ from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.kernel.vocabulary import VECTOR, WORDS
 
 _LOSS = WORDS["R"].parameters[1]
+_STANDARD = DEFINITIONS["standard"](*DEFINITIONS["standard"].parameters)
 _dist = DEFINITIONS["dist"]
 
 
@@ -53,6 +54,7 @@ class Declarations:
         """Short forms are used only if all settings are about the same variables, and no name of theirs is taken."""
         claim, parts, random = self.claim, list(subterms(terms)), random_variables(terms)
         weights = [t for name in OUTCOMES for t in parts if uses(t, name)]
+        weights = weights or [_STANDARD] * (claim.defined is True and _STANDARD.free <= set(claim.variables))
         names = {x.data for term in terms for x in term.free} | random
         p, Q = weights[0].args if weights else (ONE, ONE)
         usual = p.op == Q.op == "var" and Q.type == arrow(arrow(Type("N"), Type("Z")), Type("H"), REAL)
@@ -65,7 +67,7 @@ class Declarations:
             if claim.instance is None and clear and set(laws) <= set(claim.given):
                 own = "" if (p.data, Q.data) == ("p", "Q") else f"({p.data}, {Q.data})"
                 any_loss = "" if reader.term(UNIT_LOSS) in claim.given else " with any loss"
-                self.words.append(form("setting {}" + own + any_loss, leaf("name", weights[-1].data.name)))
+                self.words.append(form("setting {}" + own + any_loss, leaf("name", weights[0].data.name)))
                 self.said, self.laws = {*laws, p, Q, _LOSS, "N", "Z", "H"}, laws
             weights = weights if self.laws or (p.data, Q.data) == ("p", "Q") else []
         else:

@@ -193,6 +193,8 @@ class Printer:
         whole, indices = term, list[Term]()
         while term.op == "@" and term not in self.names:
             term, indices = term.args[0], [term.args[1], *indices]
+        if self.names.get(term) == "T" and self.positions:  # the two examples of a pair
+            indices = [{"false": ZERO, "true": ONE}.get(index.op, index) for index in indices]
         if term not in self.functions or (whole.type.name == "->" and whole.type != VECTOR):
             return form("{}[{}]", self._head(term), self.items(indices))
         head = named(term.data, term.data in RESERVED)

@@ -54,7 +54,7 @@ def _lines(text: str) -> list[_Line]:
     for number, raw in enumerate(text.splitlines(), 1):
         if line := re.sub(r"(^|\s)#.*", "", raw).strip():
             indented = raw[0].isspace()
-            if found and indented and not re.match(rf"(given|by)\s|{_RELATION}", line):
+            if found and indented and not re.match(rf"(given|by)(\s|$)|{_RELATION}", line):
                 found[-1] = found[-1]._replace(text=f"{found[-1].text} {line}")
             else:
                 found.append(_Line(number, line, indented))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.verdicts import Proof
+from symbolic.language.reading import Unreadable
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.scalar.methods import in_order
 from symbolic.settling.attempts import Needless, plan
@@ -36,7 +37,7 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
         return
     try:
         attempts, open_parts = plan(reading)
-    except ValueError as error:
+    except (ValueError, Unreadable) as error:
         send(Progress({"verdict": "error", "message": str(error)}))
         return
     for number, attempt in list(enumerate(attempts))[first:]:

@@ -40,8 +40,7 @@ def test_the_statement_of_every_certificate_reads_back(part):
 def test_what_a_typed_claim_was_read_as_can_be_typed():
     for case in records("cases/steps.jsonl"):
         claim = read_claim(case["claim"], case.get("given", []), case.get("integers", []))
-        again = read_claim(read_as(claim)) if is_statement(read_as(claim)) else None
-        assert again is not None and same_claim(again, claim), case["id"]
+        assert is_statement(read_as(claim)) and same_claim(read_claim(read_as(claim)), claim), case["id"]
 
 
 @pytest.mark.parametrize("draw", [drawn_claims.about_numbers, drawn_claims.about_learning, drawn_claims.about_large])
@@ -97,7 +96,7 @@ def test_a_setting_bounds_the_loss_unless_it_says_otherwise():
         ("for all function f\nf(0) = 0", "the type of f"),
         ("for all real x; vector x\nx = x", "declared twice"),
         ("given setting nowhere\n1 < 2", "there is no setting"),
-        ("given x > 0", "conclusion"),
+        ("given x > 0\ngiven x > 1", "conclusion"),
         ("for all real x\nassuming a: x > 0\nassuming a: x > 1\nx > 0", "two assumptions"),
         ("for all real x\nwhere f(t) = t\nwhere f(t) = 2*t\nf(x) = x", "defined twice"),
         ("given x > 0\n" * 20_000 + "x > 0", "the limit"),

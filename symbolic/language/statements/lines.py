@@ -7,14 +7,12 @@ from itertools import accumulate, islice
 MAX_CUTS = 300
 """At how many places the start of the conclusion is looked for."""
 KINDS = "real|integer|Boolean|random|event|vector|function|distribution|table|element|type|finite"
-_START = re.compile(
-    rf"\s*(?:for all (?:(?:{KINDS})\b[^:]*?|\(.*?)[;\n]|for size\(|(?:given|assuming|where,?) +[^-+*/^=<>\s])"
-)
+_START = re.compile(rf"\s*(?:for all (?:(?:{KINDS})\b[^:;\n]*|\([^;\n]*)[;\n]|for size\(|(?:given|assuming|where,?) )")
 _KEYWORD = r"for all |given |assuming |where,? "
 
 
 def is_statement(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_START.match(text)) and bool(split(r"[;\n]", text.strip())[1:])
 
 
 def _depths(text: str) -> list[int]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.notation import outcome, setting_names
-from symbolic.kernel.terms import ONE, Term, make
+from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, make
 from symbolic.kernel.terms import replace as substitute
+from symbolic.kernel.types import BOOL, Type
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.scopes import Scope, Space
 from symbolic.language.syntax.phrases import Phrase
@@ -51,12 +52,16 @@ class Declared(Scope):
         if phrase.value == "pairs" and len(parts) == 3:
             apart = made("!=", *parts[1:])
             body = made("*", made("call", apart, value="ind"), parts[0])
-            body = body if self.total else made("if", apart, parts[0], made("num", value=ONE.data * 0))
+            body = body if self.total else made("if", apart, parts[0], made("num", value=ZERO.data))
             return lower.term(over_positions("sum", over_positions("sum", body, parts[2]), parts[1]))
         risk = lower.space.names.get(parts[0].value) if phrase.op == "apply" and parts[0].op == "name" else None
         if risk is not None and risk.op == "def" and len(risk.args) == 3 and len(parts) == 2:
             return lower.use(risk.data, *risk.args[:2], lower.expect(parts[1], risk.args[2].type))
         return None
+
+    def convert(self, lower: Lowering, phrase: Phrase, term: Term, wanted: Type) -> Term | None:
+        """The sides of a pair of examples are 0 and 1."""
+        return {ZERO: FALSE, ONE: TRUE}.get(term) if self.positions and wanted == BOOL else None
 
 
 def parts_of(pattern: Phrase, whole: Term) -> dict[str, Term]:
