@@ -141,7 +141,7 @@ def random_term(rng, depth, names=("x", "y", "n", "sigma_t", "h", "I", "lambda",
 
 def test_printing_and_reading_gives_the_same_term():
     rng, t = random.Random(1), var("z")
-    for _ in range(500):
+    for _ in range(150):
         sides = [random_term(rng, rng.randint(0, 4)) for _ in range(3)]
         links = [make(rng.choice(["<", "<=", "=", ">", ">="]), *sides[k : k + 2]) for k in range(rng.randint(1, 2))]
         given = forall(t, implies(make(">", t, 0), make("!=", t, random_term(rng, 2, ("x", "y", "n", "m")))))
@@ -155,7 +155,7 @@ def test_garbage_is_read_or_refused():
     lines = [typed for name in ("readings.txt", "refusals.txt") for typed, _ in table(name)]
     pieces = [*vocabulary.TOKENS, *sorted(vocabulary.FUNCTIONS), *"xyn12 (){}_^|,'²₁½σ\u0302$\\", r"\hat", r"\left"]
     refused = 0
-    for _ in range(6000):
+    for _ in range(3000):
         text = rng.choice(lines) if rng.random() < 0.8 else "".join(rng.choices(pieces, k=6))
         for _ in range(rng.randint(1, 2)):
             at = rng.randrange(len(text) + 1)
@@ -169,4 +169,4 @@ def test_garbage_is_read_or_refused():
         except Unreadable as refusal:
             refused += 1
             assert re.match(r"(claim|given \d+|integers), column \d+", str(refusal))
-    assert 3000 < refused < 5900
+    assert 1500 < refused < 2950

@@ -30,7 +30,7 @@ def shown(phrase):
     return f"{phrase.value}({inside[1:]})" if phrase.op == "call" else f"({phrase.op}{inside})"
 
 
-@pytest.mark.parametrize(("typeset", "plain"), pairs())
+@pytest.mark.parametrize(("typeset", "plain"), list(pairs()))
 def test_a_papers_spelling_is_the_same_claim(typeset, plain):
     first, second = (read_claim(claim, given) for claim, *given in (typeset.split(" ;; "), plain.split(" ;; ")))
     assert first.formulas == second.formulas
@@ -116,7 +116,7 @@ def test_the_first_line_of_a_statement():
 
 @pytest.mark.parametrize(("before", "after"), [("0 < ind(", ") < 1"), ("forall a, b > ind(", "): a > b")])
 def test_what_doubles_at_each_depth_is_refused(before, after):
-    with pytest.raises(Unreadable, match="the limit is"):
+    with pytest.raises(Unreadable, match=r"the limit is|in full"):
         parse_claim(before * 40 + "x > 0" + after * 40)
 
 

@@ -1,5 +1,7 @@
 """Relations, chains, intervals, and the words of logic that join them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 from symbolic.language.syntax.constants import constant_alone
@@ -24,6 +26,7 @@ def shared_by(subjects: list[Node], fact: Node) -> list[Node]:
 
 
 class Conditions(Reader):
+    _shared = False
     guarding = False
     """Whether a guard of bound variables is being read."""
     given = False
@@ -198,7 +201,17 @@ class Conditions(Reader):
             constant = constant_alone(self.source, each) if unbraced(each).kind in ("chain", "member") else None
             if constant and constant.value not in self.context.kinds:
                 self.usage.constants.setdefault(constant.value, self.place(each))
-        return [self.condition(each) for each in facts]
+        with self.sharing(subjects):
+            return [self.condition(each) for each in facts]
+
+    @contextmanager
+    def sharing(self, subjects: list[Node]) -> Iterator[None]:
+        """A shared relation is read once for each name, so one within another would double at each depth."""
+        if subjects and self._shared:
+            self.refuse(subjects[0], "this is inside a relation that names share; type each relation in full")
+        shared, self._shared = self._shared, self._shared or bool(subjects)
+        yield
+        self._shared = shared
 
     def formula(self, node: Node) -> Phrase:
         """A condition that may be a list."""

@@ -84,7 +84,9 @@ class Dots(Binders):
         if fact.kind not in ("chain", "member", "law") or all(subject.kind != "DOTS" for subject in subjects):
             return super().each(subjects, fact)
         facts, formulas = shared_by(subjects, fact), []
-        for _, each in self.undotted(facts, [","] * len(facts), ",", self.condition):
+        with self.sharing(subjects):
+            found = self.undotted(facts, [","] * len(facts), ",", self.condition)
+        for _, each in found:
             if isinstance(each, Run):
                 guard = self.within(fact, each.first, each.variable, each.last, whole=each.indexes)
                 each = self.phrase(fact, "forall", each.variable, self.phrase(fact, "=>", guard, each.term))

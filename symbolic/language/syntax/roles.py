@@ -17,7 +17,8 @@ def standing_alone(strings: Iterable[list[Token]]) -> set[str]:
         token.value
         for tokens in strings
         for token, after in pairwise([*tokens, Token("", "", 0, 0)])
-        if token.type == "NAME" and (token.argument or after.type != "OPEN" or after.value not in _BRACKETS)
+        if (token.type == "NAME" and (after.type != "OPEN" or after.value not in _BRACKETS))
+        or (token.argument and (token.type == "NAME" or token.value in CALLS))
     }
 
 
