@@ -26,6 +26,8 @@ from symbolic.language.probability import (
     LAWS,
     PROBLEM,
     SUPERSAMPLE,
+    H,
+    Z,
     dist,
     index_of,
     literal,
@@ -38,10 +40,12 @@ from symbolic.language.probability import (
     prior,
 )
 from symbolic.language.reading import Unreadable
+from symbolic.learning.engines.shapes import constant
 from symbolic.learning.formulas import claim_of
 from symbolic.learning.kernel_claims import instance_of
 from symbolic.learning.problems.problem import Problem
 
+_POINTS = (constant(H, 0), constant(Z, 0))
 _NO_ERROR = (SUPERSAMPLE.no_error, SUPERSAMPLE.surely(eq(SUPERSAMPLE.r, 0)))
 
 
@@ -59,6 +63,11 @@ class Question:
     def parameters(self) -> tuple[Term, ...]:
         """The real variables that have no value yet."""
         return tuple(x for x in self.claim.variables if x not in self.roles and x not in self.values)
+
+    @property
+    def points(self) -> dict[Term, int]:
+        """The free hypothesis and the free example, by their numbers."""
+        return {x: 0 for x, usual in self.roles.items() if usual in _POINTS}
 
     def at(self, values: Mapping[Term, Term]) -> "Question":
         return changed(self, values={**self.values, **values})
@@ -95,17 +104,18 @@ class Question:
         names, taken = {usual: own for own, usual in self.roles.items()}, {x.data for x in self.claim.variables}
         names |= {x: var(f"{x.data}''", x.type) for x in found.values if x not in names and x.data in taken}
         values = {names.get(x, x): replace(v, names) if isinstance(v, Term) else v for x, v in found.values.items()}
-        return Instance({**values, **self.values}, found.sizes)
+        return Instance({**values, **self.points, **self.values}, found.sizes)
 
 
 def question_of(claim: Claim) -> Question | None:
     """None unless the claim is about all learning problems, and perhaps some numbers.
 
-    A claim's one distribution over the hypotheses is taken for the problem's prior.
+    A claim's one distribution over the hypotheses is taken for the problem's prior. Its one free hypothesis or
+    example is taken for the first, since any other could be renamed to that.
     """
     if claim.types != ["H", "N", "Z"] or claim.instance or claim.large is not None or claim.random or claim.assumes:
         return None
-    by_type = {x.type: x for x in (*PROBLEM, prior, number, position)}
+    by_type = {x.type: x for x in (*PROBLEM, prior, number, position, *_POINTS)}
     others = [x for x in claim.variables if x.type != REAL]
     found = {x: literal(index) if (index := index_of(x)) else by_type.get(x.type) for x in others}
     roles = {x: usual for x, usual in found.items() if usual is not None}

@@ -132,6 +132,7 @@ def witness(certified: Certified) -> Data | None:
         return None
     question, data = found
     own: dict[str, Any] = {x.data: printed(value) for x, value in question.values.items()}
+    own |= {x.data: number for x, number in question.points.items()}
     own |= {
         x.data: [*map(str, problem_from(data).prior)] for x, role in question.roles.items() if role is prior is not x
     }

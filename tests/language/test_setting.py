@@ -113,6 +113,11 @@ def test_the_settings_variables_give_way_to_the_users():
     assert verdict(claim, "counterexample", FIRST, **ones, prior="4/9") is None
 
 
+def test_a_free_hypothesis_and_a_free_example_are_the_first():
+    assert verdict(read("loss(w, z) = R(w) ;; std"), "counterexample", FIRST) == "refuted"
+    assert verdict(read("loss(w, z) = R(w) - 2/3 ;; std"), "counterexample", FIRST) is None
+
+
 def test_a_variable_may_have_the_name_of_a_learners_parameter():
     gibbs = FIRST | {"n": 1, "learner": {"kind": "gibbs", "beta": 2}}
     assert verdict(read("[gap] <= beta ;; std"), "counterexample", gibbs, beta=0) == "refuted"
@@ -195,6 +200,6 @@ def test_an_error_names_its_place_and_what_to_type(line, place, advice):
     assert advice in str(refusal.value)
 
 
-@pytest.mark.parametrize("line", ["x <= 1", "r_S(w) <= 1 ;; std", "E(f(R)) >= 0 ;; std ;; function f"])
+@pytest.mark.parametrize("line", ["x <= 1", "r_S(w) <= r_S(v) ;; std", "E(f(R)) >= 0 ;; std ;; function f"])
 def test_only_a_claim_about_problems_and_numbers_is_a_question(line):
     assert question_of(read(line)) is None
