@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from flint import fmpq
+
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.logic import logic
-from symbolic.kernel.terms import Operand, Term, implies, var
+from symbolic.kernel.terms import Operand, Term, implies, num, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Proof
 from symbolic.language.functions import both
+from symbolic.language.reading import read_claim
 from symbolic.language.writer import Document
 from symbolic.provers.building import derived, supported
 from symbolic.provers.entries import Built
@@ -24,6 +27,12 @@ def step(
 ) -> Built:
     """The claim's variables are the keys of `values`, which meet the givens."""
     return derived(Claim(conclusion, tuple(values), tuple(given)), values, prover=prover, evidence=evidence)
+
+
+def plain_step(conclusion: str, given: Sequence[str], **values: int | str) -> Built:
+    """A claim as `prove` reads it, for the prover to settle. Its variables are the keys of `values`."""
+    claim, point = read_claim(conclusion, given), {var(name): num(fmpq(value)) for name, value in values.items()}
+    return step(claim.conclusion, claim.given, point)
 
 
 def concluded(

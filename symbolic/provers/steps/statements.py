@@ -13,6 +13,7 @@ from symbolic.kernel.terms import Definition, Term, eq, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Proof, obligations
 from symbolic.language.probability import PROBLEM
+from symbolic.language.statements import read_statement
 from symbolic.language.writer import Document, certificate
 from symbolic.provers.entries import Built, Entries, Explained
 from symbolic.provers.steps.abbreviations import closed, for_proofs, opened, restated
@@ -41,12 +42,19 @@ def claim_of(
     return Claim(conclusion, tuple(variables), given, tuple(integers), assumes)
 
 
+def stated(text: str) -> Claim:
+    """A claim as the kernel prints it, less the lines that explain notation. With types it is total."""
+    claim = read_statement(text, total=True)
+    return claim_of(claim.conclusion, claim.given, claim.assumes, claim.integers)
+
+
 @dataclass(eq=False, repr=False)
 class Statement(Lemma):
     """As a lemma it has its abbreviations spelled out."""
 
     id: str
-    stated: Claim
+    source: Claim | str
+    """A text is read when it is first needed."""
     steps: Steps
     start: Instance | None = None
     evidence: Evidence | None = None
@@ -55,9 +63,16 @@ class Statement(Lemma):
     foundations: Container[str] = tuple(FOUNDATIONS)
 
     def __post_init__(self) -> None:
-        self.names, self.label = tuple(variable.data for variable in self.stated.variables), self.id
-        self.values, self.backwards = {}, False
+        self.label, self.values, self.backwards = self.id, {}, False
         self._cited = cache(lambda: for_proofs(promised(self.id, self.hash, self.stated), self.stated, self.claim))
+
+    @cached_property
+    def stated(self) -> Claim:
+        return stated(self.source) if isinstance(self.source, str) else self.source
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(variable.data for variable in self.stated.variables)
 
     @cached_property
     def claim(self) -> Claim:
@@ -108,7 +123,7 @@ class Theorems(Entries):
         id_: str,
         name: str,
         summary: str,
-        conclusion: Term,
+        conclusion: Term | None = None,
         given: Iterable[Term] = (),
         *,
         assumes: Mapping[str, Term] | None = None,
@@ -119,10 +134,11 @@ class Theorems(Entries):
         note: str = "",
         evidence: Evidence | None = None,
     ) -> Callable[[Steps], Statement]:
-        """Decorates the function that writes the proof."""
+        """Decorates the function that writes the proof. Without a conclusion, its docstring is the statement."""
 
         def register(steps: Steps) -> Statement:
-            claim, usable = claim_of(conclusion, given, assumes, integers), {*self._foundations, *(e.id for e in self)}
+            claim = (steps.__doc__ or "") if conclusion is None else claim_of(conclusion, given, assumes, integers)
+            usable = {*self._foundations, *(e.id for e in self)}
             statement = Statement(id_, claim, steps, example, evidence, worked_as, usable)
             self.add(id_, name, summary, of, note)(statement.build)
             return statement

@@ -9,14 +9,7 @@ from symbolic.provers.steps.notation import KL, MU, VG, VX, A, E, G, I, Pr, X, Y
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.conditioning import Y as Y_NU
 from symbolic.theorems.library.conditioning import change_of_measure, given_support, tower_pulled
-from symbolic.theorems.library.divergence import (
-    DIVERGENCE,
-    DOMINATED,
-    FINITE,
-    V,
-    exponential_tangent,
-    q,
-)
+from symbolic.theorems.library.divergence import DIVERGENCE, DOMINATED, FINITE, V, exponential_tangent, q
 from symbolic.theorems.library.entropy import (
     U,
     chance,

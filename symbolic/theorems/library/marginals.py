@@ -11,7 +11,7 @@ from symbolic.theorems.library.independence import independent_coordinate, over_
 from symbolic.theorems.library.settings import joint_marginal
 
 ENTRIES = Theorems()
-S, y = STANDARD.S, var("y", Z)
+S = STANDARD.S
 f, g, G = var("f", arrow(SAMPLE, REAL)), var("g", arrow(Z, REAL)), var("G", arrow(Z, Z, REAL))
 _both = E(p, fn(z, E(p, G(z))))
 

@@ -8,24 +8,7 @@ from symbolic.kernel.claims import Instance
 from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import both, choose, exp, indicator, log, reals, total
-from symbolic.language.probability import (
-    LAWS,
-    SAMPLE,
-    STANDARD,
-    H,
-    Q,
-    Z,
-    average,
-    count,
-    i,
-    iid,
-    n,
-    p,
-    s,
-    size,
-    w,
-    z,
-)
+from symbolic.language.probability import SAMPLE, STANDARD, H, Q, Z, average, count, i, iid, n, p, s, size, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, prod
 from symbolic.provers.steps.statements import Theorems
@@ -56,9 +39,6 @@ def orderings(relation: Term, number: Term) -> Term:
 
 
 UNIFORM = forall(z, eq(p(z), 1 / size(Z)))
-_ONLY_DISTINCT = forall(w, forall(s, implies(fits(w, s), distinct(s))))
-_LEARNER = (learner(fits), _ONLY_DISTINCT, equally_many(fits))
-BALANCED = (*LAWS, UNIFORM, *_LEARNER, orderings(fits, m))
 SAMPLE_WEIGHT = size(Z) ** -n
 _AS_SUM = indicator(fits(w, s)) / c + (1 - count(v, fits(v, s)) / c) / size(H)
 
@@ -70,11 +50,15 @@ EXAMPLE = Instance({**_small.values, fits: fn(w, fn(s, holds(label, w, s))), c: 
     "samplewise/balanced/sample-weight",
     "Theorem III.1, proof",
     "under the uniform law, all samples are equally likely",
-    eq(iid(p, s), SAMPLE_WEIGHT),
-    [UNIFORM],
     of=_OF,
 )
 def sample_weight(P: Argument) -> None:
+    """
+    for all finite N, Z; table p in Z -> Real; table s in N -> Z
+    given forall z in Z: p[z] = 1/size(Z)
+    where n = size(N)
+    iid(p, s) = size(Z)^(-n)
+    """
     x = var("x")
     with P.assuming(ZERO < x):
         inverse, power = P.show(eq(1 / x, exp(-log(x)))), P.show(eq(exp(-m * log(x)), x**-m))
@@ -88,19 +72,18 @@ def sample_weight(P: Argument) -> None:
     )
 
 
-@ENTRIES.state(
-    "samplewise/balanced/learner",
-    "(10)",
-    "the learner, as one sum",
-    both(
-        eq(Q(s, w), _AS_SUM),
-        eq(indicator(distinct(s)) * Q(s, w), indicator(fits(w, s)) / c),
-    ),
-    _LEARNER,
-    example=EXAMPLE,
-    of=_OF,
-)
+@ENTRIES.state("samplewise/balanced/learner", "(10)", "the learner, as one sum", example=EXAMPLE, of=_OF)
 def learner_as_sum(P: Argument) -> None:
+    """
+    for all finite H, N, Z; table Q in (N -> Z) -> H -> Real; table fits in H -> (N -> Z) -> Bool; real c;
+        table s in N -> Z; element w in H
+    given forall u in (N -> Z): forall v in H: Q[u, v]
+        = (if distinct(u) then ind(fits[v, u])/sum(ind(fits[w1, u]), w1 in H) else 1/size(H))
+    given forall v in H: forall u in (N -> Z): fits[v, u] => distinct(u)
+    given 0 < c and (forall u in (N -> Z): distinct(u) => sum(ind(fits[v, u]), v in H) = c)
+    Q[s, w] = ind(fits[w, s])/c + (1 - sum(ind(fits[v, s]), v in H)/c)/size(H) and ind(distinct)*Q[s, w]
+        = ind(fits[w, s])/c
+    """
     rule = P.given(learner(fits))
     number, own = count(v, fits(v, s)), indicator(fits(w, s))
     with P.assuming(distinct(s)) as h:
@@ -120,12 +103,16 @@ def learner_as_sum(P: Argument) -> None:
     "samplewise/balanced/one-position",
     "proof of (b)",
     "among the samples that a hypothesis fits, each example is equally frequent at each position",
-    eq(total(s, indicator(fits(w, s)) * f(s(i))), m * total(z, f(z))),
-    [orderings(fits, m)],
     example=EXAMPLE,
     of=_OF,
 )
 def one_position(P: Argument) -> None:
+    """
+    for all finite H, N, Z; table fits in H -> (N -> Z) -> Bool; real m; element w in H; table f in Z -> Real;
+        element i in N
+    given forall v in H: forall k in N: forall z in Z: sum(ind(fits[v, s] and s[k] = z), s in (N -> Z)) = m
+    sum(ind(fits[w, s])*f[s[i]], s in (N -> Z)) = m*sum(f[z], z in Z)
+    """
     (
         P.calc(total(s, indicator(fits(w, s)) * f(s(i))))
         .eq(total(z, count(s, both(fits(w, s), eq(s(i), z))) * f(z)))
@@ -138,12 +125,21 @@ def one_position(P: Argument) -> None:
     "samplewise/balanced/independence",
     "proof of (b)",
     "the hypothesis is uniform, and independent of each example",
-    eq(STANDARD.E(F(W, S(i))), average(w, E(p, F(w)))),
-    BALANCED,
     example=EXAMPLE,
     of=_OF,
 )
 def independence(P: Argument) -> None:
+    """
+    for all table fits in H -> (N -> Z) -> Bool; real c, m; table F in H -> Z -> Real; element i in N
+    given setting standard with any loss
+    given forall z in Z: p[z] = 1/size(Z)
+    given forall s in (N -> Z): forall w in H: Q[s, w]
+        = (if distinct(s) then ind(fits[w, s])/sum(ind(fits[v, s]), v in H) else 1/size(H))
+    given forall w in H: forall s in (N -> Z): fits[w, s] => distinct(s)
+    given 0 < c and (forall s in (N -> Z): distinct(s) => sum(ind(fits[w, s]), w in H) = c)
+    given forall w in H: forall k in N: forall z in Z: sum(ind(fits[w, s] and s[k] = z), s in (N -> Z)) = m
+    E(F[W, Z[i]]) = sum(E(F[w, z], z ~ p), w in H)/size(H)
+    """
     samples, value = fn(s, iid(p, s)), F(w, s(i))
     fitted = P.apply(one_position(fits=fits, m=m, w=v, f=F(w), i=i))
     through = total(s, indicator(fits(v, s)) * value)
@@ -176,15 +172,21 @@ def independence(P: Argument) -> None:
     "samplewise/balanced/without-duplicates",
     "Theorem III.1, proof",
     "a mean over the samples without duplicates is a sum over the pairs that fit",
-    eq(
-        STANDARD.E(indicator(distinct(S)) * G(S, W)),
-        SAMPLE_WEIGHT / c * total(w, total(s, indicator(fits(w, s)) * G(s, w))),
-    ),
-    BALANCED,
     example=EXAMPLE,
     of=_OF,
 )
 def without_duplicates(P: Argument) -> None:
+    """
+    for all table fits in H -> (N -> Z) -> Bool; real c, m; table G in (N -> Z) -> H -> Real
+    given setting standard with any loss
+    given forall z in Z: p[z] = 1/size(Z)
+    given forall s in (N -> Z): forall w in H: Q[s, w]
+        = (if distinct(s) then ind(fits[w, s])/sum(ind(fits[v, s]), v in H) else 1/size(H))
+    given forall w in H: forall s in (N -> Z): fits[w, s] => distinct(s)
+    given 0 < c and (forall s in (N -> Z): distinct(s) => sum(ind(fits[w, s]), w in H) = c)
+    given forall w in H: forall i in N: forall z in Z: sum(ind(fits[w, s] and s[i] = z), s in (N -> Z)) = m
+    E(ind(distinct(S))*G[S, W]) = size(Z)^(-n)/c*sum(sum(ind(fits[w, s])*G[s, w], s in (N -> Z)), w in H)
+    """
     kept = P.show(eq(indicator(distinct(s)) * Q(s, w), indicator(fits(w, s)) / c), by=learner_as_sum(fits=fits, c=c))
     (
         P.calc(STANDARD.E(indicator(distinct(S)) * G(S, W)))
@@ -198,12 +200,21 @@ def without_duplicates(P: Argument) -> None:
     "samplewise/balanced/double-count",
     "Theorem III.1, proof",
     "the probability of no duplicate, by counting the pairs that fit",
-    eq(STANDARD.Pr(distinct(S)), SAMPLE_WEIGHT / c * size(H) * size(Z) * m),
-    BALANCED,
     example=EXAMPLE,
     of=_OF,
 )
 def double_count(P: Argument) -> None:
+    """
+    for all table fits in H -> (N -> Z) -> Bool; real c, m
+    given setting standard with any loss
+    given forall z in Z: p[z] = 1/size(Z)
+    given forall s in (N -> Z): forall w in H: Q[s, w]
+        = (if distinct(s) then ind(fits[w, s])/sum(ind(fits[v, s]), v in H) else 1/size(H))
+    given forall w in H: forall s in (N -> Z): fits[w, s] => distinct(s)
+    given 0 < c and (forall s in (N -> Z): distinct(s) => sum(ind(fits[w, s]), w in H) = c)
+    given forall w in H: forall i in N: forall z in Z: sum(ind(fits[w, s] and s[i] = z), s in (N -> Z)) = m
+    Pr(distinct(S)) = size(Z)^(-n)/c*size(H)*size(Z)*m
+    """
     each = P.apply(one_position(fits=fits, m=m, w=w, f=fn(z, 1), i=i))
     (
         P.calc(STANDARD.Pr(distinct(S)))

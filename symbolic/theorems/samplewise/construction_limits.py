@@ -3,22 +3,19 @@
 from itertools import product
 
 from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, negation, num, var
-from symbolic.language.functions import above, at_least, between, both, differs, either, indicator, total
+from symbolic.language.functions import between, differs, either, indicator, total
 from symbolic.language.probability import (
-    LAWS,
     SAMPLE,
     STANDARD,
     N,
     Q,
     Z,
     average,
-    divergence,
     empirical_risk,
     i,
     iid,
     k,
     loss,
-    marginal,
     p,
     risk,
     s,
@@ -37,25 +34,10 @@ from symbolic.theorems.library.settings import joint_marginal
 from symbolic.theorems.samplewise import balanced_learner as balanced
 from symbolic.theorems.samplewise import partition_problem
 from symbolic.theorems.samplewise.balanced_learner import SAMPLE_WEIGHT, UNIFORM, c
-from symbolic.theorems.samplewise.pairs_construction import (
-    AT,
-    BITS,
-    HALF_ODD,
-    PAIRS,
-    mate,
-    mate_known,
-    sign,
-)
+from symbolic.theorems.samplewise.pairs_construction import AT, BITS, HALF_ODD, mate, mate_known, sign
 from symbolic.theorems.samplewise.partition_problem import BINARY, block_of, distinct, holds, label, members, parity
 from symbolic.theorems.samplewise.partition_risks import PRINTED_LOSS, refuted_for_construction
-from symbolic.theorems.samplewise.partition_theorem import (
-    ORDERS,
-    PART_B,
-    PART_D,
-    about_construction,
-    for_partitions,
-    one_block,
-)
+from symbolic.theorems.samplewise.partition_theorem import ORDERS, about_construction, for_partitions, one_block
 
 ENTRIES = Theorems()
 S, W, j, _s1 = STANDARD.S, STANDARD.W, var("j", N), var("s1", SAMPLE)
@@ -66,12 +48,17 @@ _ONLY = forall(k, eq(k, i))
     "samplewise/thm-III.1/n1",
     "Against Theorem III.1 at n = 1",
     "at n = 1, (b) leaves no information about the sample, so no learner has both (a) and (b)",
-    eq(STANDARD.I(W, S), 0),
-    [*LAWS, _ONLY, eq(STANDARD.I(W, S(i)), 0)],
     of="samplewise/thm-III.1",
     note="I(W; S) is the mean of the divergence in (a). The theorem allows n = 2^0, and needs n >= 2.",
 )
 def one_example(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting standard with any loss
+    given forall k in N: k = i
+    given I(W; Z[i]) = 0
+    I(W; S) = 0
+    """
     with P.assuming(eq(s(i), _s1(i))) as h:
         position = P.show(eq(k, i), by=P.given(_ONLY))
         at = P.calc(s(k)).eq(s(i), by=position(k=k)).eq(_s1(i), by=h).eq(_s1(k), by=position(k=k))
@@ -89,8 +76,9 @@ def one_example(P: Argument) -> None:
     "samplewise/thm-III.1/n1 shows that at n = 1 none does. For n >= 2, see samplewise/thm-III.1/repaired.",
 )
 def as_printed() -> Built:
-    positive = above(STANDARD.Pr(above(divergence(Q(S), marginal(p, Q)), 0)), 0)
-    return refuted_for_construction(both(positive, PART_B), partition_problem.instance(1, 2))
+    independent = "forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = 1/size(H)*p[z]"
+    conclusion = f"Pr(D(Q[S], P_W) > 0) > 0 and (({independent}) and (forall i in N: I(W; Z[i]) = 0))"
+    return refuted_for_construction(conclusion, partition_problem.instance(1, 2))
 
 
 @ENTRIES.add(
@@ -102,7 +90,7 @@ def as_printed() -> Built:
     "samplewise/thm-III.1-d/every-d shows that at n = 2 no d is enough. With another loss (d) holds.",
 )
 def part_d_as_printed() -> Built:
-    return refuted_for_construction(PART_D, partition_problem.instance(2, 3))
+    return refuted_for_construction("Pr(R - r_S >= 1/4) >= 1/2", partition_problem.instance(2, 3))
 
 
 _HALF, _QUARTER = num(1) / 2, num(1) / 4
@@ -112,14 +100,22 @@ _HALF, _QUARTER = num(1) / 2, num(1) / 4
     "thm-III.1-d/every-d",
     "Against the printed loss in (d), at n = 2",
     "with the printed loss, the gap reaches 1/4 with probability below 1/2, whatever d is",
-    STANDARD.Pr(at_least(STANDARD.gap, _QUARTER)) < _HALF,
-    PAIRS,
     at=AT,
     of="samplewise/thm-III.1-d",
     note="i and k are the two positions, and half the points are odd.",
     entries=ENTRIES,
 )
 def never_half(P: Argument) -> None:
+    """
+    for all element i, k in N; real c
+    given setting standard with any loss
+    given setting partition_learner
+    given setting parity_loss
+    given i != k and (forall j in N: j = i or j = k)
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    Pr(R - r_S >= 1/4) < 1/2
+    """
     P.show(between(0, loss(w, z), 1), by=P.given(BINARY, "w", "z")(w=w, z=z))
     first, uniform, samples = loss(w, s(i)), P.given(UNIFORM), fn(s, iid(p, s))
     own, unlike = indicator(holds(label, w, s)), (1 - sign(parity(s(i))) * sign(parity(s(k)))) / 2

@@ -5,7 +5,8 @@ import sympy as sp
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.terms import Term, eq, fn, num, replace
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import absolute, between, both, log, reals
+from symbolic.language.functions import both, log, reals
+from symbolic.language.reading import read_claim
 from symbolic.numerics.sympy_bridge import to_term
 from symbolic.provers.building import derived, refuted
 from symbolic.provers.context import Context
@@ -14,13 +15,13 @@ from symbolic.provers.scalar.auto import solve
 from symbolic.provers.tactics import substituted
 from symbolic.theorems import evidence
 from symbolic.theorems.derivations import construction, partition
-from symbolic.theorems.scalar_steps import regardless, step
+from symbolic.theorems.scalar_steps import plain_step, regardless, step
 
 ENTRIES = Entries()
 
-k, V, c, m, delta, R, r, P, a, b, n, d, one_sided = reals("k V c m delta R r P a b n d one_sided")
-_HALF, _QUARTER = num(1) / 2, num(1) / 4
-_RISKS = (between(_QUARTER, R, num(3) / 4), eq(r * (1 - r), 0))
+k, R, r, n, d, one_sided = reals("k R r n d one_sided")
+_HALF = num(1) / 2
+_RISKS = ("1/4 <= R <= 3/4", "r*(1 - r) = 0")
 _RISKS_NOTE = "R is the population risk, and r is the empirical risk, which is 0 or 1 on a sample without duplicates."
 
 
@@ -33,9 +34,9 @@ _RISKS_NOTE = "R is the population risk, and r is the empirical risk, which is 0
     "mean, and c is the covariance of two, which Lemma 1 bounds.",
 )
 def variance() -> Built:
-    conclusion = (k - 1) * V / k**2 + (k - 1) * (k - 2) * c / k**2 <= 1 / (4 * k) + delta
-    given = [k >= 2, between(0, V, _QUARTER), delta > 0, between(0, m, 1), c <= delta * m**2]
-    return step(conclusion, given, {k: 4, V: _QUARTER, c: 0, m: _HALF, delta: _QUARTER})
+    given = ["2 <= k", "0 <= V <= 1/4", "0 < delta", "0 <= m <= 1", "c <= delta*m^2"]
+    conclusion = "(k - 1)*V/k^2 + (k - 1)*(k - 2)*c/k^2 <= 1/(4*k) + delta"
+    return plain_step(conclusion, given, k=4, V="1/4", c=0, m="1/2", delta="1/4")
 
 
 @ENTRIES.add(
@@ -46,7 +47,7 @@ def variance() -> Built:
     note=_RISKS_NOTE,
 )
 def two_sided() -> Built:
-    return step(absolute(R - r) >= _QUARTER, _RISKS, {R: _HALF, r: 1})
+    return plain_step("1/4 <= abs(R - r)", _RISKS, R="1/2", r=1)
 
 
 @ENTRIES.add(
@@ -57,7 +58,7 @@ def two_sided() -> Built:
     note=f"{_RISKS_NOTE} This is about the step from the absolute value to (d), and not about the theorem.",
 )
 def without_absolute_value() -> Built:
-    return refuted(Claim(R - r >= _QUARTER, (R, r), _RISKS), {R: _HALF, r: 1})
+    return refuted(read_claim("1/4 <= R - r", _RISKS), {R: _HALF, r: 1})
 
 
 @ENTRIES.add(
@@ -70,8 +71,8 @@ def without_absolute_value() -> Built:
     "part of this certificate. (c) and (d) are premises here.",
 )
 def squared_gap() -> Built:
-    given = [P >= _HALF, P < 1, a >= _QUARTER, eq(P * a + (1 - P) * b, 0)]
-    return step(P * a**2 + (1 - P) * b**2 >= num(1) / 16, given, {P: _HALF, a: _QUARTER, b: -_QUARTER})
+    given = ["1/2 <= P", "P < 1", "1/4 <= a", "P*a + (1 - P)*b = 0"]
+    return plain_step("1/16 <= P*a^2 + (1 - P)*b^2", given, P="1/2", a="1/4", b="-1/4")
 
 
 @ENTRIES.add(

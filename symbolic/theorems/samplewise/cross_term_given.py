@@ -3,7 +3,7 @@
 from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, negation, num, var
 from symbolic.kernel.types import BOOL
 from symbolic.language.functions import absolute, between, differs, indicator, pair, sqrt
-from symbolic.language.probability import LAWS, SUPERSAMPLE, average, dist, i, k, w
+from symbolic.language.probability import LAWS, SUPERSAMPLE, average, i, k, w
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import MU, Pr, X, f, given, mu, o, x
 from symbolic.provers.steps.notation import E as mean
@@ -15,7 +15,7 @@ from symbolic.theorems.samplewise.ghost_gap import CROSS_TERM
 from symbolic.theorems.samplewise.pairs import GIVEN, XOR
 
 ENTRIES = Theorems()
-E, I, T, J, W = SUPERSAMPLE.E, SUPERSAMPLE.I, SUPERSAMPLE.T, SUPERSAMPLE.J, SUPERSAMPLE.W
+E, T, J, W = (SUPERSAMPLE.E, SUPERSAMPLE.T, SUPERSAMPLE.J, SUPERSAMPLE.W)
 _THEOREM, _FIRST = "samplewise/thm-A.2", XOR.instance({i: 0})
 _PAIRS = ((0, 1), (0, 1))
 bit, _known = var("j", BOOL), pair(W, pair(J(i), T))
@@ -28,12 +28,17 @@ _inner = INNER(W, J(i), T)
     "samplewise/eq-49",
     "(49)",
     "a cross term, given first W, J_i and the supersample, and then the supersample",
-    eq(E(CROSS_TERM), E(E(_inner, given=T))),
-    LAWS,
     example=_FIRST,
     of=_THEOREM,
 )
 def conditioned(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting supersample with any loss
+    E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])),
+        k, 1, n)/n)) = E(E(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]])
+        - loss(W, T[k, not J[k]])), k, 1, n)/n) @ W, (J[i], T)) | T))
+    """
     (
         P.calc(E(CROSS_TERM))
         .rewrite(tower(mu=SUPERSAMPLE.weight, f=CROSS_TERM, G=_known).reversed)
@@ -48,12 +53,15 @@ _conditional = mean(given(mu, X, x), f)
     "samplewise/eq-50/range",
     "before (50)",
     "a conditional mean of a quantity in [-1, 1] lies in [-1, 1]",
-    between(-1, _conditional, 1),
-    [dist(mu), forall(o, between(-1, f(o), 1))],
     of="samplewise/eq-50",
     note="Given a value of probability 0, the mean is 0. (50) needs this case, since it draws W and J_i separately.",
 )
 def conditional_range(P: Argument) -> None:
+    """
+    for all type 'X; finite O; distribution mu on O; table f in O -> Real; table X in O -> 'X; element x in 'X
+    given forall y in O: -1 <= f[y] <= 1
+    -1 <= E(f[y], y ~ given(mu, X, x)) <= 1
+    """
     mass, here = Pr(mu, X, x), indicator(eq(X(o), x))
     with P.assuming(ZERO < mass):
         P.show(P.claim.conclusion)

@@ -3,7 +3,7 @@
 from symbolic.kernel.terms import ONE, eq, fn, forall, implies, negation, var
 from symbolic.kernel.types import arrow
 from symbolic.language.functions import differs, indicator, total
-from symbolic.language.probability import Z, dist, i, iid, k, n, over_pairs, p, s, z
+from symbolic.language.probability import Z, i, iid, k, n, over_pairs, p, s, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import B, E
 from symbolic.provers.steps.statements import Theorems
@@ -21,12 +21,16 @@ _keys, _agree = fn(i, key(s(i))), eq(key(s(i)), key(s(k)))
     "samplewise/rho/union-bound",
     "Theorem III.1, proof",
     "a duplicate has probability at most n(n - 1) times that of one value",
-    1 - n * (n - 1) * a <= E(_SAMPLES, fn(s, indicator(distinct(_keys)))),
-    [dist(p), forall(b, eq(E(p, fn(z, indicator(eq(key(z), b)))), a))],
     of="samplewise/rho",
     note="Examples are compared by a key. For the paper's rho, the key is the example itself and a = 1/2^d.",
 )
 def seldom_duplicates(P: Argument) -> None:
+    """
+    for all finite B, N, Z; distribution p on Z; table key in Z -> B; real a
+    given forall x in B: Pr(key[z] = x, z ~ p) = a
+    where n = size(N)
+    1 - n*(n - 1)*a <= Pr(distinct((i in N -> key[s[i]])), s ~ (s in (N -> Z) -> iid(p, s)))
+    """
     chance = P.given(forall(b, eq(E(p, fn(z, indicator(eq(key(z), b)))), a)), "b")
     with P.assuming(differs(i, k)) as apart:
         fresh = P.apply(resample_one(p=p, f=fn(s, indicator(_agree)), k=k))

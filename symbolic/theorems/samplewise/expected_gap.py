@@ -81,11 +81,15 @@ def _decoupled(P: Argument, subset: Term, size: Term, seen: Term, F: Term) -> Le
     "samplewise/xu-raginsky",
     "Section I-A",
     "the expected gap is bounded by the information about the sample",
-    GAP <= sqrt(2 * sigma**2 * information(W, S) / n),
-    GIVEN,
     example=FIRST.instance(_SIGMA),
 )
 def xu_raginsky(P: Argument) -> None:
+    """
+    for all real sigma
+    given setting standard with any loss
+    given forall w in H: subgaussian(p, loss[w], sigma)
+    abs(E(R - r_S)) <= sqrt(2*sigma^2*I(W; S)/n)
+    """
     excess = fn(w, fn(s, empirical_risk(loss, s, w) - risk(p, loss, w)))
     decoupled = _decoupled(P, EVERYTHING, n, S, excess)
     P.calc(GAP).eq(absolute(-mean(excess(W, S)))).le(P.claim.conclusion.args[1], by=decoupled)
@@ -95,11 +99,15 @@ def xu_raginsky(P: Argument) -> None:
     "samplewise/eq-1",
     "(1)",
     "the expected gap is bounded by the information about single examples",
-    GAP <= average(i, sqrt(2 * sigma**2 * information(W, S(i)))),
-    GIVEN,
     example=FIRST.instance(_SIGMA),
 )
 def eq_1(P: Argument) -> None:
+    """
+    for all real sigma
+    given setting standard with any loss
+    given forall w in H: subgaussian(p, loss[w], sigma)
+    abs(E(R - r_S)) <= sum(sqrt(2*sigma^2*I(W; Z[i])), i, 1, n)/n
+    """
     own = fn(w, fn(z, risk(p, loss, w) - loss(w, z)))
     shortfall = fn(z, exp(-t * (loss(w, z) - E(p, loss(w)))))
     moment = P.show(
@@ -123,14 +131,20 @@ def eq_1(P: Argument) -> None:
     "samplewise/eq-2",
     "(2)",
     "the expected gap is bounded by the information about subsets of m examples",
-    GAP <= over_subsets(m, sqrt(2 * sigma**2 * information(W, restricted(S, u)) / m)),
-    [*GIVEN, ONE <= m, m <= n],
-    integers=[m],
     example=FIRST.instance({**_SIGMA, m: ONE}),
     note="U is uniform on the subsets with m members, and independent of (W, S). So given U = u, the disintegrated "
     "information is I(W; Z_u).",
 )
 def eq_2(P: Argument) -> None:
+    """
+    for all real sigma; integer m
+    given setting standard with any loss
+    given forall w in H: subgaussian(p, loss[w], sigma)
+    given 1 <= m
+    given m <= n
+    abs(E(R - r_S)) <= sum(ind(sum(ind(u[i]), i, 1, n) = m)*sqrt(2*sigma^2*I(W; restricted(S, u))/m),
+        u in (N -> Bool))/binomial(n, m)
+    """
     seen = var("v", arrow(N, Z, BOOL))
     excess = fn(w, fn(seen, total(i, total(z, indicator(seen(i, z)) * centred(w, z))) / m))
     part, weight = mean(excess(W, restricted(S, u))), uniform_subsets(m)

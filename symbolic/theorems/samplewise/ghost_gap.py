@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from symbolic.kernel.terms import Term, eq, fn, num, var
+from symbolic.kernel.terms import eq, fn, num, var
 from symbolic.language.functions import differs, indicator, total
 from symbolic.language.probability import (
     LAWS,
@@ -47,63 +47,79 @@ _centred_mean = average(i, loss(W, UNUSED(i)) - R)
 _THEOREM = "samplewise/thm-A.2"
 
 
-def _display(
-    number: int, summary: str, conclusion: Term, given: tuple[Term, ...] = LAWS, note: str = ""
-) -> Callable[[Steps], Statement]:
+def _display(number: int, summary: str, note: str = "") -> Callable[[Steps], Statement]:
     return ENTRIES.state(
-        f"samplewise/eq-{number}",
-        f"({number})",
-        summary,
-        conclusion,
-        given,
-        example=XOR.instance(),
-        of=_THEOREM,
-        note=note,
+        f"samplewise/eq-{number}", f"({number})", summary, example=XOR.instance(), of=_THEOREM, note=note
     )
 
 
-@_display(37, "the squared gap, with its sign turned", eq(G2, STANDARD.E((STANDARD.r - STANDARD.R) ** 2)))
+@_display(37, "the squared gap, with its sign turned")
 def turned(P: Argument) -> None:
+    """
+    given setting standard with any loss
+    E((R - r_S)^2) = E((r_S - R)^2)
+    """
     P.show(P.claim.conclusion)
 
 
-@_display(38, "the squared gap is the same in the supersample setting", eq(G2, E((r - R) ** 2)))
+@_display(38, "the squared gap is the same in the supersample setting")
 def on_supersample(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    E((R - r_S)^2) = E~((r_S - R)^2)
+    """
     squared = fn(s, fn(w, (empirical_risk(loss, s, w) - risk(p, loss, w)) ** 2))
     P.show(P.claim.conclusion, by=standard_law(p=p, F=squared))
 
 
-@_display(
-    39,
-    "the risk on the unused half, added and taken away",
-    eq(E((r - R) ** 2), E((r - R + unused_risk - unused_risk) ** 2)),
-)
+@_display(39, "the risk on the unused half, added and taken away")
 def added(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    E((r_S - R)^2) = E((r_S - R + r(selected(T, (i in N -> not J[i])), W) - r(selected(T, (i in N -> not J[i])), W))^2)
+    """
     P.show(P.claim.conclusion)
 
 
 @_display(
     40,
     "the square of a sum is at most twice the sum of the squares",
-    E((r - R) ** 2) <= 2 * B + 2 * _unused_noise,
     note="(40) and (41) are the two lines of this one inequality.",
 )
 def two_squares(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    E((r_S - R)^2) <= 2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+        + 2*E((r(selected(T, (i in N -> not J[i])), W) - R)^2)
+    """
     P.calc(0).le(E((r - 2 * unused_risk + R) ** 2)).eq(2 * B + 2 * _unused_noise - E((r - R) ** 2))
 
 
-@_display(42, "the population risk, moved into the sum", eq(2 * B + 2 * _unused_noise, 2 * B + 2 * E(_centred_mean**2)))
+@_display(42, "the population risk, moved into the sum")
 def centred(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2) + 2*E((r(selected(T, (i in N -> not J[i])), W) - R)^2)
+        = 2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+        + 2*E((sum(loss(W, selected(T, (k in N -> not J[k]))[i]) - R, i, 1, n)/n)^2)
+    """
     inside = P.show(eq(unused_risk - R, _centred_mean), unfold=empirical_risk)
     P.show(P.claim.conclusion, by=inside)
 
 
-@_display(
-    43,
-    "the second mean, taken given W first",
-    eq(2 * B + 2 * E(_centred_mean**2), 2 * B + 2 * E(E(_centred_mean**2, given=W))),
-)
+@_display(43, "the second mean, taken given W first")
 def given_hypothesis(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+        + 2*E((sum(loss(W, selected(T, (k in N -> not J[k]))[i]) - R, i, 1, n)/n)^2)
+        = 2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+        + 2*E(E((sum(loss(W, selected(T, (k in N -> not J[k]))[i]) - R, i, 1, n)/n)^2 | W))
+    """
     P.calc(2 * B + 2 * E(_centred_mean**2)).rewrite(tower(mu=SUPERSAMPLE.weight, f=_centred_mean**2, G=W).reversed)
 
 
@@ -129,8 +145,13 @@ def unused_variance(P: Argument) -> None:
     )
 
 
-@_display(44, "the squared gap is at most 2B + 1/(2n)", G2 <= 2 * B + 1 / (2 * n), GIVEN)
+@_display(44, "the squared gap is at most 2B + 1/(2n)")
 def by_unused_half(P: Argument) -> None:
+    """
+    given setting supersample
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    E((R - r_S)^2) <= 2*E~((r_S - r(selected(T, (i in N -> not J[i])), W))^2) + 1/(2*n)
+    """
     P.show(P.claim.conclusion, by=[on_supersample, two_squares, unused_variance])
 
 
@@ -165,22 +186,29 @@ def by_jensen(P: Argument) -> None:
     )
 
 
-_of_differences = E(average(i, difference(i)) ** 2)
 _expanded = total(i, E(difference(i) ** 2)) / n**2 + over_pairs(C) / n**2
 
 
-@_display(45, "B, by the differences of losses on each pair", eq(B, _of_differences))
+@_display(45, "B, by the differences of losses on each pair")
 def by_differences(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+        = E((sum(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]), i, 1, n)/n)^2)
+    """
     P.show(P.claim.conclusion, unfold=RISKS)
 
 
-@_display(
-    46,
-    "the square, expanded",
-    eq(_of_differences, _expanded),
-    note="(46) and (47) are the two lines of this one equation.",
-)
+@_display(46, "the square, expanded", note="(46) and (47) are the two lines of this one equation.")
 def expanded(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    E((sum(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]), i, 1, n)/n)^2)
+        = sum(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))^2), i, 1, n)/n^2
+        + pairs(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))), i,
+        k)/n^2
+    """
     P.show(P.claim.conclusion)
 
 
@@ -204,6 +232,13 @@ def by_cross_terms(P: Argument) -> None:
     )
 
 
-@_display(48, "B is at most 1/n plus the mean cross term", B <= 1 / n + E(average(i, CROSS_TERM)), GIVEN)
+@_display(48, "B is at most 1/n plus the mean cross term")
 def by_mean_cross_term(P: Argument) -> None:
+    """
+    given setting supersample
+    where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
+    E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+        <= 1/n + E(sum((loss(W, T[i, J[i]]) - loss(W,
+        T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])), k, 1, n)/n), i, 1, n)/n)
+    """
     P.show(P.claim.conclusion, by=by_cross_terms)

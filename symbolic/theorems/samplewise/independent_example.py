@@ -5,7 +5,6 @@ from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, conjunction, eq, fn, 
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import both, fst, indicator, pair, snd, sqrt, total
 from symbolic.language.probability import (
-    LAWS,
     SAMPLE,
     STANDARD,
     SUPERSAMPLE,
@@ -15,7 +14,6 @@ from symbolic.language.probability import (
     Standard,
     Z,
     average,
-    dist,
     i,
     iid,
     k,
@@ -62,14 +60,15 @@ _FACTORS = forall(_x, forall(_y, eq(_both, _f(_x) * _g(_y))))
 
 
 @ENTRIES.state(
-    "samplewise/independence/factors",
-    "proof of (b)",
-    "a joint law that is any product carries no information",
-    eq(I(mu, _X, _Y), 0),
-    [dist(mu), _FACTORS],
-    of=_OF,
+    "samplewise/independence/factors", "proof of (b)", "a joint law that is any product carries no information", of=_OF
 )
 def factors(P: Argument) -> None:
+    """
+    for all finite A, B; random X in A; random Y in B; table f in A -> Real; table g in B -> Real
+    given finite
+    given forall x in A: forall y in B: Pr(X = x and Y = y) = f[x]*g[y]
+    I(X; Y) = 0
+    """
     law, Pr = P.given(_FACTORS), DEFINITIONS["Pr"]
     first = P.calc(Pr(mu, _X, _x)).eq(total(_y, _both), unfold=Pr).rewrite(law)
     second = P.calc(Pr(mu, _Y, _y)).eq(total(_x, _both), unfold=Pr).rewrite(law)
@@ -86,14 +85,15 @@ def factors(P: Argument) -> None:
 
 
 @ENTRIES.state(
-    "samplewise/independence/information",
-    "proof of (b)",
-    "an independent example carries no information",
-    eq(STANDARD.I(W, S(i)), 0),
-    [*LAWS, INDEPENDENT],
-    of=_OF,
+    "samplewise/independence/information", "proof of (b)", "an independent example carries no information", of=_OF
 )
 def no_information(P: Argument) -> None:
+    """
+    for all table q in H -> Real; element i in N
+    given setting standard with any loss
+    given forall k in N: forall w in H: forall z in Z: Pr(W = w and Z[k] = z) = q[w]*p[z]
+    I(W; Z[i]) = 0
+    """
     P.apply(factors(mu=STANDARD.weight, X=STANDARD.function(W), Y=STANDARD.function(S(i)), f=q, g=p))
 
 
@@ -115,14 +115,15 @@ def mean_apart(P: Argument) -> None:
 
 
 @ENTRIES.state(
-    "samplewise/independence/gap",
-    "proof of (c)",
-    "(b) gives (c), whatever the loss",
-    eq(STANDARD.E(STANDARD.gap), 0),
-    [*LAWS, INDEPENDENT],
-    of="samplewise/thm-III.1-c",
+    "samplewise/independence/gap", "proof of (c)", "(b) gives (c), whatever the loss", of="samplewise/thm-III.1-c"
 )
 def no_mean_gap(P: Argument) -> None:
+    """
+    for all table q in H -> Real
+    given setting standard with any loss
+    given forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = q[w]*p[z]
+    E(R - r_S) = 0
+    """
     centred = fn(w, fn(z, risk(p, loss, w) - loss(w, z)))
     each = (
         P.calc(STANDARD.E(centred(W, S(i))))
@@ -139,11 +140,15 @@ _T, _J, _W = SUPERSAMPLE.T, SUPERSAMPLE.J, SUPERSAMPLE.W
     "samplewise/sec-IV/bit-hidden",
     "Section IV",
     "the hypothesis and one pair say nothing of that pair's bit",
-    eq(SUPERSAMPLE.I(pair(_W, _T(i)), _J(i)), 0),
-    [*LAWS, INDEPENDENT],
     of="samplewise/sec-IV/vanish",
 )
 def bit_hidden(P: Argument) -> None:
+    """
+    for all table q in H -> Real; element i in N
+    given setting supersample with any loss
+    given forall k in N: forall w in H: forall z in Z: Pr(W = w and Z[k] = z) = q[w]*p[z]
+    I~(W, T[i]; J[i]) = 0
+    """
     t, t1, b, x = var("t", arrow(BOOL, Z)), var("t1", arrow(BOOL, Z)), var("b", BOOL), var("x", BOOL)
     T, J, ghost = var("T", _T.type), var("J", arrow(N, BOOL)), var("s1", SAMPLE)
     agree = both(eq(t1(b), t(b)), eq(t1(negation(b)), t(negation(b))))
@@ -198,11 +203,17 @@ VANISH = conjunction(eq(BOUNDS[number], 0) for number in (17, 19, 20))
     "samplewise/sec-IV/vanish/independent",
     "Section IV",
     "(17), (19) and (20) are 0 whenever (b) holds",
-    VANISH,
-    [*LAWS, INDEPENDENT],
     of="samplewise/sec-IV/vanish",
 )
 def bounds_vanish(P: Argument) -> None:
+    """
+    for all table q in H -> Real
+    given setting supersample with any loss
+    given forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = q[w]*p[z]
+    sum(E~(sqrt(2*I~(W; J[i] @ T[i]))), i, 1, n)/n = 0
+        and sum(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n = 0
+        and sum(E~(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n = 0
+    """
     space, weight, outcome = SUPERSAMPLE, SUPERSAMPLE.weight, SUPERSAMPLE.outcome
     losses = space.losses(i)
     w_, t_, j_, losses_, seen = map(space.function, (_W, _T(i), _J(i), losses, pair(_W, _T(i))))

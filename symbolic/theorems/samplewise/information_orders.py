@@ -1,11 +1,10 @@
 """Remarks 2 and 3: with the mean inside the root, more conditioning never gives a smaller bound."""
 
 from fractions import Fraction
-from itertools import pairwise
 
-from symbolic.kernel.terms import Term, conjunction, fn
-from symbolic.language.functions import pair, sqrt
-from symbolic.language.probability import LAWS, SUPERSAMPLE, Tables, i, k, n, over_pairs
+from symbolic.kernel.terms import Term, fn
+from symbolic.language.functions import pair
+from symbolic.language.probability import SUPERSAMPLE, Tables, i, k
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.statements import Theorems
@@ -22,16 +21,6 @@ _TWO = (pair(_losses(i), _losses(k)), fn(bits, pair(bits(i), bits(k))), fn(pairs
 """What is seen, the bits that it tells about, and the pairs that they pick from."""
 
 
-def _informations(seen: Term, its_bits: Term, its_pairs: Term) -> list[Term]:
-    """Given nothing, given the pairs at the same positions, and given all pairs."""
-    conditional = (SUPERSAMPLE.E(SUPERSAMPLE.I(seen, its_bits(J), given)) for given in (its_pairs(T), T))
-    return [SUPERSAMPLE.I(seen, its_bits(J)), *conditional]
-
-
-def _increasing(terms: list[Term]) -> Term:
-    return conjunction(first <= second for first, second in pairwise(terms))
-
-
 def _ordered(P: Argument, seen: Term, its_bits: Term, its_pairs: Term) -> list[Lemma]:
     few, every = (P.apply(bits_independent(h=its_bits, g=known)) for known in (its_pairs, fn(pairs, pairs)))
     mu, X, Y, some = SUPERSAMPLE.weight, *map(SUPERSAMPLE.function, (seen, its_bits(J), its_pairs(T)))
@@ -45,12 +34,16 @@ def _ordered(P: Argument, seen: Term, its_bits: Term, its_pairs: Term) -> list[L
     "samplewise/remark-2",
     "Remark 2",
     "the information in the losses on a pair grows as that pair, and then all pairs, are given",
-    _increasing(_informations(*_ONE)),
-    LAWS,
     example=_AND.instance({i: 0}),
     note="The loss need not be bounded.",
 )
 def remark_2(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting supersample with any loss
+    I(loss(W, T[i, false]), loss(W, T[i, true]); J[i]) <= I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] | T[i])
+        <= I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] | T)
+    """
     P.show(P.claim.conclusion, by=_ordered(P, *_ONE))
 
 
@@ -58,10 +51,17 @@ def remark_2(P: Argument) -> None:
     "samplewise/remark-3",
     "Remark 3",
     "with the mean inside the root, the right sides have (53) <= (54) <= (55)",
-    _increasing([5 / (2 * n) + 2 / n**2 * over_pairs(sqrt(2 * information)) for information in _informations(*_TWO)]),
-    LAWS,
     example=_AND.instance(),
     note="The loss need not be bounded.",
 )
 def remark_3(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        J[i], J[k])), i, k) <= 5/(2*n)
+        + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        J[i], J[k] | T[i], T[k])), i, k)
+        <= 5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]),
+        loss(W, T[k, true]); J[i], J[k] | T)), i, k)
+    """
     P.show(P.claim.conclusion, by=_ordered(P, *_TWO))

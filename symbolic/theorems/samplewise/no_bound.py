@@ -1,7 +1,7 @@
 """What the paper concludes from Theorem III.1: three kinds of sample-wise bound cannot exist."""
 
 from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, negation, num, var
-from symbolic.language.functions import at_least, between, both, either, indicator, maximum, total
+from symbolic.language.functions import between, both, either, indicator, maximum, total
 from symbolic.language.probability import average, count, empirical_risk, i, k, n, risk, size
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma
@@ -44,7 +44,7 @@ from symbolic.theorems.samplewise.table_learner import (
 ENTRIES = Theorems()
 S, W = SPACE.S, SPACE.W
 _NAME = "After Theorem III.1, by another learner"
-_GIVEN, _HALF, _QUARTER = (*TABLE, table.TABLE_LOSS), num(1) / 2, num(1) / 4
+_HALF, _QUARTER = (num(1) / 2, num(1) / 4)
 _GAP = ENTRIES.abbreviate(
     "table_gap",
     "The population risk of the table W, less its empirical risk on the sample S.",
@@ -75,10 +75,14 @@ _NOTE = (
 )
 
 
-@ENTRIES.state(
-    f"{ID}/table/blind", _NAME, "it is a learning problem with (b)", _BLIND, _GIVEN, example=table.SMALLER, of=OF
-)
+@ENTRIES.state(f"{ID}/table/blind", _NAME, "it is a learning problem with (b)", example=table.SMALLER, of=OF)
 def blind(P: Argument) -> None:
+    """
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    is_learning_problem and (independent_of_each_example and (forall i in N: samplewise_information(i) = 0))
+    """
     P.apply(for_tables(table.laws))
     P.show(table.INDEPENDENT, by=for_tables(table.independence))
     none = P.apply(no_information(p=p, Q=Q, q=table.EVEN, i=i))
@@ -91,15 +95,17 @@ _agreement = average(k, sign(w(key(s(k)))) * sign(bit(s(k))))
 
 
 @ENTRIES.state(
-    f"{ID}/table/gap",
-    _NAME,
-    "the gap is half the mean agreement of table and sample",
-    both(eq(_gap(s, w), _agreement / 2), _gap(s, w) <= _HALF),
-    _GIVEN,
-    example=table.SMALLER,
-    of=OF,
+    f"{ID}/table/gap", _NAME, "the gap is half the mean agreement of table and sample", example=table.SMALLER, of=OF
 )
 def gap_value(P: Argument) -> None:
+    """
+    for all table s in N -> (B * (Bool * Bool)); table w in B -> Bool
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    where n = size(N)
+    table_gap(s, w) = sum(plus_minus(w[key_of(s[i])])*plus_minus(bit_of(s[i])), i in N)/n/2 and table_gap(s, w) <= 1/2
+    """
     rule = P.given(LOSS)
     half = (
         P.calc(risk(p, loss, w)).eq(total(z, p(z) * loss(w, z)), unfold=risk).rewrite(P.given(UNIFORM), rule).eq(_HALF)
@@ -115,12 +121,18 @@ def gap_value(P: Argument) -> None:
     f"{ID}/table/mean-gap",
     _NAME,
     "on a sample with different keys, the mean gap is 1/2 or -1/2, as the coins say",
-    implies(_apart, eq(_mean_gap(s), direction(s) / 2)),
-    _GIVEN,
     example=table.SMALLER,
     of=OF,
 )
 def mean_gap(P: Argument) -> None:
+    """
+    for all table s in N -> (B * (Bool * Bool))
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    distinct((i in N -> key_of(s[i]))) => E(table_gap(s, W), W ~ Q[s])
+        = plus_minus(coin_of(s[i1]))*plus_minus(coin_of(s[i2]))/2
+    """
     value = P.show(eq(_gap(s, w), _agreement / 2), by=for_tables(gap_value))
     entry = P.apply(for_tables(table.entry_mean)(s=s, b=b))
     with P.assuming(_apart) as apart:
@@ -154,12 +166,20 @@ _ALL_APART, _COPIED = E(SAMPLES, fn(s, indicator(_apart))), E(SAMPLES, fn(s, ind
     f"{ID}/table/often",
     _NAME,
     "the keys mostly differ, and about half the time the bits are copied",
-    both(1 - _CLASH <= _ALL_APART, _HALF - _CLASH <= _COPIED),
-    _GIVEN,
     example=table.SMALLER,
     of=OF,
 )
 def often(P: Argument) -> None:
+    """
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    where n = size(N)
+    1 - n*(n - 1)/size(B) <= Pr(distinct((i in N -> key_of(s[i]))), s ~ (s in (N -> (B * (Bool * Bool))) -> iid(p, s)))
+        and 1/2 - n*(n - 1)/size(B)
+        <= E(ind(distinct((i in N -> key_of(s[i]))))*((1 + plus_minus(coin_of(s[i1]))*plus_minus(coin_of(s[i2])))/2),
+        s ~ (s in (N -> (B * (Bool * Bool))) -> iid(p, s)))
+    """
     P.apply(for_tables(table.laws))
     uniform = P.given(UNIFORM)
     chance = P.calc(total(z, p(z) * indicator(eq(key(z), b)))).rewrite(uniform).eq(1 / size(B))
@@ -205,13 +225,19 @@ def _conclude(P: Argument, floor: Term, by_sample: Lemma, quantity: Term, least:
     f"{ID}/squared",
     _NAME,
     "no sample-wise bound on the squared gap: it stays near 1/4 with no sample-wise information",
-    both(_BLIND, at_least(SPACE.E(_gap(S, W) ** 2), (1 - _CLASH) / 4)),
-    _GIVEN,
     example=EXAMPLE,
     of=OF,
     note=_NOTE,
 )
 def squared(P: Argument) -> None:
+    """
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    where n = size(N)
+    (is_learning_problem and (independent_of_each_example and (forall i in N: samplewise_information(i) = 0)))
+        and E(table_gap(S, W)^2, (S, W) ~ standard(p, Q)) >= (1 - n*(n - 1)/size(B))/4
+    """
     steered, square = _start(P), fn(s, fn(w, _gap(s, w) ** 2))
     with P.assuming(_apart) as apart:
         chain = P.calc(indicator(_apart) / 4).eq((direction(s) / 2) ** 2, by=apart).eq(_mean_gap(s) ** 2, by=steered)
@@ -242,13 +268,19 @@ def _where_copied(P: Argument, quantity: Term, reached: Lemma) -> None:
     f"{ID}/single-draw",
     _NAME,
     "no sample-wise single-draw bound: the gap is at least 1/4 about half the time",
-    both(_BLIND, at_least(SPACE.Pr(at_least(_gap(S, W), _QUARTER)), _HALF - _CLASH)),
-    _GIVEN,
     example=EXAMPLE,
     of=OF,
     note=_NOTE,
 )
 def single_draw(P: Argument) -> None:
+    """
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    where n = size(N)
+    (is_learning_problem and (independent_of_each_example and (forall i in N: samplewise_information(i) = 0)))
+        and Pr(table_gap(S, W) >= 1/4, (S, W) ~ standard(p, Q)) >= 1/2 - n*(n - 1)/size(B)
+    """
     P.apply(for_tables(table.laws))
     t, hit = var("t"), fn(s, fn(w, indicator(_QUARTER <= _gap(s, w))))
     with P.assuming(t <= _HALF):
@@ -264,13 +296,19 @@ def single_draw(P: Argument) -> None:
     f"{ID}/pac-bayes",
     _NAME,
     "no sample-wise PAC-Bayes bound: the mean gap given S is 1/2 for about half the samples",
-    both(_BLIND, at_least(SPACE.Pr(at_least(_mean_gap(S), _HALF)), _HALF - _CLASH)),
-    _GIVEN,
     example=EXAMPLE,
     of=OF,
     note=f"The event is about the gap averaged over W for a fixed S, and so is not that of (d). {_NOTE}",
 )
 def pac_bayes(P: Argument) -> None:
+    """
+    given setting table_learner
+    given setting table_loss
+    given i1 != i2
+    where n = size(N)
+    (is_learning_problem and (independent_of_each_example and (forall i in N: samplewise_information(i) = 0)))
+        and Pr(E(table_gap(S, W), W ~ Q[S]) >= 1/2, (S, u) ~ standard(p, Q)) >= 1/2 - n*(n - 1)/size(B)
+    """
     P.apply(for_tables(table.laws))
     hit = fn(s, fn(w, indicator(_HALF <= _mean_gap(s))))
     with P.assuming(eq(_mean_gap(s), _HALF)) as half:

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from symbolic.kernel.terms import Term, eq, fn, num, var
+from symbolic.kernel.terms import Term, fn, num, var
 from symbolic.kernel.types import product
-from symbolic.language.functions import absolute, between, differs, fst, pair, snd, sqrt, total
+from symbolic.language.functions import between, differs, fst, pair, snd, sqrt, total
 from symbolic.language.probability import (
     LAWS,
     STANDARD,
@@ -49,7 +49,7 @@ PAIR = pair(S(i), S(k))
 CROSS, DIAGONAL = mean(F(W, PAIR)), mean(centred(W, S(i)) ** 2)
 APART = mean(E(STANDARD.weight, fn(other, F(W, pair(fst(other)(i), fst(other)(k))))))
 """The cross term when W and the two examples come from independent runs."""
-_TWO, _EXAMPLE = (*GIVEN, differs(i, k)), XOR.instance({i: 0, k: 1})
+_EXAMPLE = XOR.instance({i: 0, k: 1})
 BOUND = 1 / n + over_pairs(sqrt(2 * information(W, PAIR))) / n**2
 
 
@@ -57,12 +57,15 @@ BOUND = 1 / n + over_pairs(sqrt(2 * information(W, PAIR))) / n**2
     "samplewise/thm-V.1/expansion",
     "Theorem V.1, proof",
     "the squared gap is a diagonal plus cross terms",
-    eq(G2, total(i, DIAGONAL) / n**2 + over_pairs(CROSS) / n**2),
-    GIVEN,
     example=XOR.instance(),
     of="samplewise/thm-V.1",
 )
 def expansion(P: Argument) -> None:
+    """
+    given setting standard
+    E((R - r_S)^2) = sum(E((loss(W, Z[i]) - R)^2), i, 1, n)/n^2
+        + pairs(E((loss(W, Z[i]) - R)*(loss(W, Z[k]) - R)), i, k)/n^2
+    """
     P.show(P.claim.conclusion, unfold=empirical_risk)
 
 
@@ -70,12 +73,16 @@ def expansion(P: Argument) -> None:
     "samplewise/thm-V.1/uncorrelated",
     "Theorem V.1, proof",
     "under the product law a cross term is 0",
-    eq(APART, 0),
-    _TWO,
     example=_EXAMPLE,
     of="samplewise/thm-V.1",
 )
 def uncorrelated(P: Argument) -> None:
+    """
+    for all element i, k in N
+    given setting standard
+    given i != k
+    E(E((loss(W, s[i]) - R)*(loss(W, s[k]) - R), (s, w) ~ standard(p, Q))) = 0
+    """
     fixed = (
         P.calc(mean(F(w, PAIR)))
         .eq(E(p, fn(z, E(p, fn(y, centred(w, z) * centred(w, y))))), by=pair_law)
@@ -85,15 +92,16 @@ def uncorrelated(P: Argument) -> None:
 
 
 @ENTRIES.state(
-    "samplewise/eq-23",
-    "(23)",
-    "Lemma 2 for one pair of examples",
-    absolute(CROSS - APART) <= sqrt(2 * information(W, PAIR)),
-    _TWO,
-    example=_EXAMPLE,
-    of="samplewise/thm-V.1",
+    "samplewise/eq-23", "(23)", "Lemma 2 for one pair of examples", example=_EXAMPLE, of="samplewise/thm-V.1"
 )
 def eq_23(P: Argument) -> None:
+    """
+    for all element i, k in N
+    given setting standard
+    given i != k
+    abs(E((loss(W, Z[i]) - R)*(loss(W, Z[k]) - R))
+        - E(E((loss(W, s[i]) - R)*(loss(W, s[k]) - R), (s, w) ~ standard(p, Q)))) <= sqrt(2*I(W; Z[i], Z[k]))
+    """
     weight = independent(STANDARD.weight, STANDARD.weight)
     runs = var("u", weight.type.parts[0])
     X, Y = STANDARD.function(W), STANDARD.function(PAIR)
@@ -106,11 +114,13 @@ def eq_23(P: Argument) -> None:
     "samplewise/thm-V.1",
     "Theorem V.1",
     "the squared gap is bounded by the information about pairs of examples",
-    G2 <= BOUND,
-    GIVEN,
     example=XOR.instance(),
 )
 def theorem_v_1(P: Argument) -> None:
+    """
+    given setting standard
+    E((R - r_S)^2) <= 1/n + pairs(sqrt(2*I(W; Z[i], Z[k])), i, k)/n^2
+    """
     root = sqrt(2 * information(W, PAIR))
     P.show(centred(w, z) ** 2 <= 1)
     diagonal = P.show(DIAGONAL <= 1)
@@ -132,12 +142,16 @@ _pair_root, _one_root = sqrt(information(W, PAIR) / 2), sqrt(information(W, S(i)
     "samplewise/thm-V.1/sharper/cross",
     "Theorem V.1, sharper",
     "a product of two centred losses lies in an interval of length 1",
-    CROSS <= _pair_root,
-    _TWO,
     example=_EXAMPLE,
     of="samplewise/thm-V.1/sharper",
 )
 def sharper_cross(P: Argument) -> None:
+    """
+    for all element i, k in N
+    given setting standard
+    given i != k
+    E((loss(W, Z[i]) - R)*(loss(W, Z[k]) - R)) <= sqrt(I(W; Z[i], Z[k])/2)
+    """
     low = fn(w, -risk(p, loss, w) * (1 - risk(p, loss, w)))
     P.show(between(low(w), centred(w, z) * centred(w, y), low(w) + 2 * _half))
     decoupled = P.apply(decoupling_bounded(mu=STANDARD.weight, X=W, Y=PAIR, F=F, low=low, sigma=_half))
@@ -148,12 +162,15 @@ def sharper_cross(P: Argument) -> None:
     "samplewise/thm-V.1/sharper/diagonal",
     "Theorem V.1, sharper",
     "a squared centred loss has mean at most 1/4 on a fresh example",
-    DIAGONAL <= _quarter + _one_root,
-    GIVEN,
     example=XOR.instance({i: 0}),
     of="samplewise/thm-V.1/sharper",
 )
 def sharper_diagonal(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting standard
+    E((loss(W, Z[i]) - R)^2) <= 1/4 + sqrt(I(W; Z[i])/2)
+    """
     square = fn(w, fn(z, centred(w, z) ** 2))
     P.show(between(0, square(w, z), 1))
     decoupled = P.apply(decoupling_bounded(mu=STANDARD.weight, X=W, Y=S(i), F=square, low=fn(w, 0), sigma=_half))
@@ -168,13 +185,15 @@ def sharper_diagonal(P: Argument) -> None:
     "samplewise/thm-V.1/sharper",
     "Theorem V.1, sharper",
     "1/(4n) and half the pair terms, at the price of a sum over single examples",
-    G2 <= 1 / (4 * n) + over_pairs(_pair_root) / n**2 + total(i, _one_root) / n**2,
-    GIVEN,
     example=XOR.instance(),
     of="samplewise/thm-V.1",
     note="This is not in the paper.",
 )
 def sharper(P: Argument) -> None:
+    """
+    given setting standard
+    E((R - r_S)^2) <= 1/(4*n) + pairs(sqrt(I(W; Z[i], Z[k])/2), i, k)/n^2 + sum(sqrt(I(W; Z[i])/2), i, 1, n)/n^2
+    """
     (
         P.calc(G2)
         .eq(total(i, DIAGONAL) / n**2 + over_pairs(CROSS) / n**2, by=expansion)

@@ -4,7 +4,6 @@ from symbolic.kernel.claims import Instance
 from symbolic.kernel.terms import FALSE, ONE, TRUE, Term, conjunction, eq, fn, forall, implies, negation, num, var
 from symbolic.language.functions import (
     absolute,
-    at_least,
     between,
     both,
     differs,
@@ -70,13 +69,12 @@ def mate(table: Term, point: Term) -> Term:
 _TWO = both(differs(i, k), forall(j, either(eq(j, i), eq(j, k))))
 BITS = forall(z, either(eq(parity(z), 0), eq(parity(z), 1)))
 HALF_ODD = eq(total(z, parity(z)), size(Z) / 2)
-_PARITY_LOSS = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "parity_loss",
     "(12): the loss of z is the xor of its block, and is 0 or 1; parity[z] is the xor of the bits of z, which is 1 for "
     "half the points.",
     conjunction([BITS, HALF_ODD, PRINTED_LOSS, BINARY]),
 )
-PAIRS = (_TWO, _PARITY_LOSS)
 AT = Instance({**example(2).values, i: 0, k: 1}, example(2).sizes)
 _OF = "samplewise/sec-IV/eq-21-limit"
 _LEAST = num(1) / 4 - 1 / size(Z)
@@ -152,13 +150,21 @@ def _term(position: Term) -> Term:
     "sec-IV/eq-21-limit/term",
     "Against the limit of (21), one step",
     "at n = 2, a term of (21) stays near 1/4 or above",
-    _LEAST <= _term(i),
-    PAIRS,
     at=AT,
     of=_OF,
     entries=ENTRIES,
 )
 def one_term(P: Argument) -> None:
+    """
+    for all element i, k in N; real c
+    given setting supersample with any loss
+    given setting partition_learner
+    given setting parity_loss
+    given i != k and (forall j in N: j = i or j = k)
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    1/4 - 1/size(Z) <= E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T)))
+    """
     x, y = var("x"), var("y")
     for bit, given in ((parity(z), P.given(BITS, "z")(z=z)), (loss(w, z), P.given(BINARY, "w", "z")(w=w, z=z))):
         P.show(between(-1, sign(bit), 1), by=given)
@@ -253,14 +259,22 @@ def one_term(P: Argument) -> None:
     "sec-IV/eq-21-limit/lower-bound",
     "Against the limit of (21), at n = 2",
     "at n = 2, (21) is at least 1/4 - 1/2^d on the construction, so it does not tend to 0",
-    at_least(BOUNDS[21], _LEAST),
-    PAIRS,
     at=AT,
     of=_OF,
     note="The paper says that (21) tends to 0 as d grows. i and k are the two positions, and half the points are odd.",
     entries=ENTRIES,
 )
 def stays_large(P: Argument) -> None:
+    """
+    for all element i, k in N; real c
+    given setting supersample with any loss
+    given setting partition_learner
+    given setting parity_loss
+    given i != k and (forall j in N: j = i or j = k)
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    sum(E(sqrt(2*I(loss(W, T[j, false]), loss(W, T[j, true]); J[j] @ T))), j, 1, n)/n >= 1/4 - 1/size(Z)
+    """
     term = one_term(p=p, Q=Q, loss=loss, label=label, parity=parity, c=c)
     listed = P.show(either(eq(j, i), eq(j, k)))
     turned = [P.show(differs(k, i)), P.show(either(eq(j, k), eq(j, i)), by=listed(j=j))]

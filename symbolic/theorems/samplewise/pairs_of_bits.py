@@ -1,6 +1,6 @@
 """Theorem A.3, its displays (53) to (57) and (61) to (64), and its sharper form."""
 
-from symbolic.kernel.terms import FALSE, TRUE, Definition, Term, conjunction, eq, fn, forall, implies, var
+from symbolic.kernel.terms import FALSE, TRUE, Definition, Term, eq, fn, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import absolute, between, choose, differs, fst, pair, snd, sqrt
 from symbolic.language.probability import LAWS, SUPERSAMPLE, N, Q, i, k, loss, n, over_pairs, p, w
@@ -143,15 +143,10 @@ def _spreads(seen: Term, known: Term) -> Term:
 
 CROSS_BOUNDS = {number: _cross_bound(number) for number in ROOTS}
 _any = var("c", arrow(N, N, REAL))
-_ANY_BOUND = (*GIVEN, forall(i, forall(k, implies(differs(i, k), C <= _any(i, k)))))
 
 
 def _printed(cross: Term, square: Term = G2) -> Term:
     return square <= 5 / (2 * n) + 2 / n**2 * over_pairs(cross)
-
-
-def _sharper(cross: Term, square: Term = G2) -> Term:
-    return square <= 1 / n + 1 / n**2 * over_pairs(cross)
 
 
 def _bound_on_b(P: Argument) -> Lemma:
@@ -162,12 +157,18 @@ def _bound_on_b(P: Argument) -> Lemma:
     f"{_THEOREM}/summed",
     "Theorem A.3, proof",
     "(58) and (59) turn any bound on the cross terms into one on the squared gap",
-    _printed(_any(i, k)),
-    _ANY_BOUND,
     example=XOR.instance(),
     of=_THEOREM,
 )
 def summed(P: Argument) -> None:
+    """
+    for all table c in N -> N -> Real
+    given setting supersample
+    given forall i in N: forall k in N: i != k
+        => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])))
+        <= c[i, k]
+    E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(c[i, k], i, k)
+    """
     P.show(P.claim.conclusion, by=[by_unused_half, _bound_on_b(P)])
 
 
@@ -175,12 +176,18 @@ def summed(P: Argument) -> None:
     f"{_THEOREM}/sharper/summed",
     "Theorem A.3, sharper, one step",
     "any bound on the cross terms gives one on the squared gap",
-    _sharper(_any(i, k)),
-    _ANY_BOUND,
     example=XOR.instance(),
     of=f"{_THEOREM}/sharper",
 )
 def summed_sharply(P: Argument) -> None:
+    """
+    for all table c in N -> N -> Real
+    given setting supersample
+    given forall i in N: forall k in N: i != k
+        => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])))
+        <= c[i, k]
+    E((R - r_S)^2) <= 1/n + 1/n^2*pairs(c[i, k], i, k)
+    """
     P.show(P.claim.conclusion, by=[by_jensen, _bound_on_b(P)])
 
 
@@ -213,12 +220,23 @@ _BOUNDS = {
     _THEOREM,
     "Theorem A.3",
     "the squared gap, by the information about pairs of bits: all of (53) to (57)",
-    conjunction(_printed(root, E(SUPERSAMPLE.gap**2)) for root in ROOTS.values()),
-    GIVEN,
     example=XOR.instance(),
     note="The paper derives (56) and (57) by data processing. Here they are decoupled directly, like (54) and (55).",
 )
 def theorem(P: Argument) -> None:
+    """
+    given setting supersample
+    E((R - r_S)^2) <= 5/(2*n)
+        + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        J[i], J[k])), i, k) and E((R - r_S)^2)
+        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]),
+        loss(W, T[k, true]); J[i], J[k] @ T[i], T[k]))), i, k)
+        and E((R - r_S)^2) <= 5/(2*n)
+        + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        J[i], J[k] @ T))), i, k) and E((R - r_S)^2)
+        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))), i, k)
+        and E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
+    """
     P.show(P.claim.conclusion, by=[same_gap(P, 2), *_BOUNDS.values()])
 
 
@@ -226,12 +244,22 @@ def theorem(P: Argument) -> None:
     f"{_THEOREM}/sharper",
     "Theorem A.3, sharper",
     "(53) to (57), with 1/n for 5/(2n) and 1/n^2 for 2/n^2",
-    conjunction(_sharper(root, E(SUPERSAMPLE.gap**2)) for root in ROOTS.values()),
-    GIVEN,
     example=XOR.instance(),
     of=_THEOREM,
     note="This is not in the paper. Jensen's inequality takes the place of (58).",
 )
 def sharper(P: Argument) -> None:
+    """
+    given setting supersample
+    E((R - r_S)^2) <= 1/n + 1/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]),
+        loss(W, T[k, true]); J[i], J[k])), i, k)
+        and E((R - r_S)^2) <= 1/n
+        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        J[i], J[k] @ T[i], T[k]))), i, k)
+        and E((R - r_S)^2) <= 1/n
+        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        J[i], J[k] @ T))), i, k) and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))), i, k)
+        and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
+    """
     bounds = [P.apply(summed_sharply(c=fn(i, fn(k, root))), by=CROSS_BOUNDS[number]) for number, root in ROOTS.items()]
     P.show(P.claim.conclusion, by=[same_gap(P, 2), *bounds])

@@ -7,7 +7,6 @@ from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjunction, eq, fn, forall, implies, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import (
-    above,
     absolute,
     at_least,
     between,
@@ -20,7 +19,7 @@ from symbolic.language.functions import (
     reals,
     total,
 )
-from symbolic.language.probability import Z, count, dist, numbers, size, z
+from symbolic.language.probability import Z, count, numbers, size, z
 from symbolic.provers.citing import library
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
@@ -85,10 +84,6 @@ EXAMPLE = _example()
     "samplewise/lemma-1",
     "Lemma 1",
     "the parities of two groups have covariance at most delta E[Y_1]^2",
-    _covariance(_parity(i), _parity(j)) <= delta * MU.E(_parity(first)) ** 2,
-    [dist(mu), at_least(n, 1), above(delta, 0), *_BITS, differs(i, j)],
-    assumes=COUNTING,
-    integers=[n],
     example=EXAMPLE,
     note="Z holds the positions of the bits, parity[z] is a bit, and A[o, i] is group i of the partition o. N' is "
     "explicit. All that is used of a uniform ordered partition is assumed: one group is uniform among the sets of size "
@@ -96,6 +91,23 @@ EXAMPLE = _example()
     "(7) and (8): it drops the condition that the two sets be disjoint.",
 )
 def lemma_1(P: Argument) -> None:
+    """
+    for all finite B, Z; integer n; real delta; table parity in Z -> Real; element i, j, first in B;
+        random A in B -> Z -> Bool
+    given finite
+    given n >= 1
+    given delta > 0
+    given sum(ind(parity[z] = 0), z in Z) >= (2*n - 1 + n^2*(1 + 1/delta))/2
+    given sum(ind(parity[z] = 1), z in Z) >= (2*n - 1 + n^2*(1 + 1/delta))/2
+    given i != j
+    assuming one-group: forall x in B: forall u in (Z -> Bool): Pr(A[x] = u)
+        = ind(sum(ind(u[z]), z in Z) = n)/binomial(size(Z), n)
+    assuming two-groups: forall x in B: forall y in B: x != y
+        => (forall u in (Z -> Bool): forall s in (Z -> Bool): Pr(A[x] = u and A[y] = s)
+        = ind(forall z in Z: not (u[z] and s[z]))*(ind(sum(ind(u[z]), z in Z) = n)*ind(sum(ind(s[z]), z in Z)
+        = n))/(binomial(size(Z), n)*binomial(size(Z) - n, n)))
+    E(xor(A[i])*xor(A[j])) - E(xor(A[i]))*E(xor(A[j])) <= delta*(E(xor(A[first])))^2
+    """
     x = var("x")
     zeros, ones = (indicator(eq(parity(z), value)) for value in (0, 1))
     with P.assuming(eq(parity(z), 0)) as zero:
@@ -168,9 +180,7 @@ Y = var("Y", arrow(B, O, REAL))
 _blocks = size(B) + 1
 _share = total(i, Y(i, o)) / _blocks
 _VARIANCE, _SPREAD = MU.E((_share - MU.E(_share)) ** 2), 1 / (4 * _blocks) + delta
-_IN_UNIT = forall(i, forall(o, between(0, Y(i, o), 1)))
 _LEMMA = forall(i, forall(j, implies(differs(i, j), _covariance(Y(i, o), Y(j, o)) <= delta * MU.E(Y(first, o)) ** 2)))
-_PARITIES = (dist(mu), _IN_UNIT, ZERO < delta, _LEMMA)
 _COINS = Instance({mu: fn(o, 1 / size(O)), Y: (numbers([0, 1]),) * 2, delta: ONE, t: num(1) / 4}, {"O": 2, "B": 2})
 _NOTE = "B indexes the N/n - 1 other blocks, and Y[i] is the parity of one. The conclusion of Lemma 1 is a given here."
 
@@ -179,13 +189,20 @@ _NOTE = "B indexes the N/n - 1 other blocks, and Y[i] is the parity of one. The 
     "samplewise/variance",
     "after (15)",
     "given Lemma 1's conclusion, the other blocks' share of the risk has variance at most n/(4N) + delta",
-    _VARIANCE <= _SPREAD,
-    _PARITIES,
     example=_COINS,
     of="samplewise/thm-III.1-d",
     note=f"{_NOTE} The display's middle line is left out, so the parities need not be exchangeable.",
 )
 def variance(P: Argument) -> None:
+    """
+    for all finite B, O; distribution mu on O; table Y in B -> O -> Real; real delta; element first in B
+    given forall x in B: forall y in O: 0 <= Y[x, y] <= 1
+    given 0 < delta
+    given forall x in B: forall y in B: x != y => E(Y[x, v]*Y[y, v], v ~ mu) - E(Y[x, v], v ~ mu)*E(Y[y, v], v ~ mu)
+        <= delta*(E(Y[first, v], v ~ mu))^2
+    E((sum(Y[y, x], y in B)/(size(B) + 1) - E(sum(Y[v, y], v in B)/(size(B) + 1), y ~ mu))^2, x ~ mu)
+        <= 1/(4*(size(B) + 1)) + delta
+    """
     covariance, same, mean = _covariance(Y(i, o), Y(j, o)), eq(i, j), MU.E(Y(first, o))
     P.show(ZERO <= mean)
     P.show(mean <= 1)
@@ -209,13 +226,21 @@ def variance(P: Argument) -> None:
     "samplewise/chebyshev",
     "proof of (d)",
     "given Lemma 1's conclusion, the other blocks' share of the risk is seldom far from its mean",
-    MU.Pr(at_least(absolute(_share - MU.E(_share)), t)) <= _SPREAD / t**2,
-    [*_PARITIES, ZERO < t],
     example=_COINS,
     of="samplewise/thm-III.1-d",
     note=_NOTE,
 )
 def chebyshev(P: Argument) -> None:
+    """
+    for all finite B, O; distribution mu on O; table Y in B -> O -> Real; real delta, t; element first in B
+    given forall x in B: forall y in O: 0 <= Y[x, y] <= 1
+    given 0 < delta
+    given forall x in B: forall y in B: x != y => E(Y[x, v]*Y[y, v], v ~ mu) - E(Y[x, v], v ~ mu)*E(Y[y, v], v ~ mu)
+        <= delta*(E(Y[first, v], v ~ mu))^2
+    given 0 < t
+    Pr(abs(sum(Y[y, x], y in B)/(size(B) + 1) - E(sum(Y[v, y], v in B)/(size(B) + 1), y ~ mu)) >= t, x ~ mu)
+        <= (1/(4*(size(B) + 1)) + delta)/t^2
+    """
     x, far = var("x"), _share - MU.E(_share)
     with P.assuming(t <= absolute(x)) as h:
         squares = P.calc(t**2).le(absolute(x) ** 2, by=h).eq(x**2)

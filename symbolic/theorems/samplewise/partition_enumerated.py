@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from symbolic.kernel.terms import Term, conjunction, eq, forall, implies
+from symbolic.kernel.terms import Term, conjunction, eq, implies
 from symbolic.kernel.verdicts import Proof
-from symbolic.language.functions import absolute, at_least, binomial, differs, either, indicator, log, series
-from symbolic.language.probability import STANDARD, H, Q, Z, average, divergence, i, marginal, n, p, size, w
+from symbolic.language.functions import absolute, at_least, binomial, differs, indicator, log, series
+from symbolic.language.probability import STANDARD, Z, average, i, n, size
 from symbolic.provers.entries import Built, Entries
+from symbolic.provers.steps.statements import stated
 from symbolic.theorems.crosschecks import finite
 from symbolic.theorems.crosschecks.partition import construction, quarter_loss
 from symbolic.theorems.measurements import Simulated, measure
@@ -22,7 +23,7 @@ E, Pr, I, surely = STANDARD.E, STANDARD.Pr, STANDARD.I, STANDARD.surely
 S, W, R, r, gap = STANDARD.S, STANDARD.W, STANDARD.R, STANDARD.r, STANDARD.gap
 
 _THEOREM = "samplewise/thm-III.1"
-_HALF, _QUARTER = fmpq(1, 2), fmpq(1, 4)
+_QUARTER = fmpq(1, 4)
 _ONE_SIDED, _TWO_SIDED = Pr(at_least(gap, _QUARTER)), Pr(at_least(absolute(gap), _QUARTER))
 
 _RUN = construction(2, 3)
@@ -36,13 +37,17 @@ _DUPLICATES = {"P(duplicates)": Simulated(1 - Pr(distinct(S)), finite.experiment
 
 
 def _enumerated(
-    conclusion: Term,
+    conclusion: Term | str,
     quantities: Mapping[str, Term | Simulated],
     method: str = "derivation",
     d: int = 3,
     loss: Term = problem.PARITY_LOSS,
 ) -> Built:
     instance = problem.instance(2, d, loss)
+    if isinstance(conclusion, str):
+        conclusion = stated(
+            f"given setting standard with any loss; given setting listed_construction; {conclusion}"
+        ).conclusion
     evidence = measure(instance, f"n = 2, d = {d}", quantities)
     return Built(problem.claim_about(instance, conclusion), Proof(method), evidence)
 
@@ -55,13 +60,10 @@ def _enumerated(
     note="This is the value at one size. That it grows with d is a separate claim.",
 )
 def divergence_is_large() -> Built:
-    kl, value = divergence(Q(S), marginal(p, Q)), log(binomial(size(Z) - 1, n - 1))
-    parts = [
-        forall(w, eq(marginal(p, Q)(w), 1 / size(H))),
-        surely(implies(distinct(S), eq(kl, value))),
-        eq(Pr(distinct(S)), fmpq(7, 8)),
-    ]
-    return _enumerated(conjunction(parts), {"KL without duplicates": value, "I(W; S)": I(W, S), **_DUPLICATES})
+    conclusion = """(forall w in H: P_W[w] = 1/size(H))
+        and Pr(distinct(S) => D(Q[S], P_W) = log(binomial(size(Z) - 1, n - 1))) = 1 and Pr(distinct(S)) = 7/8"""
+    value = log(binomial(size(Z) - 1, n - 1))
+    return _enumerated(conclusion, {"KL without duplicates": value, "I(W; S)": I(W, S), **_DUPLICATES})
 
 
 @ENTRIES.add(
@@ -72,7 +74,7 @@ def divergence_is_large() -> Built:
     note="Independence is stated as a mutual information of exactly 0.",
 )
 def independent_of_each_example() -> Built:
-    return _enumerated(forall(i, eq(I(W, S(i)), 0)), {"mean of I(W; Z_i)": average(i, I(W, S(i)))})
+    return _enumerated("forall i in N: I(W; Z[i]) = 0", {"mean of I(W; Z_i)": average(i, I(W, S(i)))})
 
 
 @ENTRIES.add(
@@ -82,8 +84,10 @@ def independent_of_each_example() -> Built:
     of="samplewise/thm-III.1-c",
 )
 def expected_gap_is_zero() -> Built:
-    conclusion = conjunction([eq(E(gap), 0), eq(E(R), E(r)), eq(E(r), fmpq(4, 7))])
-    return _enumerated(conclusion, {"E(R - r_S)": Simulated(E(gap), finite.experiment(_RUN, finite.gap)), **_RISKS})
+    return _enumerated(
+        "E(R - r_S) = 0 and E(R) = E(r_S) and E(r_S) = 4/7",
+        {"E(R - r_S)": Simulated(E(gap), finite.experiment(_RUN, finite.gap)), **_RISKS},
+    )
 
 
 @ENTRIES.add(
@@ -94,7 +98,7 @@ def expected_gap_is_zero() -> Built:
     note="The claim asks only that one of the two be 1/2. Both are 4/7, so (c), which needs them equal, is unharmed.",
 )
 def risks_are_half() -> Built:
-    return _enumerated(either(eq(E(r), _HALF), eq(E(R), _HALF)), _RISKS, "counterexample")
+    return _enumerated("E(r_S) = 1/2 or E(R) = 1/2", _RISKS, "counterexample")
 
 
 @ENTRIES.add(
@@ -106,7 +110,7 @@ def risks_are_half() -> Built:
     "the theorem asks only that some construction exist. See the two-sided and repaired variants.",
 )
 def one_sided() -> Built:
-    return _enumerated(at_least(_ONE_SIDED, _HALF), _UPPER_TAIL, "counterexample")
+    return _enumerated("Pr(R - r_S >= 1/4) >= 1/2", _UPPER_TAIL, "counterexample")
 
 
 @ENTRIES.add(
@@ -118,8 +122,10 @@ def one_sided() -> Built:
 )
 def two_sided() -> Built:
     both_tails = finite.experiment(_RUN, finite.gap_at_least(Fraction(1, 4), two_sided=True))
-    parts = [eq(_ONE_SIDED, fmpq(12, 35)), eq(_TWO_SIDED, fmpq(24, 35)), at_least(_TWO_SIDED, _HALF)]
-    return _enumerated(conjunction(parts), {**_UPPER_TAIL, "P(|R - r_S| >= 1/4)": Simulated(_TWO_SIDED, both_tails)})
+    return _enumerated(
+        "Pr(R - r_S >= 1/4) = 12/35 and Pr(abs(R - r_S) >= 1/4) = 24/35 and Pr(abs(R - r_S) >= 1/4) >= 1/2",
+        {**_UPPER_TAIL, "P(|R - r_S| >= 1/4)": Simulated(_TWO_SIDED, both_tails)},
+    )
 
 
 @ENTRIES.add(
@@ -132,8 +138,9 @@ def two_sided() -> Built:
 )
 def repaired() -> Built:
     simulated = Simulated(_ONE_SIDED, finite.experiment(construction(2, 3, quarter_loss), _REACHES))
-    conclusion = conjunction([eq(E(gap), 0), at_least(_ONE_SIDED, _HALF)])
-    return _enumerated(conclusion, {"P(R - r_S >= 1/4)": simulated}, loss=problem.QUARTER_LOSS)
+    return _enumerated(
+        "E(R - r_S) = 0 and Pr(R - r_S >= 1/4) >= 1/2", {"P(R - r_S >= 1/4)": simulated}, loss=problem.QUARTER_LOSS
+    )
 
 
 @ENTRIES.add(
@@ -144,7 +151,7 @@ def repaired() -> Built:
 )
 def squared_gap_is_large() -> Built:
     simulated = Simulated(E(gap**2), finite.experiment(_RUN, finite.gap_squared))
-    return _enumerated(at_least(E(gap**2), fmpq(1, 16)), {"E(R - r_S)^2": simulated})
+    return _enumerated("E((R - r_S)^2) >= 1/16", {"E(R - r_S)^2": simulated})
 
 
 @ENTRIES.add(

@@ -1,32 +1,16 @@
 """The risks of the construction with the printed loss (12): displays (13) to (15), for every size."""
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import Definition, Term, eq, fn, forall, negation, num, var
+from symbolic.kernel.terms import Definition, eq, fn, forall, negation, var
 from symbolic.kernel.types import BOOL, arrow
 from symbolic.language.functions import differs, either, indicator, total
-from symbolic.language.probability import (
-    STANDARD,
-    Z,
-    average,
-    count,
-    empirical_risk,
-    i,
-    loss,
-    n,
-    p,
-    risk,
-    s,
-    size,
-    w,
-    z,
-)
+from symbolic.language.probability import Z, average, count, empirical_risk, i, loss, n, p, risk, s, size, w, z
 from symbolic.provers.entries import Built
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.statements import Theorems, claim_of, counterexample
+from symbolic.provers.steps.statements import Theorems, counterexample, stated
 from symbolic.theorems.samplewise.balanced_learner import UNIFORM
 from symbolic.theorems.samplewise.partition_problem import (
     BLOCKS,
-    HALF_ODD,
     PARITY_LOSS,
     block,
     block_of,
@@ -36,7 +20,7 @@ from symbolic.theorems.samplewise.partition_problem import (
     parity,
     xor,
 )
-from symbolic.theorems.samplewise.partition_theorem import CONSTRUCTION, example, one_block
+from symbolic.theorems.samplewise.partition_theorem import example, one_block
 
 ENTRIES = Theorems()
 _OF, _A, _z1 = "samplewise/thm-III.1-c", var("A", arrow(Z, BOOL)), var("z1", Z)
@@ -133,8 +117,15 @@ def own_block_apart(P: Argument) -> None:
     chain.eq((fn(_A, _odd)(members(s)) + others) / BLOCKS).eq(P.claim.goal.args[1], by=listed)
 
 
-def refuted_for_construction(conclusion: Term, at: Instance) -> Built:
-    claim = claim_of(conclusion, [*CONSTRUCTION, HALF_ODD, PRINTED_LOSS])
+def refuted_for_construction(conclusion: str, at: Instance) -> Built:
+    claim = stated(f"""
+        for all table parity in Z -> Real
+        given setting standard with any loss
+        given setting partition_learner
+        given sum(ind(parity[z] = 0), z in Z) = size(Z)/2 and sum(ind(parity[z] = 1), z in Z) = size(Z)/2
+        given forall w in H: forall z in Z: loss(w, z) = xor(block_of(w)[z])
+        {conclusion}
+    """)
     return counterexample(
         claim, Instance({x: table for x, table in at.values.items() if x in claim.variables}, at.sizes)
     )
@@ -149,5 +140,4 @@ def refuted_for_construction(conclusion: Term, at: Instance) -> Built:
     "equal, and they are.",
 )
 def risks_half() -> Built:
-    halves = (eq(STANDARD.E(quantity), num(1) / 2) for quantity in (STANDARD.r, STANDARD.R))
-    return refuted_for_construction(either(*halves), example(3))
+    return refuted_for_construction("E(r_S) = 1/2 or E(R) = 1/2", example(3))

@@ -1,6 +1,6 @@
 """Theorem III.1 for every size, from two counting facts about partitions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from flint import fmpq
 
@@ -9,7 +9,6 @@ from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, negation, num, var
 from symbolic.language.functions import at_least, both, exp, factorial, indicator, integer, log, reals, total
 from symbolic.language.probability import (
-    LAWS,
     STANDARD,
     H,
     N,
@@ -56,13 +55,12 @@ from symbolic.theorems.samplewise.partition_problem import (
 ENTRIES = Theorems()
 S, W, gap, Pr = STANDARD.S, STANDARD.W, STANDARD.gap, STANDARD.Pr
 HOLDS, ORDERS, EVEN = fn(w, fn(s, holds(label, w, s))), factorial(n - 1), fn(w, 1 / size(H))
-_PARTITION_LEARNER = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "partition_learner",
     "(9) and (10): the examples are uniform, and the learner returns a uniform partition that has the sample as a "
     "block, or any partition if the sample has duplicates.",
     conjunction([ALL_PARTITIONS, UNIFORM, balanced.learner(HOLDS)]),
 )
-CONSTRUCTION = (*LAWS, _PARTITION_LEARNER)
 COUNTING = {
     "equally-many-partitions": ENTRIES.abbreviate(
         "equally_many_partitions",
@@ -98,26 +96,13 @@ def about_construction(
     slug: str,
     name: str,
     summary: str,
-    conclusion: Term,
-    given: Iterable[Term] = (),
-    *,
     at: Instance | None = None,
     of: str = _OF,
     note: str = "",
     entries: Theorems = ENTRIES,
 ) -> Callable[[Steps], Statement]:
-    givens, notes = [*CONSTRUCTION, *given], f"{note} {NOTE}".strip()
-    return entries.state(
-        f"samplewise/{slug}",
-        name,
-        summary,
-        conclusion,
-        givens,
-        assumes=COUNTING,
-        example=at or example(2),
-        of=of,
-        note=notes,
-    )
+    notes = f"{note} {NOTE}".strip()
+    return entries.state(f"samplewise/{slug}", name, summary, example=at or example(2), of=of, note=notes)
 
 
 def for_partitions(P: Argument, lemma: Lemma, **values: Term) -> Lemma:
@@ -131,14 +116,17 @@ def for_partitions(P: Argument, lemma: Lemma, **values: Term) -> Lemma:
     "samplewise/thm-III.1/laws",
     "(10)",
     "the data law and the learner are distributions",
-    conjunction(LAWS),
-    [_PARTITION_LEARNER],
-    assumes={"equally-many-partitions": COUNTING["equally-many-partitions"]},
     example=example(2),
     of=_OF,
     note="So the other statements about the construction lose nothing by having this among their givens.",
 )
 def laws(P: Argument) -> None:
+    """
+    for all real c
+    given setting partition_learner
+    assuming equally-many-partitions: equally_many_partitions
+    dist(p) and (forall s in (N -> Z): dist(Q[s]))
+    """
     uniform, rule = P.given(UNIFORM), P.given(balanced.learner(HOLDS))
     data = P.show(
         dist(p), by=[P.show(ZERO <= p(z), by=uniform), P.calc(total(z, p(z))).rewrite(uniform).eq(1)], unfold=dist
@@ -160,8 +148,16 @@ INDEPENDENT = independent_example.independent_of_each(STANDARD, EVEN, p)
 _KL = divergence(Q(S), marginal(p, Q))
 
 
-@about_construction("independence", "proof of (b)", "W is uniform, and Z_i has the law p given W", INDEPENDENT)
+@about_construction("independence", "proof of (b)", "W is uniform, and Z_i has the law p given W")
 def independence(P: Argument) -> None:
+    """
+    for all real c
+    given setting standard with any loss
+    given setting partition_learner
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = 1/size(H)*p[z]
+    """
     point = fn(v, fn(_z1, indicator(both(eq(v, w), eq(_z1, z)))))
     apart = for_partitions(P, balanced.independence, F=point, i=i)
     P.calc(Pr(both(eq(W, w), eq(S(i), z)))).eq(average(v, E(p, point(v))), by=apart).eq(EVEN(w) * p(z))
@@ -175,18 +171,32 @@ def _from_independence(P: Argument, lemma: Lemma, **values: Term) -> Lemma:
 PART_B = both(INDEPENDENT, forall(i, eq(STANDARD.I(W, S(i)), 0)))
 
 
-@about_construction("thm-III.1-b", "Theorem III.1(b)", "W is independent of each example", PART_B)
+@about_construction("thm-III.1-b", "Theorem III.1(b)", "W is independent of each example")
 def part_b(P: Argument) -> None:
+    """
+    for all real c
+    given setting standard with any loss
+    given setting partition_learner
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    (forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = 1/size(H)*p[z])
+        and (forall i in N: I(W; Z[i]) = 0)
+    """
     P.show(PART_B, by=_from_independence(P, independent_example.no_information, i=i))
 
 
-PART_C = eq(STANDARD.E(gap), 0)
-
-
 @about_construction(
-    "thm-III.1-c", "Theorem III.1(c)", "the expected gap is 0", PART_C, note="It holds for every loss, and so for (12)."
+    "thm-III.1-c", "Theorem III.1(c)", "the expected gap is 0", note="It holds for every loss, and so for (12)."
 )
 def part_c(P: Argument) -> None:
+    """
+    for all real c
+    given setting standard with any loss
+    given setting partition_learner
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    E(R - r_S) = 0
+    """
     _from_independence(P, independent_example.no_mean_gap, loss=loss)
 
 
@@ -194,10 +204,19 @@ def part_c(P: Argument) -> None:
     "sec-IV/vanish",
     "Section IV",
     "(17), (19) and (20) are 0 on the construction",
-    independent_example.VANISH,
     note="It holds for every loss, and so for (12).",
 )
 def bounds_vanish(P: Argument) -> None:
+    """
+    for all real c
+    given setting supersample with any loss
+    given setting partition_learner
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    sum(E(sqrt(2*I(W; J[i] @ T[i]))), i, 1, n)/n = 0
+        and sum(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n = 0
+        and sum(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n = 0
+    """
     _from_independence(P, independent_example.bounds_vanish, loss=loss)
 
 
@@ -205,12 +224,15 @@ def bounds_vanish(P: Argument) -> None:
     "samplewise/rho/uniform",
     "Theorem III.1, proof",
     "a duplicate has probability at most n(n - 1)/2^d",
-    1 - n * (n - 1) / size(Z) <= Pr(distinct(S)),
-    [*LAWS, UNIFORM],
     example=example(2),
     of="samplewise/rho",
 )
 def mostly_distinct(P: Argument) -> None:
+    """
+    given setting standard with any loss
+    given forall z in Z: p[z] = 1/size(Z)
+    1 - n*(n - 1)/size(Z) <= Pr(distinct(S))
+    """
     chance = P.calc(E(p, fn(_z1, indicator(eq(_z1, z))))).eq(p(z)).eq(1 / size(Z), by=P.given(UNIFORM))
     on_iid = E(fn(s, iid(p, s)), fn(s, indicator(distinct(s))))
     union = P.show(
@@ -227,14 +249,19 @@ _SUPPORTS = size(Z) ** (n - 1) / ORDERS
     "thm-III.1-a/value",
     "proof of (a)",
     "without duplicates, the divergence is the logarithm of a ratio of support sizes",
-    both(
-        forall(s, implies(distinct(s), eq(divergence(Q(s), marginal(p, Q)), log(size(H) / c)))),
-        eq(size(H) / c, Pr(distinct(S)) * _SUPPORTS),
-    ),
     of="samplewise/thm-III.1-a",
     note="The ratio is the binomial coefficient of 2^d - 1 and n - 1.",
 )
 def divergence_value(P: Argument) -> None:
+    """
+    for all real c
+    given setting standard with any loss
+    given setting partition_learner
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    (forall s in (N -> Z): distinct(s) => D(Q[s], P_W) = log(size(H)/c))
+        and size(H)/c = Pr(distinct(S))*(size(Z)^(n - 1)/factorial(n - 1))
+    """
     apart = for_partitions(P, balanced.independence, F=fn(v, fn(z, indicator(eq(v, w)))), i=i)
     even = (
         P.calc(marginal(p, Q)(w))
@@ -282,11 +309,20 @@ _LARGE_NOTE = "For n >= 2, any M and any delta in (0, 1), the givens on M and de
     "thm-III.1-a",
     "Theorem III.1(a), for n >= 2",
     "for n >= 2, with probability 1 - delta the divergence is at least M",
-    PART_A,
-    [at_least(n, 2), *_LARGE],
     note=_LARGE_NOTE,
 )
 def part_a(P: Argument) -> None:
+    """
+    for all real delta, M, c
+    given setting standard with any loss
+    given setting partition_learner
+    given n >= 2
+    given n*(n - 1) <= delta*size(Z)
+    given exp(M) <= (1 - delta)*(size(Z)^(n - 1)/factorial(n - 1))
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    Pr(D(Q[S], P_W) >= M) >= 1 - delta
+    """
     P.apply(divergence_value(p=p, Q=Q, label=label, c=c))
     often = P.calc(1 - delta).le(1 - n * (n - 1) / size(Z), by=P.given(_LARGE[0]))
     often.le(Pr(distinct(S)), by=mostly_distinct)
@@ -323,13 +359,21 @@ _REPAIR_NOTE = "In place of (12), the loss is 1 on a quarter of the blocks of ea
     "thm-III.1-d/repaired",
     "Theorem III.1(d), repaired",
     "with another loss, the gap is at least 1/4 with probability at least 1/2",
-    PART_D,
-    _REPAIR,
     at=example(3, partition_problem.QUARTER_LOSS),
     of="samplewise/thm-III.1-d",
     note=_REPAIR_NOTE,
 )
 def part_d(P: Argument) -> None:
+    """
+    for all real c
+    given setting standard with any loss
+    given setting partition_learner
+    given setting quarter_loss
+    given 3*n*(n - 1) <= size(Z)
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    Pr(R - r_S >= 1/4) >= 1/2
+    """
     quarter, own, first = P.given(A_QUARTER), indicator(holds(label, w, s)), loss(w, s(k))
     population = P.calc(risk(p, loss, w)).eq(total(z, p(z) * loss(w, z)), unfold=risk).rewrite(P.given(UNIFORM))
     population.eq(total(z, loss(w, z)) / size(Z)).rewrite(quarter).eq(_QUARTER)
@@ -375,12 +419,15 @@ def part_d(P: Argument) -> None:
     "samplewise/eq-13/one-block",
     "(13)",
     "the examples of a sample that is a block lie in one block",
-    both(eq(block_of(label, w)(s(i)), members(s)), eq(label(w, s(i)), label(w, s(k)))),
-    [holds(label, w, s)],
     example=Instance({**example(2).values, w: 0, s: (0, 1)}, example(2).sizes),
     of="samplewise/eq-13",
 )
 def one_block(P: Argument) -> None:
+    """
+    for all element i, k in N
+    given setting holds
+    block_of[s[i]] = set and label[w, s[i]] = label[w, s[k]]
+    """
     whole = P.show(eq(block_of(label, w)(s(j)), members(s)), by=P.given(holds(label, w, s)), unfold=holds)
     blocks = P.calc(block_of(label, w)(s(i))).eq(members(s), by=whole).eq(block_of(label, w)(s(k)), by=whole)
     inside = P.show(block_of(label, w)(s(i))(s(i)), unfold=[block_of, partition_problem.block])
@@ -393,11 +440,24 @@ def one_block(P: Argument) -> None:
     "thm-III.1/repaired",
     "Theorem III.1, repaired",
     "for n >= 2 and another loss, (a) to (d) hold together",
-    conjunction([PART_A, PART_B, PART_C, PART_D]),
-    [at_least(n, 2), *_LARGE, *_REPAIR],
     at=example(3, partition_problem.QUARTER_LOSS),
     note=f"{_REPAIR_NOTE} {_LARGE_NOTE}",
 )
 def repaired(P: Argument) -> None:
+    """
+    for all real delta, M, c
+    given setting standard with any loss
+    given setting partition_learner
+    given setting quarter_loss
+    given n >= 2
+    given n*(n - 1) <= delta*size(Z)
+    given exp(M) <= (1 - delta)*(size(Z)^(n - 1)/factorial(n - 1))
+    given 3*n*(n - 1) <= size(Z)
+    assuming block-orderings: block_orderings
+    assuming equally-many-partitions: equally_many_partitions
+    (Pr(D(Q[S], P_W) >= M) >= 1 - delta
+        and ((forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = 1/size(H)*p[z])
+        and (forall i in N: I(W; Z[i]) = 0))) and (E(R - r_S) = 0 and Pr(R - r_S >= 1/4) >= 1/2)
+    """
     parts = [part_a(M=M, delta=delta), part_b, part_c(loss=loss), part_d(loss=loss)]
     P.show(P.claim.goal, by=[P.apply(part(p=p, Q=Q, label=label, c=c)) for part in parts])

@@ -3,10 +3,9 @@
 from fractions import Fraction
 from itertools import combinations, product
 
-from symbolic.language.functions import pair, total
-from symbolic.language.probability import LAWS, STANDARD, Tables, i, k, loss_in, n, over_pairs
+from symbolic.language.probability import Tables
 from symbolic.provers.entries import Built, Entries
-from symbolic.provers.steps.statements import claim_of, counterexample
+from symbolic.provers.steps.statements import counterexample, stated
 
 ENTRIES = Entries()
 FACTOR, LEAK = 1000, Fraction(1, 10_000)
@@ -32,7 +31,5 @@ def leaking(leak: Fraction, examples: int = 2, points: int = 4) -> Tables:
     "the sharper theorem. Against the printed 1/n, this family needs a size that is too large to enumerate.",
 )
 def without_root() -> Built:
-    S, W = STANDARD.S, STANDARD.W
-    informations = over_pairs(STANDARD.I(W, pair(S(i), S(k)))) + total(i, STANDARD.I(W, S(i)))
-    bound = STANDARD.E(STANDARD.gap**2) <= 1 / (4 * n) + FACTOR / n**2 * informations
-    return counterexample(claim_of(bound, [*LAWS, loss_in(0, 1)]), leaking(LEAK).instance())
+    bound = f"1/(4*n) + {FACTOR}/n^2*(pairs(I(W; Z[i], Z[k]), i, k) + sum(I(W; Z[i]), i, 1, n))"
+    return counterexample(stated(f"given setting standard; E((R - r_S)^2) <= {bound}"), leaking(LEAK).instance())

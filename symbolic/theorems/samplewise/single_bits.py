@@ -1,6 +1,6 @@
 """Theorem A.2, by a proof that does not pass through (51), and the sharper bound that this proof gives."""
 
-from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, eq, fn, negation
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, eq, fn, negation
 from symbolic.language.functions import absolute, between, reals, sqrt, total
 from symbolic.language.probability import SUPERSAMPLE, Q, average, i, k, loss, n, p, risk, w
 from symbolic.provers.steps.argument import Argument
@@ -9,7 +9,7 @@ from symbolic.theorems.library.bits import bit_decoupling, sign_of
 from symbolic.theorems.library.sums import term_below_sum
 from symbolic.theorems.library.supersample import pairs, same_gap
 from symbolic.theorems.samplewise.ghost_gap import RISKS, on_supersample, unused_risk, unused_variance
-from symbolic.theorems.samplewise.pairs import G2, GIVEN, XOR
+from symbolic.theorems.samplewise.pairs import G2, XOR
 
 ENTRIES = Theorems()
 E, I, T, J, W = SUPERSAMPLE.E, SUPERSAMPLE.I, SUPERSAMPLE.T, SUPERSAMPLE.J, SUPERSAMPLE.W
@@ -24,12 +24,20 @@ a, b, m, t, size = reals("a b R t n")
     f"{_SHARPER}/range",
     "Theorem A.2, sharper, one step",
     "the difference on one pair, times the centred total of all pairs, is at most 2 - 1/n in size",
-    between(-(2 - 1 / size), (a - b) * (t / size - 2 * m), 2 - 1 / size),
-    [ONE <= size, between(0, a, 1), between(0, b, 1), between(0, m, 1), a + b <= t, 2 - (a + b) <= 2 * size - t],
     of=_SHARPER,
     note="a and b are the losses on one pair, t is the total of all 2n losses, and R is the population risk.",
 )
 def product_range(P: Argument) -> None:
+    """
+    for all real n, a, b, R, t
+    given 1 <= n
+    given 0 <= a <= 1
+    given 0 <= b <= 1
+    given 0 <= R <= 1
+    given a + b <= t
+    given 2 - (a + b) <= 2*n - t
+    -(2 - 1/n) <= (a - b)*(t/n - 2*R) <= 2 - 1/n
+    """
     x, y, e = reals("x y h")
     with P.assuming(between(0, x, 1), between(0, e, 1), between(-(2 - x * e), y, 2 - x * e)):
         slack = P.show(ZERO <= (1 - x) * (2 - e * (1 + x)))
@@ -50,14 +58,16 @@ def product_range(P: Argument) -> None:
     _SHARPER,
     "Theorem A.2, sharper",
     "the squared gap is at most 1/(4n) plus 2 - 1/n times the mean root of 2 I(W; J_i) given the supersample",
-    E(SUPERSAMPLE.gap**2) <= 1 / (4 * n) + (2 - 1 / n) * average(i, _root),
-    GIVEN,
     example=XOR.instance(),
     of="samplewise/thm-A.2",
     note="This is not in the paper. The sum of the risks on the two halves does not depend on J, which makes each "
     "term odd in J_i.",
 )
 def sharper(P: Argument) -> None:
+    """
+    given setting supersample
+    E((R - r_S)^2) <= 1/(4*n) + (2 - 1/n)*(sum(E(sqrt(2*I(W; J[i] @ T))), i, 1, n)/n)
+    """
     first, second = (fn(k, loss(w, pairs(k, bit))) for bit in (FALSE, TRUE))
     both = fn(k, first(k) + second(k))
     centred_total = fn(pairs, fn(w, total(k, both(k)) / n - 2 * risk(p, loss, w)))
@@ -95,12 +105,14 @@ def sharper(P: Argument) -> None:
     "samplewise/thm-A.2",
     "Theorem A.2",
     "the squared gap, by the information about single bits given the supersample",
-    E(SUPERSAMPLE.gap**2) <= 5 / (2 * n) + 2 / n * total(i, _root),
-    GIVEN,
     example=XOR.instance(),
     note="The statement is as printed. The printed proof passes through (51), so this one goes by way of "
     f"{_SHARPER} instead.",
 )
 def theorem(P: Argument) -> None:
+    """
+    given setting supersample
+    E((R - r_S)^2) <= 5/(2*n) + 2/n*sum(E(sqrt(2*I(W; J[i] @ T))), i, 1, n)
+    """
     P.show(ZERO <= total(i, _root))
     P.show(P.claim.conclusion, by=[sharper, P.show(ZERO <= total(i, _root) / n**2), P.show(ZERO <= 1 / n)])

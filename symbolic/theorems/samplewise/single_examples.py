@@ -4,33 +4,15 @@ from itertools import combinations
 
 import numpy as np
 
-from symbolic.kernel.claims import Claim, Instance
+from symbolic.kernel.claims import Instance
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import Definition, Term, eq, fn, forall, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.kernel.verdicts import Proof
-from symbolic.language.functions import absolute, indicator, sqrt, total
-from symbolic.language.probability import (
-    LAWS,
-    PROBLEM,
-    STANDARD,
-    H,
-    Q,
-    Z,
-    average,
-    count,
-    i,
-    loss,
-    loss_in,
-    n,
-    numbers,
-    p,
-    s,
-    size,
-    w,
-    z,
-)
+from symbolic.language.functions import absolute, indicator, total
+from symbolic.language.probability import H, Q, Z, count, i, loss, numbers, p, s, size, w, z
 from symbolic.provers.entries import Built, Entries
+from symbolic.provers.steps.statements import stated
 from symbolic.theorems.crosschecks import finite
 from symbolic.theorems.crosschecks.source import Ints, Source
 from symbolic.theorems.measurements import Simulated, measure
@@ -73,9 +55,8 @@ def _learn(source: Source, samples: Ints) -> Ints:
     "paper itself argues that m = 1 cannot work. This shows only that the condition is needed.",
 )
 def single_examples() -> Built:
-    squared_gap = STANDARD.E(STANDARD.gap**2)
-    bound = 1 / n + 2 * average(i, sqrt(STANDARD.I(STANDARD.W, STANDARD.S(i))))
-    claim, witness = Claim(squared_gap <= bound, PROBLEM, (*LAWS, loss_in(0, 1))), _witness()
+    claim = stated("given setting standard; E((R - r_S)^2) <= 1/n + 2*(sum(sqrt(I(W; Z[i])), i, 1, n)/n)")
+    (squared_gap, bound), witness = claim.conclusion.args, _witness()
     run = finite.experiment(finite.Problem(_EXAMPLES, np.ones(_SYMBOLS, dtype=np.int64), _learn), finite.gap_squared)
     evidence = measure(witness, "the witness", {"left side": Simulated(squared_gap, run), "right side": bound})
     return Built(claim, Proof("counterexample", witness=witness), evidence)

@@ -15,7 +15,6 @@ from symbolic.theorems.samplewise.pairs import (
     CROSS,
     DIAGONAL,
     G2,
-    GIVEN,
     PAIR,
     XOR,
     S,
@@ -37,13 +36,15 @@ _EIGHTH = num(1) / 8
     "samplewise/eq-5/sharper",
     "(5), sharper",
     "the constant may be log(2)/2",
-    G2 <= (information(W, S) + log(2) / 2) / n,
-    GIVEN,
     example=XOR.instance(),
     of="samplewise/eq-5",
     note="The paper leaves the constant open, and does not state the range of the loss.",
 )
 def eq_5_sharper(P: Argument) -> None:
+    """
+    given setting standard
+    E((R - r_S)^2) <= (I(W; S) + log(2)/2)/n
+    """
     scaled = fn(w, fn(s, n * (risk(p, loss, w) - empirical_risk(loss, s, w)) ** 2))
     power = fn(s, exp(total(i, loss(w, s(i)) - E(p, loss(w))) ** 2 / n))
     P.show(n / 2 < n)
@@ -64,13 +65,15 @@ def eq_5_sharper(P: Argument) -> None:
     "samplewise/eq-5",
     "(5)",
     "for a loss in [0, 1], the squared gap is at most (I(W; S) + log 3)/n",
-    G2 <= (information(W, S) + log(3)) / n,
-    GIVEN,
     example=XOR.instance(),
     note="The paper leaves the constant open, and does not state the range of the loss. "
     "Here they are log(3) and [0, 1].",
 )
 def eq_5(P: Argument) -> None:
+    """
+    given setting standard
+    E((R - r_S)^2) <= (I(W; S) + log(3))/n
+    """
     P.calc(G2).le((information(W, S) + log(2) / 2) / n, by=eq_5_sharper).le(P.claim.conclusion.args[1])
 
 
@@ -83,12 +86,16 @@ _root = sqrt(information(W, PAIR) / 2)
     "samplewise/thm-V.1/no-diagonal/pair",
     "Theorem V.1, with no diagonal",
     "the squared gap on two examples",
-    _TWO <= _EIGHTH + _root / 2,
-    [*GIVEN, differs(i, k)],
     example=XOR.instance({i: 0, k: 1}),
     of="samplewise/thm-V.1/no-diagonal",
 )
 def two_examples(P: Argument) -> None:
+    """
+    for all element i, k in N
+    given setting standard
+    given i != k
+    E(((loss(W, Z[i]) - R + (loss(W, Z[k]) - R))/2)^2) <= 1/8 + sqrt(I(W; Z[i], Z[k])/2)/2
+    """
     power = fn(y, fn(z, exp(t * ((loss(w, y) + loss(w, z)) / 2 - E(p, loss(w))) ** 2)))
     tilted = fn(w, fn(both, t * _SQUARE(w, both)))
     with P.assuming(ZERO < t):
@@ -107,14 +114,17 @@ def two_examples(P: Argument) -> None:
     "samplewise/thm-V.1/no-diagonal",
     "Theorem V.1, with no diagonal",
     "from two examples on, the sharper form needs no sum over single examples",
-    G2 <= 1 / (4 * n) + over_pairs(_root) / n**2,
-    [*GIVEN, num(2) <= n],
     example=XOR.instance(),
     of="samplewise/thm-V.1",
     note="This is not in the paper.",
 )
 def no_diagonal(P: Argument) -> None:
-    """Each pair takes its share of the diagonal."""
+    """
+    given setting standard
+    given 2 <= n
+    E((R - r_S)^2) <= 1/(4*n) + pairs(sqrt(I(W; Z[i], Z[k])/2), i, k)/n^2
+    """
+    # Each pair takes its share of the diagonal.
     P.show(ZERO < n - 1)
     P.show(ZERO <= n - 2)
     scale = n**2 * (n - 1)

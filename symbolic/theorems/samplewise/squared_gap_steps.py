@@ -1,17 +1,9 @@
 """The steps about real numbers inside Section V and the appendix. None proves the result that it is in."""
 
-from itertools import product
-
-from symbolic.kernel.terms import ZERO, eq, joined, num
-from symbolic.language.functions import absolute, between, both, reals, sqrt
 from symbolic.provers.entries import Built, Entries
-from symbolic.theorems.scalar_steps import step
+from symbolic.theorems.scalar_steps import plain_step
 
 ENTRIES = Entries()
-
-n, R, r, u, v, m, s, A, B, G, information = reals("n R r u v m s A B G information")
-_HALF = num(1) / 2
-_LOSSES = (between(0, u, 1), between(0, v, 1))
 
 
 @ENTRIES.add(
@@ -22,8 +14,9 @@ _LOSSES = (between(0, u, 1), between(0, v, 1))
     note="u is a loss and R is the population risk.",
 )
 def diagonal() -> Built:
-    conclusion = both((u - R) ** 2 <= 1, n * ((u - R) ** 2 / n**2) <= 1 / n)
-    return step(conclusion, [n >= 1, between(0, u, 1), between(0, R, 1)], {n: 2, u: 1, R: _HALF})
+    return plain_step(
+        "(u - R)^2 <= 1 and n*((u - R)^2/n^2) <= 1/n", ["1 <= n", "0 <= u <= 1", "0 <= R <= 1"], n=2, u=1, R="1/2"
+    )
 
 
 @ENTRIES.add(
@@ -34,7 +27,7 @@ def diagonal() -> Built:
     note="u and v are losses and R is the population risk.",
 )
 def centred_product() -> Built:
-    return step(absolute((u - R) * (v - R)) <= 1, [*_LOSSES, between(0, R, 1)], {u: 0, v: 1, R: _HALF})
+    return plain_step("abs((u - R)*(v - R)) <= 1", ["0 <= u <= 1", "0 <= v <= 1", "0 <= R <= 1"], u=0, v=1, R="1/2")
 
 
 @ENTRIES.add(
@@ -44,8 +37,9 @@ def centred_product() -> Built:
     of="samplewise/cor-1/chain",
 )
 def pairs() -> Built:
-    conclusion = n * (n - 1) / n**2 * sqrt(2 * information) <= 2 * sqrt(information / 2)
-    return step(conclusion, [n >= 2, information >= 0], {n: 2, information: 1})
+    return plain_step(
+        "n*(n - 1)/n^2*sqrt(2*information) <= 2*sqrt(information/2)", ["2 <= n", "0 <= information"], n=2, information=1
+    )
 
 
 @ENTRIES.add(
@@ -55,7 +49,7 @@ def pairs() -> Built:
     of="samplewise/eq-33",
 )
 def fair_order() -> Built:
-    return step(eq(((u - v) + (v - u)) / 2, 0), [], {u: 0, v: 1})
+    return plain_step("(u - v + (v - u))/2 = 0", [], u=0, v=1)
 
 
 @ENTRIES.add(
@@ -65,7 +59,7 @@ def fair_order() -> Built:
     of="samplewise/thm-A.2",
 )
 def square_of_sum() -> Built:
-    return step((u + v) ** 2 <= 2 * u**2 + 2 * v**2, [], {u: 0, v: 1})
+    return plain_step("(u + v)^2 <= 2*u^2 + 2*v^2", [], u=0, v=1)
 
 
 @ENTRIES.add(
@@ -76,7 +70,7 @@ def square_of_sum() -> Built:
     note="m is the mean of the loss and s is the mean of its square, which is at most m.",
 )
 def variance() -> Built:
-    return step(2 * (s - m**2) / n <= 1 / (2 * n), [n >= 1, between(0, m, 1), s <= m], {n: 2, m: _HALF, s: _HALF})
+    return plain_step("2*(s - m^2)/n <= 1/(2*n)", ["1 <= n", "0 <= m <= 1", "s <= m"], n=2, m="1/2", s="1/2")
 
 
 @ENTRIES.add(
@@ -86,7 +80,7 @@ def variance() -> Built:
     of="samplewise/eq-48",
 )
 def squared_difference() -> Built:
-    return step((u - v) ** 2 <= 1, _LOSSES, {u: 0, v: 1})
+    return plain_step("(u - v)^2 <= 1", ["0 <= u <= 1", "0 <= v <= 1"], u=0, v=1)
 
 
 @ENTRIES.add(
@@ -98,8 +92,7 @@ def squared_difference() -> Built:
     "says nothing about which A is valid: see samplewise/eq-51. Theorem A.3 ends with the same step.",
 )
 def constants() -> Built:
-    given = [n >= 1, B <= 1 / n + A, G <= 2 * B + 1 / (2 * n)]
-    return step(G <= 5 / (2 * n) + 2 * A, given, {n: 2, A: 0, B: _HALF, G: 1})
+    return plain_step("G <= 5/(2*n) + 2*A", ["1 <= n", "B <= 1/n + A", "G <= 2*B + 1/(2*n)"], n=2, A=0, B="1/2", G=1)
 
 
 @ENTRIES.add(
@@ -109,8 +102,7 @@ def constants() -> Built:
     of="samplewise/eq-63",
 )
 def fair_signs() -> Built:
-    terms = [(first * u) * (second * v) for first, second in product((1, -1), repeat=2)]
-    return step(eq(joined("+", terms, ZERO) / 4, 0), [], {u: 1, v: 1})
+    return plain_step("(1*u*(1*v) + 1*u*(-1*v) + (-1*u*(1*v) + (-1*u*(-1*v))))/4 = 0", [], u=1, v=1)
 
 
 @ENTRIES.add(
@@ -120,4 +112,4 @@ def fair_signs() -> Built:
     of="samplewise/conclusion/abs",
 )
 def absolute_gap() -> Built:
-    return step(eq(absolute(R - r), R - r), [r <= R], {R: _HALF, r: 0})
+    return plain_step("abs(R - r) = R - r", ["r <= R"], R="1/2", r=0)

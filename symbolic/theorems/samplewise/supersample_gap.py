@@ -3,24 +3,10 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from symbolic.kernel.terms import TRUE, ZERO, Term, eq, fn, make, negation, var
+from symbolic.kernel.terms import TRUE, ZERO, Term, eq, fn, negation, var
 from symbolic.kernel.types import BOOL
 from symbolic.language.functions import absolute, between, choose, exp, fst, snd, sqrt, total
-from symbolic.language.probability import (
-    LAWS,
-    STANDARD,
-    SUPERSAMPLE,
-    Q,
-    Tables,
-    average,
-    empirical_risk,
-    i,
-    loss,
-    loss_in,
-    n,
-    p,
-    w,
-)
+from symbolic.language.probability import SUPERSAMPLE, Q, Tables, empirical_risk, i, loss, n, p, w
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import Pr, t
 from symbolic.provers.steps.statements import Statement, Steps, Theorems
@@ -39,27 +25,28 @@ from symbolic.theorems.library.supersample_gap import (
     gap_by_positions,
     spread,
 )
-from symbolic.theorems.samplewise.supersample_bounds import BOUNDS
 
 ENTRIES = Theorems()
 E, I, o, difference = SUPERSAMPLE.E, SUPERSAMPLE.I, SUPERSAMPLE.outcome, SUPERSAMPLE.difference
 FIRST_EXAMPLE = Tables(2, [Fraction(1, 2)] * 2, [[0, 1], [1, 0]], [[1, 0], [1, 0], [0, 1], [0, 1]])
 """The hypothesis is the first of two fair bits. The expected gap is 1/4."""
-_BOUNDED = (*LAWS, loss_in(0, 1))
 _THEOREM = "samplewise/thm-A.1"
 _LOSSES = SUPERSAMPLE.losses(i)
 _row, _two, _bit = var("row", T(i).type), var("x", _LOSSES.type), var("b", BOOL)
 
 
-def _display(
-    number: int, summary: str, conclusion: Term, given: tuple[Term, ...] = _BOUNDED, of: str = "", note: str = ""
-) -> Callable[[Steps], Statement]:
+def _display(number: int, summary: str, of: str = "", note: str = "") -> Callable[[Steps], Statement]:
     id_, example = f"samplewise/eq-{number}", FIRST_EXAMPLE.instance()
-    return ENTRIES.state(id_, f"({number})", summary, conclusion, given, example=example, of=of, note=note)
+    return ENTRIES.state(id_, f"({number})", summary, example=example, of=of, note=note)
 
 
-@_display(16, "the expected gap, by I(W; J | T)", absolute(GAP) <= sqrt(2 / n * E(I(W, J, given=T))))
+@_display(16, "the expected gap, by I(W; J | T)")
 def eq_16(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= sqrt(2/n*E~(I~(W; J @ T)))
+    """
+
     def signed(these: Term, hypothesis: Term, signs: Term) -> Term:
         return total(i, sign_of(signs(i)) * spread(hypothesis, these(i)))
 
@@ -106,17 +93,21 @@ def _by_pairs(P: Argument, known: Term, seen: Term, apart: Term) -> None:
     P.apply(gap_by_positions(p=p, Q=Q, loss=loss, phi=fn(i, root)))
 
 
-@_display(17, "the expected gap, by W and each bit given its pair", absolute(GAP) <= BOUNDS[17])
+@_display(17, "the expected gap, by W and each bit given its pair")
 def eq_17(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(W; J[i] @ T[i]))), i, 1, n)/n
+    """
     _by_pairs(P, fn(pairs, pairs(i)), W, fn(_row, fn(w, spread(w, _row))))
 
 
-@_display(
-    18,
-    "the expected gap, by W and each bit given all pairs",
-    absolute(GAP) <= average(i, E(sqrt(2 * I(W, J(i), given=T)))),
-)
+@_display(18, "the expected gap, by W and each bit given all pairs")
 def eq_18(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(W; J[i] @ T))), i, 1, n)/n
+    """
     _by_pairs(P, fn(pairs, pairs), W, fn(pairs, fn(w, spread(w, pairs(i)))))
 
 
@@ -125,23 +116,36 @@ def _picked(losses: Term, bit: Term) -> Term:
     return choose(bit, snd(losses), fst(losses)) - choose(negation(bit), snd(losses), fst(losses))
 
 
-_GAP_TURNED, _apart = STANDARD.E(STANDARD.r - STANDARD.R), fn(_two, fst(_two) - snd(_two))
-_by_examples = average(i, STANDARD.E(loss(STANDARD.W, STANDARD.S(i)) - STANDARD.R))
-_by_differences, _on_pair = average(i, E(difference(i))), _picked(_LOSSES, J(i))
+_apart = fn(_two, fst(_two) - snd(_two))
+_on_pair = _picked(_LOSSES, J(i))
 
 
-@_display(30, "the expected gap, example by example", eq(_GAP_TURNED, _by_examples), LAWS, _THEOREM)
+@_display(30, "the expected gap, example by example", _THEOREM)
 def eq_30(P: Argument) -> None:
+    """
+    given setting standard with any loss
+    E(r_S - R) = sum(E(loss(W, Z[i]) - R), i, 1, n)/n
+    """
     P.show(P.claim.conclusion, unfold=empirical_risk)
 
 
-@_display(31, "the unused example stands for a fresh one", eq(_by_examples, _by_differences), LAWS, _THEOREM)
+@_display(31, "the unused example stands for a fresh one", _THEOREM)
 def eq_31(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    sum(E(loss(W, Z[i]) - R), i, 1, n)/n = sum(E~(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]])), i, 1, n)/n
+    """
     P.show(P.claim.conclusion, by=difference_mean)
 
 
-@_display(32, "the same, by the pairs of losses", eq(_by_differences, average(i, E(_on_pair))), LAWS, _THEOREM)
+@_display(32, "the same, by the pairs of losses", _THEOREM)
 def eq_32(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    sum(E(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]])), i, 1, n)/n
+        = sum(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))), i, 1, n)/n
+    """
     P.show(P.claim.conclusion, by=P.show(eq(difference(i), _on_pair), cases=[J(i)]))
 
 
@@ -152,12 +156,16 @@ _separately = E(fn(_two, E(_picked(_two, J(i))))(_LOSSES))
     "samplewise/eq-33/centred",
     "after (33)",
     "with the bit drawn independently of the losses, the difference has mean 0",
-    eq(_separately, 0),
-    LAWS,
     example=FIRST_EXAMPLE.instance(),
     of=_THEOREM,
 )
 def centred(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting supersample with any loss
+    E(E((if u[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not u[i] then loss(W, T[i, true]) else loss(W, T[i, false])), ((s, u), w) ~ supersample(p, Q))) = 0
+    """
     fair = P.show(eq(E(_picked(_two, J(i))), 0), by=fair_bit(p=p, Q=Q, i=i, F=fn(pairs, fn(_bit, _picked(_two, _bit)))))
     P.calc(_separately).eq(E(ZERO), by=fair(x=_LOSSES)).eq(0)
 
@@ -165,8 +173,17 @@ def centred(P: Argument) -> None:
 _ROOT = sqrt(2 * I(_LOSSES, J(i)))
 
 
-@_display(33, "Lemma 2 for one pair of losses and its bit", absolute(E(_on_pair) - _separately) <= _ROOT, of=_THEOREM)
+@_display(33, "Lemma 2 for one pair of losses and its bit", of=_THEOREM)
 def eq_33(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting supersample
+    abs(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])))
+        - E(E((if u[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not u[i] then loss(W, T[i, true]) else loss(W, T[i, false])), ((s, u), w) ~ supersample(p, Q))))
+        <= sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i]))
+    """
     P.show(between(-1, spread(W, T(i)), 1))
     lemma = P.apply(plain_bit_decoupling(p=p, Q=Q, i=i, X=fn(o, _LOSSES), h=_apart, c=1))
     P.calc(absolute(E(_on_pair) - _separately)).eq(absolute(E(_on_pair) - 0), by=centred(p=p, Q=Q, loss=loss, i=i)).le(
@@ -174,20 +191,38 @@ def eq_33(P: Argument) -> None:
     )
 
 
-@_display(34, "the mean given the pair first", eq(E(_on_pair), E(E(_on_pair, given=T(i)))), LAWS, _THEOREM)
+@_display(34, "the mean given the pair first", _THEOREM)
 def eq_34(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting supersample with any loss
+    E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])))
+        = E(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])) | T[i]))
+    """
     P.apply(tower(mu=SUPERSAMPLE.weight, f=_on_pair, G=T(i)))
 
 
-@_display(35, "the mean given all pairs first", eq(E(_on_pair), E(E(_on_pair, given=T))), LAWS, _THEOREM)
+@_display(35, "the mean given all pairs first", _THEOREM)
 def eq_35(P: Argument) -> None:
+    """
+    for all element i in N
+    given setting supersample with any loss
+    E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])))
+        = E(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
+        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])) | T))
+    """
     P.apply(tower(mu=SUPERSAMPLE.weight, f=_on_pair, G=T))
 
 
-@_display(
-    19, "the expected gap, by each pair of losses and its bit", absolute(GAP) <= BOUNDS[19], note="This is also (26)."
-)
+@_display(19, "the expected gap, by each pair of losses and its bit", note="This is also (26).")
 def eq_19(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= sum(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n
+    """
     picked = P.show(eq(difference(i), _on_pair), cases=[J(i)])
     (
         P.calc(absolute(E(difference(i))))
@@ -198,23 +233,21 @@ def eq_19(P: Argument) -> None:
     P.apply(gap_by_positions(p=p, Q=Q, loss=loss, phi=fn(i, _ROOT)))
 
 
-@_display(
-    20,
-    "the expected gap, by each pair of losses and its bit given the pair",
-    absolute(GAP) <= BOUNDS[20],
-    note="This is also (27).",
-)
+@_display(20, "the expected gap, by each pair of losses and its bit given the pair", note="This is also (27).")
 def eq_20(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n
+    """
     _by_pairs(P, fn(pairs, pairs(i)), _LOSSES, fn(_row, _apart))
 
 
-@_display(
-    21,
-    "the expected gap, by each pair of losses and its bit given all pairs",
-    absolute(GAP) <= BOUNDS[21],
-    note="This is also (28).",
-)
+@_display(21, "the expected gap, by each pair of losses and its bit given all pairs", note="This is also (28).")
 def eq_21(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T))), i, 1, n)/n
+    """
     _by_pairs(P, fn(pairs, pairs), _LOSSES, fn(pairs, _apart))
 
 
@@ -222,11 +255,15 @@ def eq_21(P: Argument) -> None:
     _THEOREM,
     "Theorem A.1",
     "the expected gap is at most the least of (26), (27) and (28)",
-    absolute(E(SUPERSAMPLE.gap)) <= make("min", BOUNDS[19], make("min", BOUNDS[20], BOUNDS[21])),
-    _BOUNDED,
     example=FIRST_EXAMPLE.instance(),
 )
 def theorem(P: Argument) -> None:
+    """
+    given setting supersample
+    abs(E(R - r_S)) <= min(sum(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n,
+        min(sum(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n,
+        sum(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T))), i, 1, n)/n))
+    """
     least = P.claim.conclusion.args[1]
     P.show(absolute(GAP) <= least, by=[bound(p=p, Q=Q, loss=loss) for bound in (eq_19, eq_20, eq_21)])
     P.calc(absolute(E(SUPERSAMPLE.gap))).rewrite(same_gap(P)).le(least)

@@ -61,7 +61,7 @@ _TABLE_LEARNER = ENTRIES.abbreviate(
     both(UNIFORM, LEARNER),
 )
 TABLE = (differs(i1, i2), _TABLE_LEARNER)
-TABLE_LOSS = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "table_loss", "The loss is 1 where the table's entry at the example's key differs from its bit, and else 0.", LOSS
 )
 LAWS = both(dist(p), forall(s, dist(Q(s))))
@@ -78,8 +78,12 @@ def for_tables(lemma: Lemma) -> Lemma:
     return lemma(**{name: term for name, term in known.items() if name in lemma.names})
 
 
-@ENTRIES.state(f"{ID}/table/lean", _NAME, "an entry's mean sign lies in [-1, 1]", between(-1, LEAN, 1), of=OF)
+@ENTRIES.state(f"{ID}/table/lean", _NAME, "an entry's mean sign lies in [-1, 1]", of=OF)
 def lean_range(P: Argument) -> None:
+    """
+    for all finite B, N; element i1, i2 in N; table s in N -> (B * (Bool * Bool)); element b in B
+    -1 <= mean_sign <= 1
+    """
     here = indicator(eq(key(s(i)), b))
     above = P.show(here * sign(bit(s(i))) <= here, cases=[eq(key(s(i)), b), bit(s(i))])
     below = P.show(-here <= here * sign(bit(s(i))), cases=[eq(key(s(i)), b), bit(s(i))])
@@ -95,8 +99,13 @@ def lean_range(P: Argument) -> None:
     P.show(between(-1, LEAN, 1), by=P.apply(signed(d=mean), by=share), unfold=LEAN_PARTS)
 
 
-@ENTRIES.state(f"{ID}/table/laws", _NAME, "its tables are distributions", LAWS, TABLE, example=SMALLER, of=OF)
+@ENTRIES.state(f"{ID}/table/laws", _NAME, "its tables are distributions", example=SMALLER, of=OF)
 def laws(P: Argument) -> None:
+    """
+    given setting table_learner
+    given i1 != i2
+    dist(p) and (forall s in (N -> (B * (Bool * Bool))): dist(Q[s]))
+    """
     uniform = P.given(UNIFORM)
     mass = P.calc(total(z, p(z))).rewrite(uniform).eq(1)
     data = P.show(dist(p), by=[P.show(ZERO <= p(z), by=uniform), mass], unfold=dist)
@@ -108,16 +117,14 @@ def laws(P: Argument) -> None:
     P.show(LAWS, by=[data, P.show(dist(Q(s)), by=[same, entries])])
 
 
-@ENTRIES.state(
-    f"{ID}/table/entry",
-    _NAME,
-    "the mean sign of one entry",
-    eq(E(Q(s), fn(w, sign(w(b)))), LEAN),
-    TABLE,
-    example=SMALLER,
-    of=OF,
-)
+@ENTRIES.state(f"{ID}/table/entry", _NAME, "the mean sign of one entry", example=SMALLER, of=OF)
 def entry_mean(P: Argument) -> None:
+    """
+    for all table s in N -> (B * (Bool * Bool)); element b in B
+    given setting table_learner
+    given i1 != i2
+    E(plus_minus(u[b]), u ~ Q[s]) = mean_sign
+    """
     a = var("a", B)
     picked = fn(a, fn(x, choose(eq(a, b), sign(x), 1)))
     factor = fn(a, fn(x, _entry(a, x) * picked(a, x)))
@@ -150,14 +157,15 @@ def _flipped(g: Term, h: Term) -> Term:
     return fn(s, fn(k, pair(key(s(k)), pair(_negated(g(key(s(k))), bit(s(k))), _negated(h(k), coin(s(k)))))))
 
 
-@ENTRIES.state(
-    f"{ID}/table/flip",
-    _NAME,
-    "negating bits and coins changes only the sign of an entry",
-    eq(lean(i1, i2, _flipped(_g, _h)(s), b), sign(_h(i1)) * sign(_h(i2)) * sign(_g(b)) * LEAN),
-    of=OF,
-)
+@ENTRIES.state(f"{ID}/table/flip", _NAME, "negating bits and coins changes only the sign of an entry", of=OF)
 def lean_flipped(P: Argument) -> None:
+    """
+    for all finite B, N; element i1, i2 in N; table s in N -> (B * (Bool * Bool)); table g in B -> Bool;
+        table h in N -> Bool; element b in B
+    mean_sign((i in N -> (key_of(s[i]),
+        ((if g[key_of(s[i])] then not bit_of(s[i]) else bit_of(s[i])), (if h[i] then not coin_of(s[i])
+        else coin_of(s[i]))))), b) = plus_minus(h[i1])*plus_minus(h[i2])*plus_minus(g[b])*mean_sign
+    """
     new, here = _flipped(_g, _h)(s), indicator(eq(key(s(i)), b))
     y = var("y", BOOL)
     negated = P.show(eq(sign(_negated(x, y)), sign(x) * sign(y)), cases=[x])
@@ -179,15 +187,16 @@ def _chance(table: Term) -> Term:
 
 
 @ENTRIES.state(
-    f"{ID}/table/symmetry",
-    _NAME,
-    "given one example, any two tables are equally likely",
-    eq(_chance(w), _chance(_v)),
-    TABLE,
-    example=SMALLER,
-    of=OF,
+    f"{ID}/table/symmetry", _NAME, "given one example, any two tables are equally likely", example=SMALLER, of=OF
 )
 def symmetry(P: Argument) -> None:
+    """
+    for all table w, v in B -> Bool; element i in N; element z in B * (Bool * Bool)
+    given setting table_learner
+    given i1 != i2
+    sum(Q[s, w]*ind(s[i] = z), s in (N -> (B * (Bool * Bool))))
+        = sum(Q[s, v]*ind(s[i] = z), s in (N -> (B * (Bool * Bool))))
+    """
     flip = _flipped(_g, _h)
     back = P.show(eq(flip(flip(s))(k), s(k)), cases=[_g(key(s(k))), _h(k)])
     involution = P.show(eq(flip(flip(s)), s), by=back)
@@ -242,15 +251,14 @@ INDEPENDENT = ENTRIES.abbreviate(
 
 
 @ENTRIES.state(
-    f"{ID}/table/independence",
-    _NAME,
-    "the table is uniform, and independent of each example",
-    INDEPENDENT,
-    TABLE,
-    example=SMALLER,
-    of=OF,
+    f"{ID}/table/independence", _NAME, "the table is uniform, and independent of each example", example=SMALLER, of=OF
 )
 def independence(P: Argument) -> None:
+    """
+    given setting table_learner
+    given i1 != i2
+    independent_of_each_example
+    """
     P.apply(for_tables(laws))
     weight, hit = size(EXAMPLES) ** -n, fn(s, indicator(eq(s(i), z)))
     even = P.apply(sample_weight(p=p, s=s))

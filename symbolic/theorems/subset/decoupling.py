@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, replace, var
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, replace, var
 from symbolic.kernel.types import REAL, Type, arrow, product
-from symbolic.language.functions import absolute, both, either, exp, fst, indicator, log, pair, snd, sqrt, total
+from symbolic.language.functions import absolute, both, either, exp, fst, log, pair, snd, sqrt, total
 from symbolic.language.probability import Space, dist, joint, numbers
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import MU, A, B, E, O, Pr, independent, mu, o, sigma, t, v
@@ -13,7 +13,6 @@ from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.conditioning import change_of_measure
 from symbolic.theorems.library.divergence import product_law
 from symbolic.theorems.library.information import information_below_divergence
-from symbolic.theorems.library.means import possible
 from symbolic.theorems.library.subgaussian import GAUSSIAN, best_tilt
 
 ENTRIES = Theorems()
@@ -57,8 +56,6 @@ _PRODUCT_SUBGAUSSIAN = ENTRIES.abbreviate(
     sigma,
 )
 _FIRST, _SECOND = _first(MU), replace(both(eq(_PRODUCT_MEAN, 0), _PRODUCT_SUBGAUSSIAN), {_g: f})
-_EITHER = (dist(mu), either(_FIRST, _SECOND))
-_PRIOR = (dist(q), forall(o, implies(possible, ZERO < q(Y(o)))))
 _BOUND = absolute(_MEAN) <= sqrt(2 * sigma**2 * _against(MU, q))
 _EXAMPLE = Instance(
     {
@@ -86,12 +83,17 @@ _MOMENT = MU.E(E(mu, fn(v, exp(t * f(X(o), Y(v))))))
     "subset/lemma-1/moment",
     "Lemma 1, proof",
     "either condition bounds the moment generating function under the product of the laws",
-    _MOMENT <= GAUSSIAN,
-    _EITHER,
     example=_example(f, sigma, t),
     of="subset/lemma-1",
 )
 def moment(P: Argument) -> None:
+    """
+    for all finite A, B, O; distribution mu on O; table f in A -> B -> Real; table X in O -> A; real sigma, t;
+        table Y in O -> B
+    given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    E(E(exp(t*f[X[x], Y[y]]), y ~ mu), x ~ mu) <= exp(t^2*sigma^2/2)
+    """
     with P.assuming(_FIRST):
         centred, condition = P.show(eq(MU.E(f(X(o), y)), 0)), P.show(MU.subgaussian(f(X(o), y), sigma))
         each = (
@@ -119,12 +121,17 @@ def _exponent(first: Term, second: Term) -> Term:
     "subset/eq-18",
     "(18)",
     "under the product of the laws, the tilted function has mean at most 1",
-    _APART.E(exp(_exponent(_x, _y))) <= 1,
-    _EITHER,
     example=_example(f, sigma, t),
     of="subset/lemma-1",
 )
 def eq_18(P: Argument) -> None:
+    """
+    for all finite A, B, O; distribution mu on O; table f in A -> B -> Real; table X in O -> A; real sigma, t;
+        table Y in O -> B
+    given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    E(exp(t*f[X[x], Y[y]] - t^2*sigma^2/2), (x, y) ~ joint(mu, (x in O -> mu))) <= 1
+    """
     (
         P.calc(_APART.E(exp(_exponent(_x, _y))))
         .eq(_APART.E(exp(t * f(_x, _y)) / GAUSSIAN))
@@ -137,12 +144,18 @@ def eq_18(P: Argument) -> None:
     "subset/eq-19",
     "(19)",
     "the same on the support of the joint law",
-    _APART.E(indicator(ZERO < Pr(mu, fn(o, _XY), pair(_x, _y))) * exp(_exponent(_x, _y))) <= 1,
-    _EITHER,
     example=_example(f, sigma, t),
     of="subset/lemma-1",
 )
 def eq_19(P: Argument) -> None:
+    """
+    for all finite A, B, O; distribution mu on O; table f in A -> B -> Real; table X in O -> A; real sigma, t;
+        table Y in O -> B
+    given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    E(ind(0 < Pr(mu, (v in O -> (X[v], Y[v])), (X[x], Y[y])))*exp(t*f[X[x], Y[y]] - t^2*sigma^2/2),
+        (x, y) ~ joint(mu, (x in O -> mu))) <= 1
+    """
     P.calc(P.claim.conclusion.args[0]).le(_APART.E(exp(_exponent(_x, _y)))).le(1, by=eq_18)
 
 
@@ -150,12 +163,18 @@ def eq_19(P: Argument) -> None:
     "subset/eq-20",
     "(20)",
     "the same under the joint law, less the information density",
-    MU.E(exp(_exponent(X(o), Y(o)) - _density(MU))) <= 1,
-    _EITHER,
     example=_example(f, sigma, t),
     of="subset/lemma-1",
 )
 def eq_20(P: Argument) -> None:
+    """
+    for all finite A, B, O; distribution mu on O; table f in A -> B -> Real; table X in O -> A; real sigma, t;
+        table Y in O -> B
+    given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    E(exp(t*f[X[x], Y[x]] - t^2*sigma^2/2
+        - log(Pr(mu, (y in O -> (X[y], Y[y])), (X[x], Y[x]))/(Pr(mu, X, X[x])*Pr(mu, Y, Y[x])))), x ~ mu) <= 1
+    """
     apart, tilted = fn(_two, pair(_x, _y)), fn(xy, exp(_exponent(fst(xy), snd(xy))))
     together, separately = Pr(mu, fn(o, _XY), _XY), Pr(mu, X, X(o)) * Pr(mu, Y, Y(o))
     (
@@ -168,15 +187,16 @@ def eq_20(P: Argument) -> None:
 
 
 @ENTRIES.state(
-    "subset/eq-21",
-    "(21)",
-    "the mean may move into the exponent",
-    exp(t * _MEAN - t**2 * sigma**2 / 2 - _INFORMATION) <= 1,
-    _EITHER,
-    example=_example(f, sigma, t),
-    of="subset/lemma-1",
+    "subset/eq-21", "(21)", "the mean may move into the exponent", example=_example(f, sigma, t), of="subset/lemma-1"
 )
 def eq_21(P: Argument) -> None:
+    """
+    for all finite A, B; table f in A -> B -> Real; random X in A; real sigma, t; random Y in B
+    given finite
+    given (forall x in B: E(f[X, x]) = 0 and subgaussian(f[X, x], sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    exp(t*E(f[X, Y]) - t^2*sigma^2/2 - I(X; Y)) <= 1
+    """
     exponent, a = _exponent(X(o), Y(o)) - _density(MU), var("a")
     tangent = P.show(a <= exp(a) - 1)
     (
@@ -191,12 +211,17 @@ def eq_21(P: Argument) -> None:
     "subset/eq-22",
     "(22)",
     "the mean is at most sqrt(2 sigma^2 I(X; Y))",
-    absolute(_MEAN) <= sqrt(2 * sigma**2 * _INFORMATION),
-    _EITHER,
     example=_example(f, sigma),
     of="subset/lemma-1",
 )
 def eq_22(P: Argument) -> None:
+    """
+    for all finite A, B; table f in A -> B -> Real; random X in A; real sigma; random Y in B
+    given finite
+    given (forall x in B: E(f[X, x]) = 0 and subgaussian(f[X, x], sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    abs(E(f[X, Y])) <= sqrt(2*sigma^2*I(X; Y))
+    """
     exponent = t * _MEAN - t**2 * sigma**2 / 2 - _INFORMATION
     P.show(t * _MEAN <= _INFORMATION + t**2 * sigma**2 / 2, by=P.show(exp(exponent) <= 1, by=eq_21))
     P.apply(best_tilt(a=_MEAN, b=_INFORMATION, sigma=sigma))
@@ -212,31 +237,63 @@ _NOTE = (
     "subset/lemma-1",
     "Lemma 1",
     "under (i) or (ii), the mean of f is at most sqrt(2 sigma^2 KL), for any distribution in place of the law of Y",
-    _BOUND,
-    [*_EITHER, *_PRIOR],
     example=_example(f, sigma, q),
     note=_NOTE,
 )
 def lemma_1(P: Argument) -> None:
+    """
+    for all finite A, B, O; distribution mu on O; table f in A -> B -> Real; table X in O -> A; real sigma;
+        table Y in O -> B; distribution q on B
+    given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
+        or (product_mean(f) = 0 and product_subgaussian(f, sigma))
+    given forall x in O: 0 < mu[x] => 0 < q[Y[x]]
+    abs(E(f[X[x], Y[x]], x ~ mu))
+        <= sqrt(2*sigma^2*KL(mu, (x in O -> (X[x], Y[x])), ((x, y) in (A * B) -> Pr(mu, X, x)*q[y])))
+    """
     P.calc(absolute(_MEAN)).le(sqrt(2 * sigma**2 * _INFORMATION), by=eq_22).le(
         _BOUND.args[1], by=information_below_divergence(mu=mu, X=X, V=Y, q=q)
     )
 
 
-def _from_lemma_1(P: Argument) -> None:
+@ENTRIES.state(
+    "subset/lemma-1-i",
+    "Lemma 1(i)",
+    "the bound of Lemma 1 under condition (i)",
+    example=_example(f, sigma, q),
+    note=_NOTE,
+)
+def lemma_1_i(P: Argument) -> None:
+    """
+    for all finite A, B, O; table mu in O -> Real; table f in A -> B -> Real; table X in O -> A; real sigma;
+        table q in B -> Real; table Y in O -> B
+    given dist(mu)
+    given forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma)
+    given dist(q)
+    given forall x in O: 0 < mu[x] => 0 < q[Y[x]]
+    abs(E(f[X[x], Y[x]], x ~ mu))
+        <= sqrt(2*sigma^2*KL(mu, (x in O -> (X[x], Y[x])), ((x, y) in (A * B) -> Pr(mu, X, x)*q[y])))
+    """
     P.apply(lemma_1(mu=mu, X=X, Y=Y, f=f, sigma=sigma, q=q))
 
 
-for _part, _condition in (("i", _FIRST), ("ii", _SECOND)):
-    ENTRIES.state(
-        f"subset/lemma-1-{_part}",
-        f"Lemma 1({_part})",
-        f"the bound of Lemma 1 under condition ({_part})",
-        _BOUND,
-        [dist(mu), _condition, *_PRIOR],
-        example=_example(f, sigma, q),
-        note=_NOTE,
-    )(_from_lemma_1)
+@ENTRIES.state(
+    "subset/lemma-1-ii",
+    "Lemma 1(ii)",
+    "the bound of Lemma 1 under condition (ii)",
+    example=_example(f, sigma, q),
+    note=_NOTE,
+)
+def lemma_1_ii(P: Argument) -> None:
+    """
+    for all finite A, B, O; distribution mu on O; table X in O -> A; table Y in O -> B; table f in A -> B -> Real;
+        real sigma; distribution q on B
+    given product_mean(f) = 0 and product_subgaussian(f, sigma)
+    given forall x in O: 0 < mu[x] => 0 < q[Y[x]]
+    abs(E(f[X[x], Y[x]], x ~ mu))
+        <= sqrt(2*sigma^2*KL(mu, (x in O -> (X[x], Y[x])), ((x, y) in (A * B) -> Pr(mu, X, x)*q[y])))
+    """
+    P.apply(lemma_1(mu=mu, X=X, Y=Y, f=f, sigma=sigma, q=q))
+
 
 _Z, _z = var("Z", arrow(O, Type("C"))), var("z", Type("C"))
 _GIVEN = MU.at(_Z(o), _z)
@@ -255,15 +312,20 @@ def _with_z(*variables: Term) -> Instance:
     "subset/information-density/independent",
     "Appendix A",
     "if X is independent of Z, the conditional information density may use the law of X itself",
-    eq(
-        _density(_GIVEN),
-        log(Pr(_GIVEN.weight, fn(o, _XY), _XY) / (Pr(_GIVEN.weight, Y, Y(o)) * Pr(mu, X, X(o)))),
-    ),
-    _INDEPENDENT,
     example=_with_z(),
     note=_CONDITIONAL_NOTE,
 )
 def independent_density(P: Argument) -> None:
+    """
+    for all finite A, B, C, O; distribution mu on O; table Z in O -> C; element z in C; table X in O -> A;
+        table Y in O -> B; element o in O
+    given 0 < Pr(mu, Z, z)
+    given forall x in A: Pr(given(mu, Z, z), X, x) = Pr(mu, X, x)
+    log(Pr(given(mu, Z, z), (x in O -> (X[x], Y[x])),
+        (X[o], Y[o]))/(Pr(given(mu, Z, z), X, X[o])*Pr(given(mu, Z, z), Y, Y[o])))
+        = log(Pr(given(mu, Z, z), (x in O -> (X[x], Y[x])),
+        (X[o], Y[o]))/(Pr(given(mu, Z, z), Y, Y[o])*Pr(mu, X, X[o])))
+    """
     P.show(P.claim.conclusion, by=P.given(_INDEPENDENT[-1], "x")(x=X(o)))
 
 
@@ -275,18 +337,25 @@ _r = var("h", arrow(A, REAL))
     "subset/eq-23",
     "(23)",
     "Lemma 1 given the value of a variable that is independent of X",
-    absolute(_GIVEN.E(f(X(o), Y(o)))) <= sqrt(2 * sigma**2 * _against(_GIVEN, q)),
-    [
-        *_INDEPENDENT,
-        either(_FIRST, _second(_MIXED)),
-        dist(q),
-        forall(o, implies(ZERO < _GIVEN.weight(o), ZERO < q(Y(o)))),
-    ],
     example=_with_z(f, sigma, q),
     of="subset/lemma-1",
     note=f"{_CONDITIONAL_NOTE} Both f and q are those at z.",
 )
 def eq_23(P: Argument) -> None:
+    """
+    for all finite A, B, C, O; table mu in O -> Real; table Z in O -> C; element z in C; table X in O -> A;
+        table f in A -> B -> Real; real sigma; table Y in O -> B; table q in B -> Real
+    given dist(mu)
+    given 0 < Pr(mu, Z, z)
+    given forall x in A: Pr(given(mu, Z, z), X, x) = Pr(mu, X, x)
+    given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
+        or (E(f[X[x], Y[y]], (x, y) ~ joint(mu, (x in O -> given(mu, Z, z)))) = 0
+        and subgaussian(joint(mu, (x in O -> given(mu, Z, z))), ((x, y) in (O * O) -> f[X[x], Y[y]]), sigma))
+    given dist(q)
+    given forall x in O: 0 < given(mu, Z, z)[x] => 0 < q[Y[x]]
+    abs(E(f[X[x], Y[x]], x ~ given(mu, Z, z)))
+        <= sqrt(2*sigma^2*KL(given(mu, Z, z), (x in O -> (X[x], Y[x])), ((x, y) in (A * B) -> Pr(mu, X, x)*q[y])))
+    """
     same_law, weight = P.given(_INDEPENDENT[-1], "x"), _GIVEN.weight
     apart = Space(independent(weight, weight))
     same_mean = (

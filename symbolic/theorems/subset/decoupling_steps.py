@@ -1,17 +1,17 @@
 """The steps about real numbers inside Lemma 1 and Propositions 1 and 3. None proves the result that it is in."""
 
-from symbolic.kernel.claims import Claim
 from symbolic.kernel.logic import assume, use
-from symbolic.kernel.terms import forall, num
-from symbolic.language.functions import absolute, between, exp, reals, sqrt
+from symbolic.kernel.terms import num
+from symbolic.language.functions import reals
+from symbolic.language.reading import read_claim
 from symbolic.provers.context import Context
 from symbolic.provers.entries import Built, Entries
 from symbolic.provers.scalar.auto import solve
-from symbolic.theorems.scalar_steps import concluded, step
+from symbolic.theorems.scalar_steps import concluded, plain_step
 
 ENTRIES = Entries()
 
-m, sigma, D, lam, a, b, u, v, s = reals("m sigma D lam a b u v s")
+m, sigma, D = reals("m sigma D")
 
 
 @ENTRIES.add(
@@ -22,22 +22,22 @@ m, sigma, D, lam, a, b, u, v, s = reals("m sigma D lam a b u v s")
     note="m is the mean of f and D is the KL divergence. The proof takes lambda = m / sigma^2.",
 )
 def best_lambda() -> Built:
-    signs, every = (sigma > 0, D >= 0), forall(lam, lam * m - lam**2 * sigma**2 / 2 - D <= 0)
-    claim = Claim(absolute(m) <= sqrt(2 * sigma**2 * D), (m, sigma, D), (*signs, every))
+    claim = read_claim("abs(m) <= sqrt(2*sigma^2*D)", ["0 < sigma", "0 <= D", "forall t: t*m - t^2*sigma^2/2 - D <= 0"])
+    *signs, every = claim.given
     context = Context().assuming(*signs).add(use(assume(every), [m / sigma**2]))
     return concluded(claim, {m: num(1), sigma: num(1), D: num(1)}, [solve(context, claim.goal)], {})
 
 
 @ENTRIES.add("subset/eq-25/step", "(25), one step", "the triangle inequality, for two terms", of="subset/eq-25")
 def triangle() -> Built:
-    return step(absolute(u + v) <= absolute(u) + absolute(v), [], {u: 1, v: -1})
+    return plain_step("abs(u + v) <= abs(u) + abs(v)", [], u=1, v=-1)
 
 
 @ENTRIES.add(
     "subset/prop-3/range", "Proposition 3, proof", "two losses in [a, b] differ by at most b - a", of="subset/prop-3"
 )
 def loss_range() -> Built:
-    return step(absolute(u - v) <= b - a, [between(a, u, b), between(a, v, b)], {a: 0, b: 1, u: 0, v: 1})
+    return plain_step("abs(u - v) <= b - a", ["a <= u <= b", "a <= v <= b"], a=0, b=1, u=0, v=1)
 
 
 @ENTRIES.add(
@@ -48,4 +48,4 @@ def loss_range() -> Built:
     note="This is the case of Hoeffding's lemma that a difference of two losses needs when a fair bit picks its sign.",
 )
 def fair_sign() -> Built:
-    return step((exp(s) + exp(-s)) / 2 <= exp(s**2 / 2), [], {s: 1})
+    return plain_step("(exp(s) + exp(-s))/2 <= exp(s^2/2)", [], s=1)

@@ -1,8 +1,8 @@
 """The empirical generalization error, and Proposition 3. The paper's U is the supersample's `J`."""
 
-from symbolic.kernel.terms import ZERO, eq, fn, negation, var
+from symbolic.kernel.terms import ZERO, fn, negation, var
 from symbolic.language.functions import absolute, between, sqrt
-from symbolic.language.probability import LAWS, SUPERSAMPLE, average, i, loss, loss_in, w, z
+from symbolic.language.probability import SUPERSAMPLE, average, i, loss, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import a, b
 from symbolic.provers.steps.statements import Theorems
@@ -21,20 +21,22 @@ ENTRIES = Theorems()
 E, I, o = SUPERSAMPLE.E, SUPERSAMPLE.I, SUPERSAMPLE.outcome
 ERROR = loss(W, T(i, negation(J(i)))) - loss(W, T(i, J(i)))
 """The loss on the unused example of pair i, less that on the one that was trained on."""
-_EMPIRICAL, _INFORMATION = E(average(i, ERROR)), I(W, J(i), given=T(i))
+_INFORMATION = I(W, J(i), given=T(i))
 _ROOT = sqrt(2 * (b - a) ** 2 * E(_INFORMATION))
-_BOUNDED, _OF = (*LAWS, loss_in(a, b)), "subset/prop-3"
+_OF = "subset/prop-3"
 
 
 @ENTRIES.state(
     "subset/gen-equals-empirical",
     "Section I",
     "the empirical generalization error has the same mean as the generalization error",
-    eq(_EMPIRICAL, GAP),
-    LAWS,
     example=example(GAP),
 )
 def same_mean(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    E~(sum(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]]), i, 1, n)/n) = E(R - r_S)
+    """
     P.show(P.claim.conclusion, by=gap_by_differences)
 
 
@@ -42,13 +44,16 @@ def same_mean(P: Argument) -> None:
     "subset/eq-9",
     "(9)",
     "the mean empirical error, pair by pair",
-    eq(_EMPIRICAL, average(i, E(ERROR))),
-    LAWS,
     example=example(GAP),
     of=_OF,
     note="This is also (29).",
 )
 def by_pairs(P: Argument) -> None:
+    """
+    given setting supersample with any loss
+    E(sum(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]]), i, 1, n)/n)
+        = sum(E(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]])), i, 1, n)/n
+    """
     P.show(P.claim.conclusion)
 
 
@@ -56,13 +61,17 @@ def by_pairs(P: Argument) -> None:
     "subset/eq-8",
     "(8)",
     "the mean error on one pair, by the conditional information in its bit",
-    absolute(E(ERROR)) <= _ROOT,
-    _BOUNDED,
     example=example(GAP, _ROOT),
     of=_OF,
     note="This is also (28).",
 )
 def one_pair(P: Argument) -> None:
+    """
+    for all real a, b; element i in N
+    given setting supersample with any loss
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    abs(E(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]]))) <= sqrt(2*(b - a)^2*I(W; J[i] | T[i]))
+    """
     row, difference = var("row", T(i).type), E(SUPERSAMPLE.difference(i))
     lemma = difference_decoupling(a=a, b=b, i=i, g=fn(pairs, pairs(i)), X=fn(o, W), h=fn(row, fn(w, spread(w, row))))
     P.show(a <= b, by=P.show(between(a, loss(w, z), b))(w=w, z=z))
@@ -83,12 +92,16 @@ def one_pair(P: Argument) -> None:
     _OF,
     "Proposition 3",
     "the expected error, by the conditional information in each bit",
-    absolute(E(SUPERSAMPLE.gap)) <= average(i, _ROOT),
-    _BOUNDED,
     example=example(GAP, a, b),
     note="The paper's condition of absolute continuity always holds on finite alphabets, so it is not a given.",
 )
 def prop_3(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting supersample with any loss
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    abs(E(R - r_S)) <= sum(sqrt(2*(b - a)^2*I(W; J[i] | T[i])), i, 1, n)/n
+    """
     difference = E(SUPERSAMPLE.difference(i))
     P.calc(absolute(difference)).le(absolute(-difference)).eq(absolute(E(ERROR))).le(_ROOT, by=one_pair(a=a, b=b, i=i))
     bound = P.apply(gap_by_positions(phi=fn(i, _ROOT)))

@@ -155,18 +155,13 @@ _NOISY = ENTRIES.abbreviate(
 ITERATIVE = (*LAWS, _NOISY, loss_in(a, b))
 _draw = var("o", joined("pair", DRAW, TRUE).type)
 _PARTS = dict(zip(DRAW, (part(half(_draw)) for half in (fst, snd) for part in (fst, snd)), strict=True))
-_P_1 = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "P_1",
     "The law of a uniform position J, the supersample, the fair bits U, and aux, which are independent; Q only fixes "
     "the sample size.",
     fn(_draw, replace(PAIRS_WEIGHT(pairs) * BITS_WEIGHT(U) * rho(aux) / n, _PARTS)),
     Q,
 )
-
-
-def under_P_1(body: Term) -> Term:
-    """`over_draws`, as one mean."""
-    return E(_P_1, fn(_draw, replace(body, _PARTS)))
 
 
 def quantity(entries: Theorems, name: str, about: str, body: Term) -> Term:
@@ -197,12 +192,17 @@ def paths_are_positive(P: Argument) -> None:
     "subset/prop-6/output",
     "Proposition 6, proof",
     "a mean over the learner's output is a mean over its trajectory",
-    eq(E(Q(s), _f), E(rho, fn(aux, over_paths(K(s, aux), _f(x(last)))))),
-    [OUTPUT],
     example=_EXAMPLE,
     of="subset/prop-6",
 )
 def output_mean(P: Argument) -> None:
+    """
+    for all finite Aux, H, N, T, Z; table Q in (N -> Z) -> H -> Real; table rho in Aux -> Real;
+        table K in (N -> Z) -> Aux -> T -> (T -> H) -> H -> Real; element last in T; table s in N -> Z;
+        table f in H -> Real
+    given forall u in (N -> Z): forall w in H: Q[u, w] = E(Pr(s1[last] = w, s1 ~ path(K[u, x])), x ~ rho)
+    E(f[w], w ~ Q[s]) = E(E(f[u[last]], u ~ path(K[s, x])), x ~ rho)
+    """
     P.calc(E(Q(s), _f)).eq(total(w, Q(s, w) * _f(w))).rewrite(P.given(OUTPUT)).eq(P.claim.conclusion.args[1])
 
 
@@ -210,12 +210,21 @@ def output_mean(P: Argument) -> None:
     "subset/prop-6/held-out",
     "Proposition 6, proof",
     "the gap is the mean difference of the losses on one random pair",
-    eq(GAP, over_draws(over_paths(K(S, aux), difference(U)))),
-    [dist(p), OUTPUT],
     example=_EXAMPLE,
     of="subset/prop-6",
 )
 def held_out(P: Argument) -> None:
+    """
+    for all finite Aux, H, N, T, Z; distribution p on Z; table Q in (N -> Z) -> H -> Real;
+        function loss in H -> Z -> Real; table rho in Aux -> Real;
+        table K in (N -> Z) -> Aux -> T -> (T -> H) -> H -> Real; element last in T
+    given forall s in (N -> Z): forall w in H: Q[s, w] = E(Pr(u[last] = w, u ~ path(K[s, x])), x ~ rho)
+    where (S, W) has weight prod(p[Z[i]], i, 1, n)*Q[S, W], R = sum(p[z]*loss(W, z), z in Z), r_S
+        = sum(loss(W, Z[i]), i, 1, n)/n
+    E(R - r_S) = sum(E(E(E(E(loss(s1[last], s[i, not u[i]]) - loss(s1[last], s[i, u[i]]),
+        s1 ~ path(K[selected(s, u), x])), u ~ (u in (N -> Bool) -> prod(1/2, k, 1, n))), x ~ rho),
+        s ~ (s in (N -> Bool -> Z) -> prod(iid(p, s[k]), k, 1, n))), i, 1, n)/n
+    """
     both_ = function_of((s, s2), E(Q(s), fn(w, loss(w, s2(J)) - loss(w, s(J)))))
     ghost = P.apply(resample_one(f=fn(s2, loss(w, s2(J))), k=J, p=p))
     fresh = P.calc(over_samples(s2, loss(w, s2(J)))).eq(risk(p, loss, w), by=ghost, unfold=risk)
@@ -234,11 +243,15 @@ def held_out(P: Argument) -> None:
     "subset/prop-6/flip",
     "Proposition 6, proof",
     "means over fair bits may be compared two values of one bit at a time",
-    E(BITS_WEIGHT, _F) <= E(BITS_WEIGHT, _G),
-    [forall(U, _F(U) + _F(FLIPPED) <= _G(U) + _G(FLIPPED))],
     of="subset/prop-6",
 )
 def by_flipping(P: Argument) -> None:
+    """
+    for all finite N; table F, G in (N -> Bool) -> Real; element J in N
+    given forall u in (N -> Bool): F[u] + F[(i in N -> if i = J then not u[i] else u[i])]
+        <= G[u] + G[(i in N -> if i = J then not u[i] else u[i])]
+    E(F[u], u ~ (u in (N -> Bool) -> prod(1/2, i in N))) <= E(G[u], u ~ (u in (N -> Bool) -> prod(1/2, i in N)))
+    """
     same = [P.apply(bits_symmetric(F=side, u=fn(i, eq(i, J)))) for side in (_F, _G)]
     doubled = P.show(over_bits(_F(U) + _F(FLIPPED)) <= over_bits(_G(U) + _G(FLIPPED)))
     P.show(P.claim.conclusion, by=[doubled, *same])
@@ -247,7 +260,7 @@ def by_flipping(P: Argument) -> None:
 prior = var("prior", arrow(N, PAIRS, SUBSET, AUX, KERNEL))
 cost = var("cost", arrow(N, PAIRS, SUBSET, AUX, STEP, PATH, REAL))
 _BLIND_STEPS = for_all((*DRAW, t, x, w), eq(prior(J, pairs, FLIPPED, aux, t, x, w), prior(*DRAW, t, x, w)))
-_BLIND_PRIOR = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "prior_process",
     "The prior is a process whose steps are positive, read only the past, and do not depend on the bit U[J].",
     conjunction([*(for_all(DRAW, g) for g in process(prior(*DRAW))), _BLIND_STEPS]),
@@ -258,12 +271,22 @@ _BLIND_PRIOR = ENTRIES.abbreviate(
     "subset/prop-6/any-prior",
     "Proposition 6, proof",
     "Proposition 5 at M = 1 and the chain rule, for any causal prior that does not use U_J",
-    GAP <= sqrt(2) * (b - a) * over_draws(sqrt(total(t, over_paths(K(S, aux), cost(*DRAW, t, x))))),
-    [*ITERATIVE, _BLIND_PRIOR, for_all((*DRAW, t, x), D(K(S, aux, t, x), prior(*DRAW, t, x)) <= cost(*DRAW, t, x))],
     example=_EXAMPLE,
     of="subset/prop-6",
 )
 def any_prior(P: Argument) -> None:
+    """
+    for all real a, b; table cost in N -> (N -> Bool -> Z) -> (N -> Bool) -> Aux -> T -> (T -> H) -> Real
+    given setting standard with any loss
+    given setting noisy_process
+    given setting prior_process
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given forall i in N: forall s in (N -> Bool -> Z): forall u in (N -> Bool): forall x in Aux: forall y in T:
+        forall s1 in (T -> H): D(K[selected(s, u), x, y, s1], prior[i, s, u, x, y, s1]) <= cost[i, s, u, x, y, s1]
+    E(R - r_S) <= sqrt(2)*(b - a)*(sum(E(E(E(sqrt(sum(E(cost[i, s, u, x, y, s1], s1 ~ path(K[selected(s, u), x])),
+        y in T)), u ~ (u in (N -> Bool) -> prod(1/2, k, 1, n))), x ~ rho),
+        s ~ (s in (N -> Bool -> Z) -> prod(iid(p, s[k]), k, 1, n))), i, 1, n)/n)
+    """
     paths_are_positive(P)
     own, guess = K(S, aux), prior(*DRAW)
     P.apply(path_positive(K=guess, **_CLOCK))
@@ -355,10 +378,14 @@ def with_bit(bit: Term, bits: Term = U) -> Term:
     "subset/prop-6/other-bits",
     "Proposition 6, proof",
     "apart from its example J, the training set does not depend on U_J",
-    eq(with_example(z, selected(pairs, FLIPPED)), with_example(z)),
     of="subset/prop-6",
 )
 def other_bits(P: Argument) -> None:
+    """
+    for all finite N, Z; element J in N; element z in Z; table pairs in N -> Bool -> Z; table U in N -> Bool
+    (i in N -> if i = J then z else selected(pairs, (k in N -> if k = J then not U[k] else U[k]))[i])
+        = (i in N -> if i = J then z else selected(pairs, U)[i])
+    """
     sides = P.claim.conclusion.args
     P.show(P.claim.conclusion, by=P.show(eq(sides[0](i), sides[1](i)), cases=[eq(i, J)], unfold=selected))
 
@@ -373,12 +400,21 @@ def variation_bound(steps: Term) -> Term:
     "subset/total-variation/any-process",
     "Total variation, proof",
     "the bound holds for every noisy process",
-    absolute(GAP) <= variation_bound(fn(s, K(s, aux))),
-    ITERATIVE,
     example=_EXAMPLE,
     of="subset/prop-6",
 )
 def any_variation(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting noisy_process
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    abs(E(R - r_S)) <= (b - a)*(sum(E(E(E(E(abs(2*(path(K[(k in N -> if k = i then s[i, true] else selected(s, u)[k]),
+        x])[s1]/(path(K[(k in N -> if k = i then s[i, false] else selected(s, u)[k]), x])[s1]
+        + path(K[(k in N -> if k = i then s[i, true] else selected(s, u)[k]), x])[s1])) - 1),
+        s1 ~ path(K[selected(s, u), x])), u ~ (u in (N -> Bool) -> prod(1/2, k, 1, n))), x ~ rho),
+        s ~ (s in (N -> Bool -> Z) -> prod(iid(p, s[k]), k, 1, n))), i, 1, n)/n)
+    """
     paths_are_positive(P)
     first, second = (path(K(with_bit(bit), aux))(x) for bit in (FALSE, TRUE))
     lean = absolute(2 * (second / (first + second)) - 1)

@@ -1,9 +1,9 @@
 """Facts about priors: two bounds by the divergence from one, and the true law of W given the other examples."""
 
-from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, negation, var
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, negation, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import absolute, between, either, sqrt, total
-from symbolic.language.probability import LAWS, SAMPLE, H, Q, Z, dist, divergence, i, iid, k, p, s, u, w, z
+from symbolic.language.probability import SAMPLE, H, Q, Z, dist, divergence, i, iid, k, p, s, u, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import law
 from symbolic.provers.steps.notation import KL, E, a, b, prod
@@ -17,7 +17,7 @@ from symbolic.theorems.subset.setting import dominates, given_the_rest, is_prior
 
 ENTRIES = Theorems()
 posterior, q, h = (var(name, arrow(H, REAL)) for name in ("posterior", "q", "h"))
-_FINITE, _D, _ITSELF = (dist(posterior), dist(q), dominates(q, posterior)), divergence(posterior, q), fn(w, w)
+_D, _ITSELF = (divergence(posterior, q), fn(w, w))
 _AS_KL = eq(_D, KL(posterior, _ITSELF, q))
 
 
@@ -26,20 +26,27 @@ def dominating(table: Term) -> Term:
     return forall(s, implies(ZERO < iid(p, s), dominates(table, Q(s))))
 
 
-@ENTRIES.state("subset/prop-2/nonnegative", "Divergence", "it is nonnegative", ZERO <= _D, _FINITE)
+@ENTRIES.state("subset/prop-2/nonnegative", "Divergence", "it is nonnegative")
 def nonnegative(P: Argument) -> None:
+    """
+    for all finite H; distribution posterior, q on H
+    given forall w in H: 0 < posterior[w] => 0 < q[w]
+    0 <= D(posterior, q)
+    """
     sign = P.apply(divergence_table_nonnegative(mu=posterior, V=_ITSELF, q=q))
     P.show(ZERO <= _D, by=[sign, P.show(_AS_KL, unfold=["D", "KL", "Pr"])])
 
 
 @ENTRIES.state(
-    "subset/prop-5/pinsker",
-    "Pinsker",
-    "the mean of a quantity in [a, b] moves by at most (b - a) sqrt(KL / 2)",
-    E(posterior, h) - E(q, h) <= (b - a) / sqrt(2) * sqrt(_D),
-    [*_FINITE, forall(w, between(a, h(w), b))],
+    "subset/prop-5/pinsker", "Pinsker", "the mean of a quantity in [a, b] moves by at most (b - a) sqrt(KL / 2)"
 )
 def pinsker(P: Argument) -> None:
+    """
+    for all finite H; distribution posterior, q on H; real a, b; table h in H -> Real
+    given forall w in H: 0 < posterior[w] => 0 < q[w]
+    given forall w in H: a <= h[w] <= b
+    E(h[w], w ~ posterior) - E(h[w], w ~ q) <= (b - a)/sqrt(2)*sqrt(D(posterior, q))
+    """
     half = (b - a) / 2
     P.show(a <= b, by=P.show(between(a, h(w), b))(w=w))
     P.apply(nonnegative(posterior=posterior, q=q))
@@ -61,10 +68,16 @@ _BLIND = is_prior(prior, s)[1]
     "subset/prop-5/held-out",
     "Proposition 5, proof",
     "under a prior that does not look at an example, that example is as good as new",
-    eq(over_samples(s, E(prior(s), fn(w, d(w, s(i))))), over_samples(s, E(prior(s), fn(w, E(p, d(w)))))),
-    [dist(p), _BLIND, u(i)],
 )
 def held_out(P: Argument) -> None:
+    """
+    for all finite H, N, Z; distribution p on Z; table u in N -> Bool; table prior in (N -> Z) -> H -> Real;
+        element i in N; table d in H -> Z -> Real
+    given forall s in (N -> Z): forall s1 in (N -> Z): (forall k in N: u[k] or s[k] = s1[k]) => prior[s] = prior[s1]
+    given u[i]
+    E(E(d[w, s[i]], w ~ prior[s]), s ~ (s in (N -> Z) -> iid(p, s)))
+        = E(E(E(d[w, z], z ~ p), w ~ prior[s]), s ~ (s in (N -> Z) -> iid(p, s)))
+    """
     changed, at_i = updated(s, i, z), fn(s, E(prior(s), fn(w, d(w, s(i)))))
     with P.assuming(eq(k, i)) as same:
         P.show(u(k), by=same)
@@ -83,14 +96,14 @@ MIXED = spliced(u, redrawn, s)
 """The sample `s`, with the examples in `u` drawn afresh."""
 
 
-@ENTRIES.state(
-    "subset/prop-2/mixed",
-    "Proposition 2, proof",
-    "a mixture of two possible samples is possible",
-    ZERO < iid(p, MIXED),
-    [dist(p), ZERO < iid(p, s), ZERO < iid(p, redrawn)],
-)
+@ENTRIES.state("subset/prop-2/mixed", "Proposition 2, proof", "a mixture of two possible samples is possible")
 def mixed_possible(P: Argument) -> None:
+    """
+    for all finite N, Z; distribution p on Z; table s, fresh in N -> Z; table u in N -> Bool
+    given 0 < iid(p, s)
+    given 0 < iid(p, fresh)
+    0 < iid(p, (i in N -> if u[i] then fresh[i] else s[i]))
+    """
     opposite = spliced(u, s, redrawn)
     each = P.show(eq(p(MIXED(i)) * p(opposite(i)), p(s(i)) * p(redrawn(i))), cases=[u(i)])
     together = (
@@ -116,10 +129,16 @@ GIVEN_THE_REST = fn(redrawn, Q(MIXED))
     "subset/prop-2/true-prior",
     "Proposition 2, proof",
     "the law of W given the examples outside J meets the conditions on a prior",
-    conjunction([*is_prior(TRUE_PRIOR, s), dominating(TRUE_PRIOR(s))]),
-    LAWS,
 )
 def true_prior(P: Argument) -> None:
+    """
+    for all finite H, N, Z; distribution p on Z; table Q in (N -> Z) -> H -> Real; table u in N -> Bool
+    given forall s in (N -> Z): dist(Q[s])
+    (forall s in (N -> Z): dist(P_W_given_rest(s)))
+        and (forall s in (N -> Z): forall s1 in (N -> Z): (forall i in N: u[i] or s[i] = s1[i]) => P_W_given_rest(s)
+        = P_W_given_rest(s1)) and (forall s in (N -> Z): 0 < iid(p, s)
+        => (forall w in H: 0 < Q[s, w] => 0 < P_W_given_rest(s)[w]))
+    """
     other, here = var("other", SAMPLE), TRUE_PRIOR(s, w)
     signs = P.calc(0).le(over_samples(redrawn, Q(MIXED, w))).eq(here, unfold=given_the_rest)
     mass = (

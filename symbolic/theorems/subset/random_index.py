@@ -1,63 +1,35 @@
 """Proposition 5, the supersample bound with every mean outside the root."""
 
-from symbolic.kernel.terms import ZERO, Term, fn, forall, implies, negation, num, replace, var
+from symbolic.kernel.terms import ZERO, Term, fn, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import between, sqrt
-from symbolic.language.probability import (
-    LAWS,
-    SUPERSAMPLE,
-    H,
-    Q,
-    average,
-    divergence,
-    i,
-    iid,
-    loss,
-    loss_in,
-    over_subsets,
-    p,
-    u,
-    w,
-)
+from symbolic.language.probability import SUPERSAMPLE, H, Q, average, divergence, i, iid, loss, over_subsets, p, u, w
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, a, b
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.supersample import PAIRS_WEIGHT, pairs_and_bits, selected
 from symbolic.theorems.library.supersample_gap import gap_by_differences
-from symbolic.theorems.subset.averaging import SIZES, from_members
+from symbolic.theorems.subset.averaging import from_members
 from symbolic.theorems.subset.examples import example
 from symbolic.theorems.subset.outside_root import one_position
 from symbolic.theorems.subset.setting import (
     ABOUT_R,
     EXPECTED_GAP,
     OF_SIZE_M,
-    WITH_R,
     M,
     aux,
     bits,
     bits_prior,
-    dominates,
     given_R,
-    is_prior,
     learner,
-    over_J_and_R,
     over_R,
     pairs,
     rho,
 )
-from symbolic.theorems.subset.subsets_of_bits import BITS_PRIOR
 
 ENTRIES = Theorems()
 _CONSTANT, _GAP_AT_I = sqrt(2) * (b - a), SUPERSAMPLE.E(-SUPERSAMPLE.difference(i))
 _prior = var("prior", arrow(pairs.type, bits.type, H, REAL))
-
-
-def _about(table: Term) -> list[Term]:
-    continuous = forall(bits, dominates(table(pairs, bits), Q(selected(pairs, bits))))
-    return [
-        *(forall(pairs, formula) for formula in is_prior(table(pairs), bits)),
-        forall(pairs, implies(ZERO < PAIRS_WEIGHT(pairs), continuous)),
-    ]
 
 
 def _mean_root(table: Term) -> Term:
@@ -68,10 +40,20 @@ def _mean_root(table: Term) -> Term:
     "subset/prop-5/one-pair",
     "Proposition 5, proof",
     "the bound for the difference of losses on one pair whose bit the prior does not look at",
-    _GAP_AT_I <= _CONSTANT * _mean_root(_prior),
-    [*LAWS, loss_in(a, b), *_about(_prior), u(i)],
 )
 def one_pair(P: Argument) -> None:
+    """
+    for all real a, b; table prior in (N -> Bool -> Z) -> (N -> Bool) -> H -> Real; table u in N -> Bool; element i in N
+    given setting supersample with any loss
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): dist(prior[s, u1])
+    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): forall s1 in (N -> Bool):
+        (forall k in N: u[k] or u1[k] = s1[k]) => prior[s, u1] = prior[s, s1]
+    given forall s in (N -> Bool -> Z): 0 < prod(iid(p, s[k]), k, 1, n)
+        => (forall u1 in (N -> Bool): forall w in H: 0 < Q[selected(s, u1), w] => 0 < prior[s, u1, w])
+    given u[i]
+    E(-(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))) <= sqrt(2)*(b - a)*E(sqrt(D(Q[S], prior[T, J])))
+    """
     bit = var("bit", BOOL)
     coin, trained = fn(bit, num(1) / 2), fn(bits, Q(selected(pairs, bits)))
     difference = fn(w, fn(bit, loss(w, pairs(i, negation(bit))) - loss(w, pairs(i, bit))))
@@ -94,7 +76,7 @@ def one_pair(P: Argument) -> None:
 
 
 _BOUND = EXPECTED_GAP <= _CONSTANT * over_subsets(M, over_R(_mean_root(bits_prior(aux, u))))
-_KL = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "KL_from_prior",
     "The divergence of the law of W, given R, the supersample and all the bits, from the prior.",
     given_R(divergence(Q(selected(pairs, bits)), bits_prior(aux, u, pairs, bits))),
@@ -103,22 +85,30 @@ _KL = ENTRIES.abbreviate(
     S_tilde=pairs,
     U=bits,
 )
-_DRAWN = {pairs: SUPERSAMPLE.T, bits: SUPERSAMPLE.J}
 
 
 @ENTRIES.state(
     "subset/prop-5",
     "Proposition 5",
     "the gap is at most sqrt(2) (b - a) times the mean root of the KL to a prior that ignores the bits in J",
-    EXPECTED_GAP <= _CONSTANT * over_J_and_R(SUPERSAMPLE.E(sqrt(replace(_KL, _DRAWN)))),
-    [WITH_R, loss_in(a, b), *SIZES, *BITS_PRIOR],
     worked_as=_BOUND,
-    integers=[M],
     example=example(_BOUND),
     note=f"The plus sign after the constant in (12) is read as a product, as in (16). {ABOUT_R} The prior is the "
     "paper's Q, as a function of R, J, the supersample and the bits U.",
 )
 def prop_5(P: Argument) -> None:
+    """
+    for all table loss in H -> Z -> Real; real a, b; integer M
+    given setting standard_with_R
+    given setting prior_on_other_bits
+    given setting absolutely_continuous_given_bits
+    given forall w in H: forall z in Z: a <= loss[w, z] <= b
+    given 1 <= M
+    given M <= n
+    where n = size(N)
+    expected_gen <= sqrt(2)*(b - a)*E(E(sqrt(KL_from_prior(aux, J, S_tilde, U)),
+        ((S_tilde, U), w) ~ supersample(p, learner[aux])), (J, aux) ~ P_JR)
+    """
     table = bits_prior(aux, u)
     each = given_R(_CONSTANT * _mean_root(table))
     with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M), P.assuming(u(i)):

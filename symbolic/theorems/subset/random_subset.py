@@ -1,13 +1,13 @@
 """Proposition 2, the bound by the divergence on a random subset of the sample."""
 
-from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, replace
-from symbolic.language.functions import absolute, either, indicator, sqrt
+from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies
+from symbolic.language.functions import absolute, either, indicator
 from symbolic.language.probability import Q, average, dist, divergence, i, iid, loss, over_subsets, p, risk, s, u, w
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, sigma
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import over_samples, resample_subset
-from symbolic.theorems.subset.averaging import SIZES, from_subsets, within_subset
+from symbolic.theorems.subset.averaging import from_subsets, within_subset
 from symbolic.theorems.subset.examples import example
 from symbolic.theorems.subset.individual import GAP_AT_I, SPELLED, gap_by_examples
 from symbolic.theorems.subset.priors import MIXED, TRUE_PRIOR, dominating, q, true_prior
@@ -16,15 +16,12 @@ from symbolic.theorems.subset.setting import (
     CONDITION_I,
     EXPECTED_GAP,
     OF_SIZE_M,
-    P_S,
-    WITH_R,
     M,
     aux,
     for_each_R_and_J,
     given_R,
     is_prior,
     learner,
-    over_J_and_R,
     over_R,
     redrawn,
     rho,
@@ -64,20 +61,18 @@ _CONDITION_II = ENTRIES.abbreviate(
     "Condition (ii): given R and the examples outside J, the loss is subgaussian when the example is independent of W.",
     for_each_R_and_J(forall(s, implies(ZERO < iid(p, s), CONDITION_II_AT_S))),
 )
-_EITHER, _prior = either(CONDITION_I, _CONDITION_II), sample_prior(aux, u)
-PRIOR = (
-    ENTRIES.abbreviate(
-        "prior_on_other_examples",
-        "The paper's Q is prior[aux, J, S]: a distribution of W that does not look at the examples in J.",
-        conjunction(map(for_each_R_and_J, is_prior(_prior, s))),
-    ),
-    ENTRIES.abbreviate(
-        "absolutely_continuous",
-        "At each possible R, J and sample, the prior is positive wherever the learner is.",
-        for_each_R_and_J(dominating(_prior(s))),
-    ),
+_prior = sample_prior(aux, u)
+ENTRIES.abbreviate(
+    "prior_on_other_examples",
+    "The paper's Q is prior[aux, J, S]: a distribution of W that does not look at the examples in J.",
+    conjunction(map(for_each_R_and_J, is_prior(_prior, s))),
 )
-_KL = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
+    "absolutely_continuous",
+    "At each possible R, J and sample, the prior is positive wherever the learner is.",
+    for_each_R_and_J(dominating(_prior(s))),
+)
+ENTRIES.abbreviate(
     "KL_given_rest",
     "Given R and the examples outside J, the divergence of the law of W and S_J from q times the law of S_J.",
     given_R(over_samples(redrawn, divergence(Q(MIXED), q))),
@@ -89,10 +84,6 @@ _KL = ENTRIES.abbreviate(
 
 def _bound(table: Term) -> Term:
     return EXPECTED_GAP <= over_subsets(M, over_R(over_samples(s, root_given_the_rest(table(s)))))
-
-
-def _printed(table: Term) -> Term:
-    return EXPECTED_GAP <= over_J_and_R(E(P_S, fn(s, sqrt(2 * sigma**2 / M * replace(_KL, {q: table(s)})))))
 
 
 _BOUND = _bound(_prior)
@@ -107,14 +98,22 @@ _NOTE = (
     "subset/prop-2",
     "Proposition 2",
     "under (i) or (ii), the gap is at most the mean of sqrt(2 sigma^2 KL / M) on a random subset, for any prior",
-    _printed(_prior),
-    [WITH_R, *SIZES, *PRIOR, _EITHER],
     worked_as=_BOUND,
-    integers=[M],
     example=example(_BOUND),
     note=_NOTE,
 )
 def prop_2(P: Argument) -> None:
+    """
+    for all table loss in H -> Z -> Real; integer M; real sigma
+    given setting standard_with_R
+    given setting prior_on_other_examples
+    given setting absolutely_continuous
+    given 1 <= M
+    given M <= n
+    given (forall w in H: subgaussian(p, loss[w], sigma)) or subgaussian_given_rest
+    where n = size(N)
+    expected_gen <= E(E(sqrt(2*sigma^2/M*KL_given_rest(aux, J, S, prior[aux, J, S])), S ~ P_S), (J, aux) ~ P_JR)
+    """
     gap, root = given_R(GAP_GIVEN_THE_REST), given_R(root_given_the_rest(_prior(s)))
     with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
         with P.assuming(ZERO < iid(p, s)):
@@ -132,37 +131,72 @@ def prop_2(P: Argument) -> None:
     )
 
 
-def _from_prop_2(P: Argument) -> None:
+@ENTRIES.state(
+    "subset/prop-2-i",
+    "Proposition 2(i)",
+    "the bound of Proposition 2 under condition (i)",
+    worked_as=_BOUND,
+    example=example(_BOUND),
+    note=_NOTE,
+)
+def prop_2_i(P: Argument) -> None:
+    """
+    for all table loss in H -> Z -> Real; integer M; real sigma
+    given setting standard_with_R
+    given setting prior_on_other_examples
+    given setting absolutely_continuous
+    given 1 <= M
+    given M <= n
+    given forall w in H: subgaussian(p, loss[w], sigma)
+    where n = size(N)
+    expected_gen <= E(E(sqrt(2*sigma^2/M*KL_given_rest(aux, J, S, prior[aux, J, S])), S ~ P_S), (J, aux) ~ P_JR)
+    """
     P.apply(prop_2(p=p, learner=learner, loss=loss, rho=rho, prior=sample_prior, M=M, sigma=sigma))
 
 
-for _part, _condition in (("i", CONDITION_I), ("ii", _CONDITION_II)):
-    ENTRIES.state(
-        f"subset/prop-2-{_part}",
-        f"Proposition 2({_part})",
-        f"the bound of Proposition 2 under condition ({_part})",
-        _printed(_prior),
-        [WITH_R, *SIZES, *PRIOR, _condition],
-        worked_as=_BOUND,
-        integers=[M],
-        example=example(_BOUND),
-        note=_NOTE,
-    )(_from_prop_2)
+@ENTRIES.state(
+    "subset/prop-2-ii",
+    "Proposition 2(ii)",
+    "the bound of Proposition 2 under condition (ii)",
+    worked_as=_BOUND,
+    example=example(_BOUND),
+    note=_NOTE,
+)
+def prop_2_ii(P: Argument) -> None:
+    """
+    for all integer M
+    given setting standard_with_R
+    given setting prior_on_other_examples
+    given setting absolutely_continuous
+    given setting subgaussian_given_rest
+    given 1 <= M
+    given M <= n
+    where n = size(N)
+    expected_gen <= E(E(sqrt(2*sigma^2/M*KL_given_rest(aux, J, S, prior[aux, J, S])), S ~ P_S), (J, aux) ~ P_JR)
+    """
+    P.apply(prop_2(p=p, learner=learner, loss=loss, rho=rho, prior=sample_prior, M=M, sigma=sigma))
 
 
 @ENTRIES.state(
     "subset/eq-27",
     "(27)",
     "the bound of Proposition 2, with the true law of W given R and the other examples as the prior",
-    _printed(TRUE_PRIOR),
-    [WITH_R, *SIZES, _EITHER],
     worked_as=_bound(TRUE_PRIOR),
-    integers=[M],
     example=example(_bound(TRUE_PRIOR)),
     of="subset/prop-2",
     note=ABOUT_R,
 )
 def eq_27(P: Argument) -> None:
+    """
+    for all table loss in H -> Z -> Real; integer M; real sigma
+    given setting standard_with_R
+    given 1 <= M
+    given M <= n
+    given (forall w in H: subgaussian(p, loss[w], sigma)) or subgaussian_given_rest
+    where n = size(N)
+    expected_gen <= E(E(sqrt(2*sigma^2/M*KL_given_rest(aux, J, S, P_W_given_rest(learner[aux], J, S))), S ~ P_S),
+        (J, aux) ~ P_JR)
+    """
     table = given_R(TRUE_PRIOR)
     with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
         P.apply(true_prior(p=p, Q=learner(aux), u=u))

@@ -35,7 +35,7 @@ from symbolic.provers.steps.statements import Theorems
 ENTRIES = Theorems()
 AUX = Type("Aux")
 aux, rho, learner = var("aux", AUX), var("rho", arrow(AUX, REAL)), var("learner", arrow(AUX, Q.type))
-WITH_R = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "standard_with_R",
     "The examples are drawn from p. The paper's R is aux, drawn independently from rho, and learner[aux, s] is the law "
     "of the hypothesis given R and the sample.",
@@ -87,20 +87,15 @@ EXPECTED_GAP = ENTRIES.abbreviate(
     "The expected generalization error: the mean of the population risk less the empirical risk, over R, S and W.",
     over_R(STANDARD.E(STANDARD.gap)),
 )
-P_S = ENTRIES.abbreviate("P_S", "The law of the sample; the learner only fixes its size.", fn(s, iid(p, s)), learner)
+ENTRIES.abbreviate("P_S", "The law of the sample; the learner only fixes its size.", fn(s, iid(p, s)), learner)
 _draw = var("o", product(SUBSET, AUX))
 _PARTS = {u: fst(_draw), aux: snd(_draw)}
-_P_JR = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "P_JR",
     "The law of a uniform subset J of M positions and of R, which are independent; the learner only fixes n.",
     fn(_draw, replace(indicator(OF_SIZE_M) / binomial(n, M) * rho(aux), _PARTS)),
     learner,
 )
-
-
-def over_J_and_R(term: Term) -> Term:
-    """`over_subsets` and `over_R`, as one mean."""
-    return E(_P_JR, fn(_draw, replace(given_R(term), _PARTS)))
 
 
 redrawn = var("fresh", SAMPLE)

@@ -26,7 +26,7 @@ from symbolic.kernel.terms import (
 )
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.language.functions import both, choose, erfc, indicator, sqrt, total
-from symbolic.language.probability import LAWS, SAMPLE, H, N, Q, Z, count, dist, i, loss, loss_in, p, s, w, z
+from symbolic.language.probability import SAMPLE, H, N, Q, Z, count, dist, i, loss, p, s, w, z
 from symbolic.language.probability import divergence as D
 from symbolic.provers.steps.argument import Argument, Chain
 from symbolic.provers.steps.lemmas import Lemma
@@ -96,13 +96,12 @@ _SGLD_PARTS = (
         LEARNER,
     ),
 )
-_SGLD = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "sgld",
     "The learner is SGLD (13) with iterates rounded to the finite set H: aux holds the batches V, which are not empty, "
     "and the first iterate, and step[m, sigma] is the law of the rounded m + sigma eps.",
     conjunction([dist(rho), NUMBERED, *_SGLD_PARTS]),
 )
-SGLD = (*LAWS, loss_in(a, b), _SGLD)
 _v = var("v", VECTOR)
 squared_norm = ENTRIES.abbreviate("squared_norm", "The squared Euclidean norm.", norm_squared(_v(d))).data
 batch_size = quantity(
@@ -123,7 +122,7 @@ LIPSCHITZ = (
     ZERO < BATCH,
     for_all((aux, t), eq(batch_size, BATCH)),
 )
-STEP_IS_POSITIVE = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "steps_positive",
     "Each step of SGLD is a distribution that gives every rounded iterate a positive probability, as a Gaussian does.",
     for_all((s, aux, t, h), positive(noisy(mean(s, aux, t, h)))),
@@ -194,12 +193,20 @@ def example(values: Mapping[Term, Table] | None = None, n: int = 1, length: int 
     "subset/eq-13/past",
     "(13)",
     "the iterate before a step is part of its past",
-    eq(THETA, before(aux, t, y)),
-    [PREVIOUS, BEFORE, same_past(t)],
     example=Instance({time: fn(t, 1)}),
     of="subset/prop-6",
 )
 def past_iterate(P: Argument) -> None:
+    """
+    for all finite Aux, H, T; table time in T -> Real; table previous in T -> T;
+        table before in Aux -> T -> (T -> H) -> H; table start in Aux -> H; element t in T; table x, y in T -> H;
+        element aux in Aux
+    given forall v in T: not (time[v] = 1) => time[previous[v]] = time[v] - 1
+    given forall v in Aux: forall x1 in T: forall s in (T -> H): before[v, x1, s]
+        = (if time[x1] = 1 then start[v] else s[previous[x1]])
+    given forall v in T: time[v] < time[t] => x[v] = y[v]
+    before[aux, t, x] = before[aux, t, y]
+    """
     with P.assuming(negation(eq(time(t), 1))):
         P.show(time(previous(t)) < time(t), by=P.given(PREVIOUS))
         same = P.show(eq(x(previous(t)), y(previous(t))))
@@ -226,12 +233,20 @@ _SHIFT = IN_BATCH * eta(t) / BATCH_SIZE * (grad(h, z, d) - grad(h, s(J), d))
     "subset/eq-13/shift",
     "(13)",
     "how the mean of a step moves when one example is replaced",
-    eq(mean(updated(s, J, z), aux, t, h, d), mean(s, aux, t, h, d) - _SHIFT),
-    [UPDATE],
     example=example(),
     of="subset/prop-6",
 )
 def shift(P: Argument) -> None:
+    """
+    for all finite Aux, Axis, H, N, T, Z; table mean in (N -> Z) -> Aux -> T -> H -> Axis -> Real;
+        table point in H -> Axis -> Real; table eta in T -> Real; table V in Aux -> T -> N -> Bool;
+        table grad in H -> Z -> Axis -> Real; element J in N; element z in Z; table s in N -> Z; element aux in Aux;
+        element t in T; element h in H; element d in Axis
+    given forall u in (N -> Z): forall x in Aux: forall y in T: forall w in H: forall v in Axis: mean[u, x, y, w, v]
+        = point[w, v] - eta[y]/sum(ind(V[x, y, i]), i in N)*sum(ind(V[x, y, i])*grad[w, u[i], v], i in N)
+    mean[(i in N -> if i = J then z else s[i]), aux, t, h, d] = mean[s, aux, t, h, d]
+        - ind(V[aux, t, J])*eta[t]/sum(ind(V[aux, t, i]), i in N)*(grad[h, z, d] - grad[h, s[J], d])
+    """
     change = indicator(eq(i, J)) * (grad(h, z, d) - grad(h, s(J), d))
     one = P.show(eq(grad(h, updated(s, J, z)(i), d), grad(h, s(i), d) + change), cases=[eq(i, J)])
     chain = P.calc(P.claim.conclusion.args[0]).rewrite(P.given(UPDATE)).rewrite(one).eq(_UPDATE - _SHIFT)

@@ -8,7 +8,7 @@ from symbolic.language.probability import divergence as D
 from symbolic.language.probability import loss, s, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import E, a, b
+from symbolic.provers.steps.notation import a, b
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.positive_tables import POSITIVE, mixture_positive, positive
 from symbolic.theorems.library.trajectories import last, path_positive, same_past, t, time, x, y
@@ -24,27 +24,21 @@ from symbolic.theorems.subset.iterative import (
     any_prior,
     any_variation,
     averaged,
-    for_all,
     function_of,
     other_bits,
     over_draws,
     over_paths,
     pairs,
     quantity,
-    under_P_1,
     variation_bound,
     with_bit,
 )
-from symbolic.theorems.subset.setting import aux
 from symbolic.theorems.subset.sgld import (
     AS_PROCESS,
     BATCH,
     IN_BATCH,
     LIPSCHITZ,
-    P_2,
     ROUNDED,
-    SGLD,
-    STEP_IS_POSITIVE,
     THETA,
     L,
     cited,
@@ -65,13 +59,7 @@ from symbolic.theorems.subset.sgld_steps import (
     BIT,
     EXAMPLE,
     EXPONENT,
-    F_JT,
-    F_PRINTED,
-    G_JT,
-    G_PRINTED,
-    GAUSSIAN,
     GAUSSIAN_PRIOR,
-    IS_ESTIMATE,
     MEAN,
     MIXTURE_PRIOR,
     PI,
@@ -94,7 +82,7 @@ from symbolic.theorems.subset.sgld_steps import (
 ENTRIES = Theorems()
 mixed = var("mixed", arrow(*(variable.type for variable in AT_STEP), BOOL))
 CHOICE = mixed(*AT_STEP)
-_IS_CHOICE = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "blind_choice",
     "The choice of a summand, called mixed, reads neither the bit U[J] nor the iterates from step t on.",
     both(*unaware(CHOICE)),
@@ -112,15 +100,6 @@ def bound(summand: Term) -> Term:
     return sqrt(2) * (b - a) * over_draws(sqrt(accumulated(summand)))
 
 
-def printed_root(summand: Term) -> Term:
-    """The mean of the root in (14) to (16)."""
-    return under_P_1(sqrt(total(t, IN_BATCH * E(P_2, fn(x, summand)))))
-
-
-def printed(summand: Term) -> Term:
-    return GAP <= sqrt(2) * (b - a) * printed_root(summand)
-
-
 def unawareness(P: Argument, quantity: Term) -> tuple[Lemma, Lemma]:
     """The two givens of `unaware`, as lemmas: the second is at the current step and paths."""
     blind, past = unaware(quantity)
@@ -132,15 +111,25 @@ def unawareness(P: Argument, quantity: Term) -> tuple[Lemma, Lemma]:
     "subset/cor-2/any-choice",
     "Corollary 2 with a choice made without U_J, for rounded iterates",
     "each step may take f or g, if the choice reads only what the estimate may read",
-    printed(choose(CHOICE, G_JT, F_JT)),
-    [*SGLD, IS_ESTIMATE, _IS_CHOICE],
     worked_as=GAP <= bound(choose(CHOICE, G, F)),
-    assumes=GAUSSIAN,
     example=EXAMPLE,
     of="subset/cor-2",
     note=_ESTIMATED,
 )
 def any_choice(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given setting bit_estimate
+    given setting blind_choice
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])*E((if mixed[J, S_tilde, U, aux, t, theta]
+        then g_Jt(J, S_tilde, U, aux, t, theta) else f_Jt(J, S_tilde, U, aux, t, theta)), theta ~ P_2(S_tilde, U, aux)),
+        t in T)), ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     table = choose(CHOICE, MIXTURE_PRIOR, GAUSSIAN_PRIOR)
     prior, cost = function_of((t, x), table), IN_BATCH * choose(CHOICE, G, F)
     (blind_estimate, past_estimate), (blind_choice, past_choice) = (unawareness(P, q) for q in (PI, CHOICE))
@@ -168,15 +157,25 @@ def any_choice(P: Argument) -> None:
     "subset/prop-6",
     "Proposition 6, for rounded iterates",
     "(14): the SGLD bound from a Gaussian prior",
-    printed(F_PRINTED),
-    [*SGLD, IS_ESTIMATE],
     worked_as=GAP <= bound(F),
-    assumes=GAUSSIAN,
     example=TWO_STEPS,
     note=f"{_PRODUCT} {_ESTIMATED}",
     evidence=sgld_checks.gaussian_prior,
 )
 def prop_6(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given setting bit_estimate
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t,
+        J])*E(eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2*sigma[t]^2*batch_size(aux, t)^2)*(ind(U[J])
+        - estimate[J, S_tilde, U, aux, t, theta])^2, theta ~ P_2(S_tilde, U, aux)), t in T)),
+        ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     P.show(P.claim.conclusion, by=cited(P, any_choice, mixed=function_of(AT_STEP, FALSE)))
 
 
@@ -184,20 +183,31 @@ def prop_6(P: Argument) -> None:
     "subset/prop-7",
     "Proposition 7, for rounded iterates",
     "(16): the SGLD bound from a mixture prior",
-    printed(G_PRINTED),
-    [*SGLD, IS_ESTIMATE],
     worked_as=GAP <= bound(G),
-    assumes=GAUSSIAN,
     example=EXAMPLE,
     note=_ESTIMATED,
     evidence=sgld_checks.mixture_prior,
 )
 def prop_7(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given setting bit_estimate
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t,
+        J])*E(-log(abs(ind(U[J]) - estimate[J, S_tilde, U, aux, t,
+        theta])*exp(-(eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2*sigma[t]^2*batch_size(aux, t)^2)))
+        + abs(1 - estimate[J, S_tilde, U, aux, t, theta] - ind(U[J]))), theta ~ P_2(S_tilde, U, aux)), t in T)),
+        ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     P.show(P.claim.conclusion, by=cited(P, any_choice, mixed=function_of(AT_STEP, TRUE)))
 
 
 _MIXTURE_IS_BETTER = (1 - PI) * g(X, 0, PI) + PI * g(X, 1, PI) < X * PI * (1 - PI)
-_G_IS_BETTER = quantity(
+quantity(
     ENTRIES,
     "g_is_smaller",
     "On average under the estimate of U[J], the summand g is smaller than the summand f.",
@@ -209,10 +219,7 @@ _G_IS_BETTER = quantity(
     "subset/cor-2/repaired",
     "Corollary 2, repaired, for rounded iterates",
     "each step takes whichever of f and g is smaller on average, under the estimate of U_J",
-    printed(choose(_G_IS_BETTER, G_JT, F_JT)),
-    [*SGLD, IS_ESTIMATE],
     worked_as=GAP <= bound(choose(_MIXTURE_IS_BETTER, G, F)),
-    assumes=GAUSSIAN,
     example=EXAMPLE,
     of="subset/cor-2",
     note=f"Which of f and g is smaller can depend on U_J, which the prior may not read. This choice does not. "
@@ -220,6 +227,18 @@ _G_IS_BETTER = quantity(
     evidence=sgld_checks.chosen_prior,
 )
 def cor_2_repaired(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given setting bit_estimate
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])*E((if g_is_smaller(J, S_tilde, U, aux, t, theta)
+        then g_Jt(J, S_tilde, U, aux, t, theta) else f_Jt(J, S_tilde, U, aux, t, theta)), theta ~ P_2(S_tilde, U, aux)),
+        t in T)), ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     blind_estimate, past_estimate = unawareness(P, PI)
     blind = P.calc(fn(U, _MIXTURE_IS_BETTER)(FLIPPED)).rewrite(blind_estimate)
     with P.assuming(same_past(t)):
@@ -232,15 +251,25 @@ def cor_2_repaired(P: Argument) -> None:
     "Corollary 2 with small steps, for rounded iterates",
     "the printed choice of f or g is sound if eta^2 |zeta|^2 / (2 sigma^2 |V|^2) is never above 5/4, "
     "since it is then f",
-    printed(minimum(F_JT, G_JT)),
-    [*SGLD, IS_ESTIMATE, for_all((J, pairs, aux, t, x), EXPONENT <= SMALL)],
     worked_as=GAP <= bound(minimum(F, G)),
-    assumes=GAUSSIAN,
     example=example({eta: fn(t, 1), estimate: EXAMPLE.values[estimate]}, length=1),
     of="subset/cor-2",
     note=_ESTIMATED,
 )
 def cor_2_small(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given setting bit_estimate
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given forall J in N: forall S_tilde in (N -> Bool -> Z): forall aux in Aux: forall t in T: forall theta in (T -> H):
+        eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2*sigma[t]^2*batch_size(aux, t)^2) <= 5/4
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])*E(min(f_Jt(J, S_tilde, U, aux, t, theta),
+        g_Jt(J, S_tilde, U, aux, t, theta)), theta ~ P_2(S_tilde, U, aux)), t in T)), ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     spelled = P.calc(X).eq(expand(unfolded(X)), unfold=separation)
     P.calc(0).le(spelled.last).eq(X, by=spelled)
     P.calc(X).rewrite(spelled).le(SMALL)
@@ -256,15 +285,27 @@ _WEIGHTED_ERROR = eta(t) ** 2 / sigma(t) ** 2 * (BIT - PI) ** 2
     "subset/cor-1",
     "Corollary 1, for rounded iterates",
     "(15): the SGLD bound for a Lipschitz loss and batches of one size",
-    GAP <= 2 * L / BATCH * (b - a) * printed_root(_WEIGHTED_ERROR),
-    [*SGLD, *LIPSCHITZ, IS_ESTIMATE],
     worked_as=GAP <= 2 * L / BATCH * (b - a) * over_draws(sqrt(accumulated(_WEIGHTED_ERROR))),
-    assumes=GAUSSIAN,
     example=EXAMPLE,
     note=f"{_PRODUCT} L bounds the norm of the gradient. {_ESTIMATED}",
     evidence=sgld_checks.lipschitz_prior,
 )
 def cor_1(P: Argument) -> None:
+    """
+    for all real a, b, L, K
+    given setting standard with any loss
+    given setting sgld
+    given setting bit_estimate
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given 0 <= L
+    given forall w in H: forall z in Z: squared_norm(grad[w, z]) <= L^2
+    given 0 < K
+    given forall aux in Aux: forall t in T: batch_size(aux, t) = K
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= 2*L/K*(b - a)*E(sqrt(sum(ind(V[aux, x, i])*E(eta[x]^2/sigma[x]^2*(ind(U[i])
+        - estimate[i, S_tilde, U, aux, x, s])^2, s ~ P_2(S_tilde, U, aux)), x in T)), ((i, S_tilde), (U, aux)) ~ P_1)
+    """
     P.know(*POSITIVE)
     is_causal(P, steps(s))
     P.apply(path_positive(K=steps(S), time=time, last=last))
@@ -301,7 +342,7 @@ def cor_1(P: Argument) -> None:
 
 
 _LIKELIHOODS = [replace(trajectory, {s: with_bit(bit)})(x) for bit in (FALSE, TRUE)]
-_POSTERIOR = quantity(
+quantity(
     ENTRIES,
     "posterior_of_bit",
     "The probability that U[J] is 1, given the whole trajectory and all the other draws.",
@@ -313,10 +354,7 @@ _POSTERIOR = quantity(
     "subset/total-variation",
     "Not in the paper: a bound by total variation, for rounded iterates",
     "the size of the gap is at most (b - a) E|2 pi - 1|, for the posterior pi of U_J = 1 given the whole trajectory",
-    absolute(GAP) <= (b - a) * under_P_1(E(P_2, fn(x, absolute(2 * _POSTERIOR - 1)))),
-    SGLD,
     worked_as=absolute(GAP) <= variation_bound(fn(s, steps(s))),
-    assumes={"gaussian-step": STEP_IS_POSITIVE},
     example=EXAMPLE,
     of="subset/prop-6",
     note=f"This bound is not in the paper. Of the noise it needs only that each step is a positive distribution. "
@@ -324,5 +362,14 @@ _POSTERIOR = quantity(
     evidence=sgld_checks.total_variation,
 )
 def total_variation(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-step: steps_positive
+    abs(E(R - r_S)) <= (b - a)*E(E(abs(2*posterior_of_bit(J, S_tilde, U, aux, theta) - 1),
+        theta ~ P_2(S_tilde, U, aux)), ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     is_causal(P, steps(s))
     P.apply(any_variation(**AS_PROCESS))

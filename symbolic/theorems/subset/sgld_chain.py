@@ -28,18 +28,7 @@ from symbolic.theorems.library.trajectories import (
 )
 from symbolic.theorems.subset.iterative import J, S, over_paths, pairs
 from symbolic.theorems.subset.setting import aux
-from symbolic.theorems.subset.sgld import (
-    GRADIENT_STEP,
-    IN_BATCH,
-    P_2,
-    ROUNDED,
-    STEP_IS_POSITIVE,
-    THETA,
-    V,
-    cited,
-    d,
-    shift,
-)
+from symbolic.theorems.subset.sgld import IN_BATCH, P_2, ROUNDED, THETA, V, cited, d, shift
 from symbolic.theorems.subset.sgld_steps import BLENDED_STEP, EXAMPLE, MEAN, OWN_STEP, PI, blend
 
 ENTRIES = Theorems()
@@ -76,14 +65,23 @@ _STEP = E(P_2, fn(x, D(OWN_STEP, BLENDED_STEP)))
     "subset/prop-6/restrict",
     "Appendix F, for rounded iterates",
     "only the steps whose batch holds J count",
-    eq(total(t, _STEP), total(t, IN_BATCH * _STEP)),
-    [GRADIENT_STEP],
-    assumes={"gaussian-step": STEP_IS_POSITIVE},
     example=Instance({**EXAMPLE.values, J: 0, pairs: ((0, 1),)}, EXAMPLE.sizes),
     of="subset/prop-6",
     note=f"The prior is (33). {ROUNDED}",
 )
 def restrict(P: Argument) -> None:
+    """
+    for all table step in (Axis -> Real) -> Real -> H -> Real; table sigma in T -> Real;
+        table before in Aux -> T -> (T -> H) -> H; table pairs in N -> Bool -> Z; table U in N -> Bool;
+        element aux in Aux; table estimate in N -> (N -> Bool -> Z) -> (N -> Bool) -> Aux -> T -> (T -> H) -> Real;
+        element J in N
+    given setting gradient_step
+    assuming gaussian-step: steps_positive
+    sum(E(D(step[true_mean(pairs, U, aux, t, theta), sigma[t]], step[prior_mean(pairs, U, aux, t, theta), sigma[t]]),
+        theta ~ P_2(pairs, U, aux)), t in T)
+        = sum(ind(V[aux, t, J])*E(D(step[true_mean(pairs, U, aux, t, theta), sigma[t]],
+        step[prior_mean(pairs, U, aux, t, theta), sigma[t]]), theta ~ P_2(pairs, U, aux)), t in T)
+    """
     moved = [cited(P, shift, s=S, z=pairs(J, bit), h=THETA) for bit in (FALSE, TRUE)]
     with P.assuming(negation(V(aux, t, J))) as unused:
         coordinate = P.calc(blend(PI)(d)).rewrite(*moved).eq(MEAN(d), by=unused)

@@ -2,7 +2,7 @@
 
 from symbolic.kernel.terms import ZERO, Operand, Term, as_term, eq, fn, replace, var
 from symbolic.kernel.types import arrow
-from symbolic.language.functions import both, differs, indicator, sqrt, total
+from symbolic.language.functions import differs, indicator, sqrt, total
 from symbolic.language.probability import SAMPLE, H, N, Q, average, i, loss, n, s, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, a, b
@@ -31,8 +31,6 @@ from symbolic.theorems.subset.sgld import (
     IN_BATCH,
     LIPSCHITZ,
     ROUNDED,
-    SGLD,
-    STEP_IS_POSITIVE,
     THETA,
     VECTOR,
     L,
@@ -68,23 +66,18 @@ def _centre(gradient: Operand) -> Term:
 
 _guess = var("guess", stand_in.type)
 _GUESSED = _centre(_guess(J, s, h, d))
-_GUESS_IS_POSITIVE = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "guessing_prior_positive",
     "With this guess in place of the gradient at example J, each step is still a positive distribution.",
     for_all((J, s, aux, t, h), positive(noisy(_GUESSED))),
     _guess,
 )
-_FROM_GUESS = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "kl_from_guessing_prior",
     "Each step diverges from that with this guess in place of the gradient at example J by at most what Gaussians do.",
     for_all((J, s, aux, z, t, h), gaussian_kl(mean(REDRAWN, aux, t, h), _GUESSED)),
     _guess,
 )
-
-
-def _gaussian(gradient: Operand) -> dict[str, Term]:
-    facts = {"gaussian-step": both(STEP_IS_POSITIVE, _GUESS_IS_POSITIVE), "gaussian-kl": _FROM_GUESS}
-    return {name: replace(f, {_guess: function_of((J, s, h, d), as_term(gradient))}) for name, f in facts.items()}
 
 
 _XI = ENTRIES.abbreviate(
@@ -125,14 +118,22 @@ _ANY = stand_in(J, s, h, d)
     "subset/eq-39/any-gradient",
     "(39), repaired proof, for rounded iterates",
     "the prior may put any vector in place of the gradient at example J",
-    GAP <= _bound(_ANY),
-    SGLD,
-    assumes=_gaussian(_ANY),
     example=example({stand_in: function_of((J, s, h, d), ZERO)}, length=1),
     of="subset/eq-39",
     note=f"The learner trains on s with its example J replaced by z. {ROUNDED}",
 )
 def any_gradient(P: Argument) -> None:
+    """
+    for all real a, b; table stand_in in N -> (N -> Z) -> H -> Axis -> Real
+    given setting standard with any loss
+    given setting sgld
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-kl: kl_from_guessing_prior(stand_in)
+    assuming gaussian-step: steps_positive and guessing_prior_positive(stand_in)
+    E(R - r_S) <= (b - a)/2*(sum(E(E(sqrt(E(sum(E(eta[t]^2/sigma[t]^2*squared_norm(xi(stand_in, J, s, z, aux, t,
+        theta)), theta ~ trajectory((i in N -> if i = J then z else s[i]), aux)), t in T), z ~ p)), aux ~ rho),
+        s ~ (s in (N -> Z) -> iid(p, s))), J, 1, n)/n)
+    """
     _nonnegative(P, _ANY)
     guess, own = fn(h, _centre(_ANY))(THETA), mean(REDRAWN, aux, t, THETA)
     prior, cost = function_of((t, x), noisy(guess)), _RATE * _incoherence(_ANY) / 2
@@ -160,15 +161,24 @@ _OTHERS = ENTRIES.abbreviate(
     "subset/eq-39/repaired",
     "(39), repaired, for rounded iterates",
     "with the constant (b - a)/2, and the example J averaged inside the root",
-    GAP <= _bound(_OTHERS),
-    [*SGLD, n >= 2],
-    assumes=_gaussian(_OTHERS),
     example=example(n=2, length=1),
     of="subset/eq-39",
     note=f"The learner trains on s with its example J replaced by z. The norm is that of the paper's xi. {ROUNDED}",
     evidence=sgld_checks.incoherence,
 )
 def repaired(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given 2 <= n
+    assuming gaussian-kl: kl_from_guessing_prior(gradient_of_others)
+    assuming gaussian-step: steps_positive and guessing_prior_positive(gradient_of_others)
+    E(R - r_S) <= (b - a)/2*(sum(E(E(sqrt(E(sum(E(eta[t]^2/sigma[t]^2*squared_norm(xi(gradient_of_others, J, s, z, aux,
+        t, theta)), theta ~ trajectory((i in N -> if i = J then z else s[i]), aux)), t in T), z ~ p)), aux ~ rho),
+        s ~ (s in (N -> Z) -> iid(p, s))), J, 1, n)/n)
+    """
     cited(P, any_gradient, stand_in=function_of((J, s, h, d), _OTHERS))
 
 
@@ -180,14 +190,25 @@ _OVER_BATCHES = average(J, E(rho, fn(aux, sqrt(_USES))))
     "subset/eq-40/sharper",
     "(40), sharper, for rounded iterates",
     "(40) holds with 1/2 in place of 1/sqrt(2)",
-    GAP <= L * (b - a) / (2 * BATCH) * _OVER_BATCHES,
-    [*SGLD, *LIPSCHITZ],
-    assumes=_gaussian(0),
     example=example(length=1),
     of="subset/eq-40",
     note=f"The prior leaves out the gradient at example J. L bounds the norm of the gradient. {ROUNDED}",
 )
 def sharper(P: Argument) -> None:
+    """
+    for all real a, b, L, K
+    given setting standard with any loss
+    given setting sgld
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given 0 <= L
+    given forall w in H: forall z in Z: squared_norm(grad[w, z]) <= L^2
+    given 0 < K
+    given forall aux in Aux: forall t in T: batch_size(aux, t) = K
+    assuming gaussian-kl: kl_from_guessing_prior((i in N -> s in (N -> Z) -> w in H -> x in Axis -> 0))
+    assuming gaussian-step: steps_positive
+        and guessing_prior_positive((i in N -> s in (N -> Z) -> w in H -> x in Axis -> 0))
+    E(R - r_S) <= L*(b - a)/(2*K)*(sum(E(sqrt(sum(ind(V[x, y, i])*(eta[y]^2/sigma[y]^2), y in T)), x ~ rho), i, 1, n)/n)
+    """
     _nonnegative(P, 0)
     scale, gradient = IN_BATCH * _RATE / BATCH**2, norm_squared(grad(THETA, z, d))
     P.show(ZERO <= IN_BATCH * _RATE)
@@ -211,14 +232,26 @@ def sharper(P: Argument) -> None:
     "subset/eq-40",
     "(40), for rounded iterates",
     "the earlier SGLD bound for a Lipschitz loss and batches of one size",
-    GAP <= L * (b - a) / (sqrt(2) * BATCH) * _OVER_BATCHES,
-    [*SGLD, *LIPSCHITZ],
-    assumes=_gaussian(0),
     example=example(length=1),
     note=f"The proof does not go through (39). L bounds the norm of the gradient. {ROUNDED}",
     evidence=sgld_checks.batches_only,
 )
 def lipschitz_bound(P: Argument) -> None:
+    """
+    for all real a, b, L, K
+    given setting standard with any loss
+    given setting sgld
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given 0 <= L
+    given forall w in H: forall z in Z: squared_norm(grad[w, z]) <= L^2
+    given 0 < K
+    given forall aux in Aux: forall t in T: batch_size(aux, t) = K
+    assuming gaussian-kl: kl_from_guessing_prior((i in N -> s in (N -> Z) -> w in H -> x in Axis -> 0))
+    assuming gaussian-step: steps_positive
+        and guessing_prior_positive((i in N -> s in (N -> Z) -> w in H -> x in Axis -> 0))
+    E(R - r_S) <= L*(b - a)/(sqrt(2)*K)*(sum(E(sqrt(sum(ind(V[x, y, i])*(eta[y]^2/sigma[y]^2), y in T)), x ~ rho), i, 1,
+        n)/n)
+    """
     P.show(ZERO <= IN_BATCH * _RATE)
     P.show(ZERO <= sqrt(_USES), by=P.show(ZERO <= _USES))
     P.show(ZERO <= _OVER_BATCHES, by=P.show(ZERO <= _OVER_BATCHES.args[0]))

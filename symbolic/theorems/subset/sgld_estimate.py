@@ -12,9 +12,7 @@ from symbolic.theorems.library.trajectories import STEP, same_past, t, t1, time,
 from symbolic.theorems.subset.iterative import FLIPPED, GAP, J, S, U, for_all, function_of, other_bits, pairs
 from symbolic.theorems.subset.setting import aux
 from symbolic.theorems.subset.sgld import (
-    GRADIENT_STEP,
     ROUNDED,
-    SGLD,
     THETA,
     V,
     cited,
@@ -26,8 +24,8 @@ from symbolic.theorems.subset.sgld import (
     shift,
     sigma,
 )
-from symbolic.theorems.subset.sgld_bounds import bound, printed, prop_6, prop_7
-from symbolic.theorems.subset.sgld_steps import AT_STEP, F_JT, G_JT, GAUSSIAN, PI, F, G, centre, estimate
+from symbolic.theorems.subset.sgld_bounds import bound, prop_6, prop_7
+from symbolic.theorems.subset.sgld_steps import AT_STEP, PI, F, G, centre, estimate
 
 ENTRIES = Theorems()
 phi, v, k = var("phi", arrow(REAL, REAL)), var("v"), var("k", STEP)
@@ -56,7 +54,7 @@ _Y = ENTRIES.abbreviate(
 )
 _Y_0, _Y_1 = (replace(_Y, {t: k, _bit: bit}) for bit in (FALSE, TRUE))
 _PRINTED_ODDS = total(k, indicator(_EARLIER) * (indicator(_USED) * (_Y_0 - _Y_1)))
-_BY_LIKELIHOOD = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "likelihood_estimate",
     "The paper's pi, called estimate, is a function phi, with values in [0, 1], of the sum of Y_0 - Y_1 over the steps "
     "before t whose batch holds J.",
@@ -69,14 +67,25 @@ _READING = "The sum is over the steps before t, as (41) says; our copy's range i
     "subset/remark-4",
     "Remark 4 up to step t - 1, for rounded iterates",
     "(14) and (16) hold with the estimate from the likelihood ratio of the steps before t",
-    both(printed(F_JT), printed(G_JT)),
-    [*SGLD, _BY_LIKELIHOOD],
     worked_as=both(GAP <= bound(F), GAP <= bound(G)),
-    assumes=GAUSSIAN,
     example=example(EXAMPLE_ESTIMATE),
     note=f"{_READING} With t included the bounds fail: see subset/remark-4/literal. {ROUNDED}",
 )
 def remark_4(P: Argument) -> None:
+    """
+    for all real a, b
+    given setting standard with any loss
+    given setting sgld
+    given setting likelihood_estimate
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    assuming gaussian-kl: kl_between_samples and kl_from_prior
+    assuming gaussian-step: steps_positive and prior_positive
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])*E(f_Jt(J, S_tilde, U, aux, t, theta),
+        theta ~ P_2(S_tilde, U, aux)), t in T)), ((J, S_tilde), (U, aux)) ~ P_1)
+        and E(R - r_S) <= sqrt(2)*(b
+        - a)*E(sqrt(sum(ind(V[aux, t, J])*E(g_Jt(J, S_tilde, U, aux, t, theta), theta ~ P_2(S_tilde, U, aux)), t in T)),
+        ((J, S_tilde), (U, aux)) ~ P_1)
+    """
     spelled = P.given(_IS_ESTIMATE)
     ranged = P.show(between(0, PI, 1), by=spelled)
     blind = P.calc(fn(U, PI)(FLIPPED)).rewrite(spelled).rewrite(other_bits).eq(PI, by=spelled)
@@ -100,13 +109,21 @@ _DENSITIES = [choose(_EARLIER, scale(k) * exp(-energy), 1) for energy in (_Y_0, 
     "subset/eq-44",
     "(44), up to step t - 1",
     "the log of the ratio of the densities (43) is the sum of Y_0 - Y_1 over the steps that use the example",
-    eq(log(prod(k, _DENSITIES[1]) / prod(k, _DENSITIES[0])), _PRINTED_ODDS),
-    [GRADIENT_STEP, forall(k, ZERO < scale(k))],
     example=example({scale: fn(k, 1), J: 0, pairs: ((0, 1),), U: (0,), aux: 0, t: 1, x: (1, 1)}),
     of="subset/remark-4",
     note=f"{_READING} scale is the normaliser of a step's density. The points may be any, so nothing is rounded here.",
 )
 def log_odds(P: Argument) -> None:
+    """
+    for all table scale, time, sigma in T -> Real; element t in T; table before in Aux -> T -> (T -> H) -> H;
+        element J in N; table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; table x in T -> H
+    given setting gradient_step
+    given forall y in T: 0 < scale[y]
+    log(prod(if time[y] < time[t] then scale[y]*exp(-Y_Jt(pairs, U, aux, y, x, true)) else 1, y in T)/prod(if time[y]
+        < time[t] then scale[y]*exp(-Y_Jt(pairs, U, aux, y, x, false)) else 1, y in T))
+        = sum(ind(time[y] < time[t])*(ind(V[aux, y, J])*(Y_Jt(pairs, U, aux, y, x, false)
+        - Y_Jt(pairs, U, aux, y, x, true))), y in T)
+    """
     first, second = _DENSITIES
     iterate = fn(t, THETA)(k)
     moved = [cited(P, shift, s=S, z=pairs(J, bit), t=k, h=iterate) for bit in (FALSE, TRUE)]

@@ -17,7 +17,7 @@ from symbolic.kernel.terms import (
     var,
 )
 from symbolic.kernel.types import REAL, arrow
-from symbolic.language.functions import absolute, between, both, exp, indicator, log, reals, total
+from symbolic.language.functions import absolute, between, exp, indicator, log, reals, total
 from symbolic.language.probability import SUBSET, N, s
 from symbolic.language.probability import divergence as D
 from symbolic.provers.steps.argument import Argument
@@ -42,11 +42,9 @@ from symbolic.theorems.subset.iterative import (
 from symbolic.theorems.subset.setting import AUX, aux
 from symbolic.theorems.subset.sgld import (
     BATCH_SIZE,
-    GRADIENT_STEP,
     IN_BATCH,
     ROUNDED,
     SCALES,
-    STEP_IS_POSITIVE,
     THETA,
     UPDATE,
     VECTOR,
@@ -99,8 +97,8 @@ _ZETA = quantity(
 EXPONENT = eta(t) ** 2 * squared_norm(_ZETA) / (2 * sigma(t) ** 2 * batch_size**2)
 """`X`, as the paper prints it."""
 F_PRINTED, G_PRINTED = (unfolded(summand(EXPONENT, BIT, PI)) for summand in (f, g))
-F_JT = quantity(ENTRIES, "f_Jt", "The summand of (14), from a Gaussian prior.", F_PRINTED)
-G_JT = quantity(ENTRIES, "g_Jt", "The summand of (16), from a mixture of two Gaussians.", G_PRINTED)
+quantity(ENTRIES, "f_Jt", "The summand of (14), from a Gaussian prior.", F_PRINTED)
+quantity(ENTRIES, "g_Jt", "The summand of (16), from a mixture of two Gaussians.", G_PRINTED)
 
 
 def centre(bit: Term, iterate: Term = THETA) -> Term:
@@ -127,7 +125,7 @@ def unaware(quantity: Term) -> tuple[Term, Term]:
 
 IN_UNIT = for_all(AT_STEP, between(0, PI, 1))
 ESTIMATE = (IN_UNIT, *unaware(PI))
-IS_ESTIMATE = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "bit_estimate",
     "The paper's pi, called estimate, lies in [0, 1], and reads neither the bit U[J] nor the iterates from step t on.",
     conjunction(ESTIMATE),
@@ -148,22 +146,21 @@ _BLEND = quantity(
 )
 _OWN_MEAN = quantity(ENTRIES, "true_mean", "(32): the mean of step t on the sample that the bits select.", MEAN)
 OWN_STEP, BLENDED_STEP = noisy(_OWN_MEAN), noisy(_BLEND)
-_PRIOR_IS_POSITIVE = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "prior_positive",
     "Each step of the prior (33) is a distribution that gives every rounded iterate a positive probability.",
     for_all(AT_STEP, positive(BLENDED_STEP)),
 )
-FROM_BLEND = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "kl_from_prior",
     "Each step diverges from that of the prior (33) by at most what Gaussians with those means do.",
     for_all(AT_STEP, gaussian_kl(_OWN_MEAN, _BLEND)),
 )
-FROM_SAMPLE = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "kl_between_samples",
     "The steps on two samples diverge by at most what Gaussians with their means do.",
     for_all((s, s2, aux, t, h), gaussian_kl(mean(s, aux, t, h), mean(s2, aux, t, h))),
 )
-GAUSSIAN = {"gaussian-step": both(STEP_IS_POSITIVE, _PRIOR_IS_POSITIVE), "gaussian-kl": both(FROM_SAMPLE, FROM_BLEND)}
 
 _LEAN = total(d, point(THETA, d) * (grad(THETA, pairs(J, FALSE), d) - grad(THETA, pairs(J, TRUE), d)))
 EXAMPLE, TWO_STEPS = (example({estimate: function_of(AT_STEP, (2 + _LEAN) / 4)}, length=k) for k in (1, 2))
@@ -196,15 +193,26 @@ def distance_at(P: Argument, share: Operand) -> Lemma:
     "subset/eq-34/rounded",
     "(34), for rounded iterates",
     "the divergence of a step from the Gaussian prior is at most f, and at most 0 if J is not in the batch",
-    D(OWN_STEP, BLENDED_STEP) <= IN_BATCH * F_PRINTED,
-    [*SCALES, GRADIENT_STEP],
     worked_as=D(noisy(MEAN), GAUSSIAN_PRIOR) <= IN_BATCH * F,
-    assumes={"gaussian-kl": FROM_BLEND},
     example=EXAMPLE,
     of="subset/eq-34",
     note=ROUNDED,
 )
 def from_gaussian(P: Argument) -> None:
+    """
+    for all table sigma in T -> Real; table step in (Axis -> Real) -> Real -> H -> Real;
+        table before in Aux -> T -> (T -> H) -> H;
+        table estimate in N -> (N -> Bool -> Z) -> (N -> Bool) -> Aux -> T -> (T -> H) -> Real;
+        table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; element t in T; table x in T -> H;
+        element J in N
+    given setting gradient_step
+    given forall y in T: 0 < sigma[y]
+    given forall y in Aux: forall v in T: 0 < sum(ind(V[y, v, i]), i in N)
+    assuming gaussian-kl: kl_from_prior
+    D(step[true_mean(pairs, U, aux, t, x), sigma[t]], step[prior_mean(pairs, U, aux, t, x), sigma[t]])
+        <= ind(V[aux, t, J])*(eta[t]^2*squared_norm(zeta(pairs, aux, t, x))/(2*sigma[t]^2*batch_size^2)*(ind(U[J])
+        - estimate[J, pairs, U, aux, t, x])^2)
+    """
     within_gaussian_kl(P, MEAN, blend(PI)).eq(IN_BATCH * F, by=distance_at(P, PI))
 
 
@@ -212,15 +220,30 @@ def from_gaussian(P: Argument) -> None:
     "subset/eq-37",
     "(37), for rounded iterates",
     "the divergence of a step from the mixture prior is at most g, and at most 0 if J is not in the batch",
-    D(OWN_STEP, mixture(PI, *map(noisy, _MEANS))) <= IN_BATCH * G_JT,
-    [*SCALES, GRADIENT_STEP, IN_UNIT],
     worked_as=D(noisy(MEAN), MIXTURE_PRIOR) <= IN_BATCH * G,
-    assumes={"gaussian-step": STEP_IS_POSITIVE, "gaussian-kl": FROM_SAMPLE},
     example=EXAMPLE,
     of="subset/prop-7",
     note=f"The right side is in the form (38). The lemma that the paper cites is proved here. {ROUNDED}",
 )
 def from_mixture(P: Argument) -> None:
+    """
+    for all table sigma in T -> Real;
+        table estimate in N -> (N -> Bool -> Z) -> (N -> Bool) -> Aux -> T -> (T -> H) -> Real;
+        table step in (Axis -> Real) -> Real -> H -> Real; table before in Aux -> T -> (T -> H) -> H;
+        table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; element t in T; table x in T -> H;
+        element J in N
+    given setting gradient_step
+    given forall y in T: 0 < sigma[y]
+    given forall y in Aux: forall v in T: 0 < sum(ind(V[y, v, i]), i in N)
+    given forall i in N: forall s in (N -> Bool -> Z): forall u in (N -> Bool): forall y in Aux: forall v in T:
+        forall s1 in (T -> H): 0 <= estimate[i, s, u, y, v, s1] <= 1
+    assuming gaussian-kl: kl_between_samples
+    assuming gaussian-step: steps_positive
+    D(step[true_mean(pairs, U, aux, t, x), sigma[t]],
+        (w in H -> (1 - estimate[J, pairs, U, aux, t, x])*step[mean_if(pairs, U, aux, t, x, false), sigma[t], w]
+        + estimate[J, pairs, U, aux, t, x]*step[mean_if(pairs, U, aux, t, x, true), sigma[t], w]))
+        <= ind(V[aux, t, J])*g_Jt(pairs, U, aux, t, x)
+    """
     bounds, sizes = [], [IN_BATCH * f(X, BIT, share) for share in (0, 1)]
     for share, bit in enumerate((FALSE, TRUE)):
         bounds.append(within_gaussian_kl(P, MEAN, centre(bit)).eq(sizes[share], by=distance_at(P, share)))
@@ -239,15 +262,18 @@ SMALL = num(5) / 4
 
 
 @ENTRIES.state(
-    "subset/cor-2/f-below-g",
-    "Corollary 2, the two summands",
-    "f is at most g if x is at most 5/4",
-    f(_x, BIT, weight) <= g(_x, BIT, weight),
-    [between(0, _x, SMALL), between(0, weight, 1)],
-    of="subset/cor-2",
+    "subset/cor-2/f-below-g", "Corollary 2, the two summands", "f is at most g if x is at most 5/4", of="subset/cor-2"
 )
 def f_below_g(P: Argument) -> None:
-    """exp(-g) is the moment generating function of a coin with bias r, and a parabola bounds the exponential."""
+    """
+    for all finite N; real x, weight; table U in N -> Bool; element J in N
+    given 0 <= x <= 5/4
+    given 0 <= weight <= 1
+    where f(U, weight) = x*(U - weight)^2
+    where g(U, weight) = -log(abs(U - weight)*exp(-x) + abs(1 - weight - U))
+    f(ind(U[J]), weight) <= g(ind(U[J]), weight)
+    """
+    # exp(-g) is the moment generating function of a coin with bias r, and a parabola bounds the exponential.
     r, u = reals("r u")
     with P.assuming(u <= SMALL):
         parabola = P.show(exp(u) <= 1 + u + u**2 / SMALL, cases=[u <= 0])

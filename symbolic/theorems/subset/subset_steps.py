@@ -16,7 +16,6 @@ from symbolic.theorems.subset.individual import (
     BY_CONSTANT,
     BY_HYPOTHESIS,
     CONDITION_II,
-    EITHER,
     SPELLED,
     g,
     moment,
@@ -33,15 +32,7 @@ from symbolic.theorems.subset.priors import (
     q,
     true_prior,
 )
-from symbolic.theorems.subset.setting import (
-    CONDITION_I,
-    OF_SIZE_M,
-    M,
-    condition_ii,
-    given_the_rest,
-    is_prior,
-    redrawn,
-)
+from symbolic.theorems.subset.setting import CONDITION_I, OF_SIZE_M, M, condition_ii, given_the_rest, is_prior, redrawn
 
 ENTRIES = Theorems()
 S, W, R = STANDARD.S, STANDARD.W, STANDARD.R
@@ -87,11 +78,17 @@ def _in_subset(term: Term) -> Term:
     "subset/prop-2/product",
     "Proposition 2, proof",
     "a sum over the subset of terms whose exponentials have mean at most 1 has a mean of at most the divergence",
-    STANDARD.E(_in_subset(g(W, S(i)))) <= _DIVERGENCE,
-    [*LAWS, *_PRIOR, forall(w, E(p, fn(z, exp(g(w, z)))) <= 1)],
     note="The product over the examples is taken at a fixed hypothesis, where they are independent.",
 )
 def normalised(P: Argument) -> None:
+    """
+    for all table q in H -> Real; table g in H -> Z -> Real; table u in N -> Bool
+    given setting standard with any loss
+    given dist(q)
+    given forall s in (N -> Z): 0 < iid(p, s) => (forall w in H: 0 < Q[s, w] => 0 < q[w])
+    given forall w in H: E(exp(g[w, z]), z ~ p) <= 1
+    E(sum(ind(u[i])*g[W, Z[i]], i, 1, n)) <= E(D(Q[s], q), s ~ (s in (N -> Z) -> iid(p, s)))
+    """
     factor, summed = fn(i, fn(z, exp(indicator(u(i)) * g(w, z)))), fn(w, _in_subset(g(w, s(i))))
     with P.assuming(u(i)) as member:
         P.calc(E(p, factor(i))).eq(E(p, fn(z, exp(g(w, z)))), by=member).le(1)
@@ -120,12 +117,20 @@ _ROOT = sqrt(2 * sigma**2 / M * _DIVERGENCE)
     "subset/prop-2-ii/step/repaired",
     "before (26), repaired",
     "if g is subgaussian at one independent example, its average over the subset obeys the bound of (26)",
-    absolute(STANDARD.E(within_subset(g(W, S(i))))) <= _ROOT,
-    [*LAWS, *_PRIOR, *_SIZE, forall(t, moment(g) <= GAUSSIAN)],
     note="The average need not be subgaussian. Each hypothesis is charged its own log moment, and only the mean of "
     "those under the law of W has to be small.",
 )
 def one_subset(P: Argument) -> None:
+    """
+    for all table q in H -> Real; real M, sigma; table u in N -> Bool; table g in H -> Z -> Real
+    given setting standard with any loss
+    given dist(q)
+    given forall s in (N -> Z): 0 < iid(p, s) => (forall w in H: 0 < Q[s, w] => 0 < q[w])
+    given 1 <= M
+    given sum(ind(u[i]), i, 1, n) = M
+    given forall t in Real: E(E(exp(t*g[W, z]), z ~ p)) <= exp(t^2*sigma^2/2)
+    abs(E(sum(ind(u[i])*g[W, Z[i]], i, 1, n)/M)) <= sqrt(2*sigma^2/M*E(D(Q[s], q), s ~ (s in (N -> Z) -> iid(p, s))))
+    """
     mean, own = STANDARD.E(within_subset(g(W, S(i)))), fn(w, E(p, fn(z, exp(t * g(w, z)))))
     charge = fn(w, t**2 * sigma**2 / 2 + own(w) / GAUSSIAN - 1)
     x, y = var("x"), var("y")
@@ -161,10 +166,20 @@ _BOUND = absolute(GAP_ON_SUBSET) <= _ROOT
     "subset/eq-26/fixed-prior",
     "(26), for a prior that ignores the sample",
     "under (i) or (ii), the gap on a subset is at most sqrt(2 sigma^2 KL / M)",
-    _BOUND,
-    [*EITHER, *_PRIOR, *_SIZE],
 )
 def fixed_prior(P: Argument) -> None:
+    """
+    for all real sigma, M; table q in H -> Real; table u in N -> Bool
+    given setting standard with any loss
+    given (forall w in H: subgaussian(p, loss[w], sigma))
+        or subgaussian(joint(P_W, (w in H -> p)), ((w, z) in (H * Z) -> loss(w, z)), sigma)
+    given dist(q)
+    given forall s in (N -> Z): 0 < iid(p, s) => (forall w in H: 0 < Q[s, w] => 0 < q[w])
+    given 1 <= M
+    given sum(ind(u[i]), i, 1, n) = M
+    abs(E(sum(ind(u[i])*(R - loss(W, Z[i])), i, 1, n)/M))
+        <= sqrt(2*sigma^2/M*E(D(Q[s], q), s ~ (s in (N -> Z) -> iid(p, s))))
+    """
     cases = []
     for condition, centred, bounded in ((CONDITION_I, BY_HYPOTHESIS, moment_i), (CONDITION_II, BY_CONSTANT, moment_ii)):
         with P.assuming(condition):

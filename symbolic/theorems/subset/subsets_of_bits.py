@@ -1,11 +1,10 @@
 """Proposition 4. The paper's U is the supersample's bits, and its random subset J is `u`."""
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, negation, num, replace, var
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import absolute, between, both, either, exp, sqrt, total
 from symbolic.language.probability import (
-    LAWS,
     SUBSET,
     SUPERSAMPLE,
     H,
@@ -17,7 +16,6 @@ from symbolic.language.probability import (
     iid,
     joint,
     loss,
-    loss_in,
     over_subsets,
     p,
     u,
@@ -34,13 +32,12 @@ from symbolic.theorems.library.sums import term_below_sum
 from symbolic.theorems.library.supersample import BITS_WEIGHT, PAIRS_WEIGHT, J, T, pairs_and_bits, selected
 from symbolic.theorems.library.supersample_gap import GAP, gap_by_differences, spread
 from symbolic.theorems.library.two_draws import two_draws_decoupling
-from symbolic.theorems.subset.averaging import SIZES, from_subsets, within_subset
+from symbolic.theorems.subset.averaging import from_subsets, within_subset
 from symbolic.theorems.subset.examples import example
 from symbolic.theorems.subset.individual_bits import ERROR
 from symbolic.theorems.subset.setting import (
     EXPECTED_GAP,
     OF_SIZE_M,
-    WITH_R,
     M,
     aux,
     bits,
@@ -50,7 +47,6 @@ from symbolic.theorems.subset.setting import (
     given_R,
     is_prior,
     learner,
-    over_J_and_R,
     over_R,
     pairs,
     rho,
@@ -86,7 +82,6 @@ def _mean_root(prior: Term) -> Term:
 _CONDITIONAL_ERROR = _redrawn(E(_POSTERIOR, fn(w, _error(fresh))))
 TRUE_PRIOR = fn(w, _redrawn(_POSTERIOR(w)))
 """The law of W given the pairs and the bits outside `u`."""
-_ONE_SUBSET = (loss_in(a, b), ONE <= M, OF_SIZE_M)
 _q, _prior = var("q", arrow(H, REAL)), var("prior", arrow(pairs.type, SUBSET, H, REAL))
 _POSSIBLE = ZERO < PAIRS_WEIGHT(pairs)
 _PROBLEM = example(_CONDITIONAL_ERROR, a, b)
@@ -97,12 +92,26 @@ _AT_DATA = Instance({**_PROBLEM.values, pairs: ((0, 1), (0, 1))}, _PROBLEM.sizes
     "subset/prop-4/conditional",
     "Proposition 4, proof",
     "the bound given the pairs and the bits outside J, against any distribution of W",
-    absolute(_CONDITIONAL_ERROR) <= _root(_q),
-    [LAWS[1], *_ONE_SUBSET, dist(_q), forall(fresh, dominates(_q, _POSTERIOR))],
     example=_AT_DATA,
     of=_OF,
 )
 def conditional(P: Argument) -> None:
+    """
+    for all finite H, N, Z; table Q in (N -> Z) -> H -> Real; table loss in H -> Z -> Real; real a, b, M;
+        table u, bits in N -> Bool; table q in H -> Real; table pairs in N -> Bool -> Z
+    given forall s in (N -> Z): dist(Q[s])
+    given forall w in H: forall z in Z: a <= loss[w, z] <= b
+    given 1 <= M
+    given sum(ind(u[i]), i in N) = M
+    given dist(q)
+    given forall s in (N -> Bool): forall w in H: 0 < Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i])), w]
+        => 0 < q[w]
+    abs(E(E(sum(ind(u[i])*(loss[w, pairs[i, not s[i]]] - loss[w, pairs[i, s[i]]]), i in N)/M,
+        w ~ Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i]))]),
+        s ~ (s in (N -> Bool) -> prod(1/2, i in N))))
+        <= sqrt(2*(b - a)^2/M*E(D(Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i]))], q),
+        s ~ (s in (N -> Bool) -> prod(1/2, i in N))))
+    """
     sigma, step = (b - a) / sqrt(M), -spread(w, pairs(i))
     P.show(between(-(b - a), step, b - a))
     signed = P.show(
@@ -137,11 +146,15 @@ def conditional(P: Argument) -> None:
     "subset/prop-4/true-prior",
     "Proposition 4, proof",
     "the law of W given the pairs and the bits outside J is a distribution",
-    dist(TRUE_PRIOR),
-    [LAWS[1]],
     of=_OF,
 )
 def true_prior(P: Argument) -> None:
+    """
+    for all finite H, N, Z; table Q in (N -> Z) -> H -> Real; table pairs in N -> Bool -> Z; table u, bits in N -> Bool
+    given forall s in (N -> Z): dist(Q[s])
+    dist((w in H -> E(Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i])), w],
+        s ~ (s in (N -> Bool) -> prod(1/2, i in N)))))
+    """
     signs = P.show(ZERO <= TRUE_PRIOR(w))
     mass = P.calc(total(w, TRUE_PRIOR(w))).eq(_redrawn(total(w, _POSTERIOR(w)))).eq(_redrawn(ONE), by=weight_total)
     mass.eq(1, by=mean_constant)
@@ -152,11 +165,17 @@ def true_prior(P: Argument) -> None:
     "subset/prop-4/true-prior-positive",
     "Proposition 4, proof",
     "that law is positive wherever the learner's is",
-    ZERO < TRUE_PRIOR(w),
-    [LAWS[1], ZERO < _POSTERIOR(w)],
     of=_OF,
 )
 def true_prior_positive(P: Argument) -> None:
+    """
+    for all finite H, N, Z; table Q in (N -> Z) -> H -> Real; table pairs in N -> Bool -> Z;
+        table u, fresh, bits in N -> Bool; element w in H
+    given forall s in (N -> Z): dist(Q[s])
+    given 0 < Q[selected(pairs, (i in N -> if u[i] then fresh[i] else bits[i])), w]
+    0 < E(Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i])), w],
+        s ~ (s in (N -> Bool) -> prod(1/2, i in N)))
+    """
     P.show(ZERO < BITS_WEIGHT(fresh), by=product_positive)
     term = BITS_WEIGHT(fresh) * _POSTERIOR(w)
     P.calc(0).lt(term).le(TRUE_PRIOR(w), by=term_below_sum(f=fn(fresh, term), v=fresh))
@@ -173,33 +192,53 @@ def _true_prior_facts(P: Argument, learns: Term) -> None:
     "subset/eq-30",
     "(30)",
     "the bound given the pairs and the bits outside J, against the true law of W",
-    absolute(_CONDITIONAL_ERROR) <= _root(TRUE_PRIOR),
-    [LAWS[1], *_ONE_SUBSET],
     example=_AT_DATA,
     of=_OF,
     note="It is stated at any values of the pairs and of the bits outside J = u. Q is the learner at one value of R. "
     "The sketch of the proof has the same display, without a number.",
 )
 def eq_30(P: Argument) -> None:
+    """
+    for all finite H, N, Z; table Q in (N -> Z) -> H -> Real; table loss in H -> Z -> Real; real a, b, M;
+        table u, bits in N -> Bool; table pairs in N -> Bool -> Z
+    given forall s in (N -> Z): dist(Q[s])
+    given forall w in H: forall z in Z: a <= loss[w, z] <= b
+    given 1 <= M
+    given sum(ind(u[i]), i in N) = M
+    abs(E(E(sum(ind(u[i])*(loss[w, pairs[i, not s[i]]] - loss[w, pairs[i, s[i]]]), i in N)/M,
+        w ~ Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i]))]),
+        s ~ (s in (N -> Bool) -> prod(1/2, i in N))))
+        <= sqrt(2*(b - a)^2/M*E(D(Q[selected(pairs, (i in N -> if u[i] then s[i] else bits[i]))],
+        (w in H -> E(Q[selected(pairs, (i in N -> if u[i] then u1[i] else bits[i])), w],
+        u1 ~ (u1 in (N -> Bool) -> prod(1/2, i in N))))), s ~ (s in (N -> Bool) -> prod(1/2, i in N))))
+    """
     _true_prior_facts(P, Q)
     P.apply(conditional(a=a, b=b, M=M, u=u, pairs=pairs, bits=bits, q=TRUE_PRIOR))
-
-
-def _admissible(prior: Term) -> tuple[Term, Term]:
-    finite = implies(_POSSIBLE, dominates(prior, _POSTERIOR))
-    return forall(pairs, forall(bits, dist(prior))), forall(pairs, forall(bits, forall(fresh, finite)))
 
 
 @ENTRIES.state(
     "subset/prop-4/one-subset",
     "Proposition 4, proof",
     "the mean over the pairs and the bits outside J",
-    within_subset(SUPERSAMPLE.E(ERROR)) <= _mean_root(_prior(pairs, bits)),
-    [*LAWS, *_ONE_SUBSET, *_admissible(_prior(pairs, bits))],
     example=example(GAP, a, b, M, u, _prior),
     of=_OF,
 )
 def one_subset(P: Argument) -> None:
+    """
+    for all real a, b, M; table u in N -> Bool; table prior in (N -> Bool -> Z) -> (N -> Bool) -> H -> Real
+    given setting supersample with any loss
+    given forall w in H: forall z in Z: a <= loss(w, z) <= b
+    given 1 <= M
+    given sum(ind(u[i]), i, 1, n) = M
+    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): dist(prior[s, u1])
+    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): forall s1 in (N -> Bool): 0
+        < prod(iid(p, s[i]), i, 1, n)
+        => (forall w in H: 0 < Q[selected(s, (i in N -> if u[i] then s1[i] else u1[i])), w] => 0 < prior[s, u1, w])
+    sum(ind(u[i])*E(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]])), i, 1, n)/M
+        <= E(sqrt(2*(b - a)^2/M*E(D(Q[selected(T, (i in N -> if u[i] then s[i] else J[i]))], prior[T, J]),
+        s ~ (s in (N -> Bool) -> prod(1/2, i, 1, n)))))
+    """
+
     def over_data(body: Term) -> Term:
         return E(PAIRS_WEIGHT, fn(pairs, E(BITS_WEIGHT, fn(bits, body))))
 
@@ -232,7 +271,7 @@ def _bound(prior: Term) -> Term:
     return EXPECTED_GAP <= over_subsets(M, over_R(_mean_root(prior)))
 
 
-_KL = ENTRIES.abbreviate(
+ENTRIES.abbreviate(
     "KL_given_other_bits",
     "Given R, the supersample and the bits outside J, the divergence of the law of W and U_J from q times that of U_J.",
     given_R(_redrawn(divergence(_POSTERIOR, _q))),
@@ -241,11 +280,6 @@ _KL = ENTRIES.abbreviate(
     S_tilde=pairs,
     U=bits,
 )
-
-
-def _printed(prior: Term) -> Term:
-    root = sqrt(2 * (b - a) ** 2 / M * replace(_KL, {_q: prior}))
-    return EXPECTED_GAP <= over_J_and_R(SUPERSAMPLE.E(replace(root, {pairs: T, bits: J})))
 
 
 def _averaged(P: Argument, prior: Term) -> None:
@@ -262,7 +296,6 @@ def _averaged(P: Argument, prior: Term) -> None:
     )
 
 
-_GIVEN = (WITH_R, loss_in(a, b), *SIZES)
 _NOTE = (
     "R takes the value aux with probability rho[aux], and the learner is then learner[aux]. The divergence of the law "
     "of (W, U_J) from the product is written as the mean, over fresh bits in J, of the divergence of the learner's law."
@@ -273,15 +306,24 @@ _NOTE = (
     "subset/eq-31",
     "(31)",
     "the bound of Proposition 4, against the true law of W",
-    _printed(TRUE_PRIOR),
-    _GIVEN,
     worked_as=_bound(TRUE_PRIOR),
-    integers=[M],
     example=example(_bound(TRUE_PRIOR)),
     of=_OF,
     note=_NOTE,
 )
 def eq_31(P: Argument) -> None:
+    """
+    for all table loss in H -> Z -> Real; real a, b; integer M
+    given setting standard_with_R
+    given forall w in H: forall z in Z: a <= loss[w, z] <= b
+    given 1 <= M
+    given M <= n
+    where n = size(N)
+    expected_gen <= E(E(sqrt(2*(b - a)^2/M*KL_given_other_bits(aux, J, S_tilde, U,
+        (v in H -> E(learner[aux, selected(S_tilde, (i in N -> if J[i] then u[i] else U[i])), v],
+        u ~ (u in (N -> Bool) -> prod(1/2, i in N)))))), ((S_tilde, U), w) ~ supersample(p, learner[aux])),
+        (J, aux) ~ P_JR)
+    """
     _true_prior_facts(P, learner(aux))
     _averaged(P, TRUE_PRIOR)
 
@@ -289,17 +331,15 @@ def eq_31(P: Argument) -> None:
 _PRIOR = bits_prior(aux, u, pairs, bits)
 _A_LAW, _BLIND = (for_each_R_and_J(forall(pairs, given)) for given in is_prior(bits_prior(aux, u, pairs), bits))
 _FINITE = for_each_R_and_J(forall(pairs, forall(bits, implies(_POSSIBLE, dominates(_PRIOR, Q(selected(pairs, bits)))))))
-BITS_PRIOR = (
-    ENTRIES.abbreviate(
-        "prior_on_other_bits",
-        "The paper's Q is prior[aux, J, S_tilde, U]: a distribution of W that does not look at the bits in J.",
-        both(_A_LAW, _BLIND),
-    ),
-    ENTRIES.abbreviate(
-        "absolutely_continuous_given_bits",
-        "At each possible R, J, supersample and bits, the prior is positive wherever the learner is.",
-        _FINITE,
-    ),
+ENTRIES.abbreviate(
+    "prior_on_other_bits",
+    "The paper's Q is prior[aux, J, S_tilde, U]: a distribution of W that does not look at the bits in J.",
+    both(_A_LAW, _BLIND),
+)
+ENTRIES.abbreviate(
+    "absolutely_continuous_given_bits",
+    "At each possible R, J, supersample and bits, the prior is positive wherever the learner is.",
+    _FINITE,
 )
 
 
@@ -307,14 +347,23 @@ BITS_PRIOR = (
     _OF,
     "Proposition 4",
     "the expected error, by the divergence from any prior that does not see the bits in a random subset",
-    _printed(_PRIOR),
-    [*_GIVEN, *BITS_PRIOR],
     worked_as=_bound(_PRIOR),
-    integers=[M],
     example=example(_bound(_PRIOR)),
     note=f"{_NOTE} The paper's Q is prior[aux, u, pairs, bits].",
 )
 def prop_4(P: Argument) -> None:
+    """
+    for all table loss in H -> Z -> Real; real a, b; integer M
+    given setting standard_with_R
+    given setting prior_on_other_bits
+    given setting absolutely_continuous_given_bits
+    given forall w in H: forall z in Z: a <= loss[w, z] <= b
+    given 1 <= M
+    given M <= n
+    where n = size(N)
+    expected_gen <= E(E(sqrt(2*(b - a)^2/M*KL_given_other_bits(aux, J, S_tilde, U, prior[aux, J, S_tilde, U])),
+        ((S_tilde, U), w) ~ supersample(p, learner[aux])), (J, aux) ~ P_JR)
+    """
     P.show(either(u(i), eq(bits(i), _MIXED(i))), cases=[u(i)])
     with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M):
         blind = P.given(_BLIND, "aux", "u", "pairs", "bits", "other")
