@@ -19,7 +19,7 @@ from symbolic.theorems.scalar_steps import plain_step, regardless, step
 
 ENTRIES = Entries()
 
-k, R, r, n, d, one_sided = reals("k R r n d one_sided")
+k, m, R, r, n, d, one_sided = reals("k m R r n d one_sided")
 _HALF = num(1) / 2
 _RISKS = ("1/4 <= R <= 3/4", "r*(1 - r) = 0")
 _RISKS_NOTE = "R is the population risk, and r is the empirical risk, which is 0 or 1 on a sample without duplicates."
