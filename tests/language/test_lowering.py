@@ -117,11 +117,17 @@ def test_finiteness_is_given_under_the_binders_and_guards_of_its_place():
 
 
 def test_what_is_evidently_finite_or_an_event_needs_no_given():
-    for event in ("exists i: 1 <= i <= n and f[i](X) > 0", "sup(f[i](X), i: 1 <= i <= n) > 0"):
-        assert len(read(f"Pr({event}) > 0 ;; function f").given) == 2  # that f and X are measurable
+    event = "exists i: 1 <= i <= n and f[i](X) > 0"
+    assert len(read(f"Pr({event}) > 0 ;; function f").given) == 2  # that f and X are measurable
     for event in ("exists w: f(w, X) > 0", "f(X) > 0 and X = Y"):
         assert read(f"Pr({event}) > 0 ;; function f").given[-1].op == "integrable"
     assert "bounded_above" in words(*read("sup(a[i], i: 1 <= i) > 0").given)
+
+
+def test_a_supremum_over_nothing_is_infinite_and_so_is_excluded():
+    (given,) = read("sup(a[i], i: 1 <= i <= n) >= a[1]").given
+    assert given is read("exists i: 1 <= i <= n ;; integers i").conclusion
+    assert "some" not in words(*read("inf(1/t + t, t: t > a) >= 0").given)
 
 
 def test_a_given_that_is_added_does_not_say_that_the_conclusion_has_a_value():

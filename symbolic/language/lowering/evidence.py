@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symbolic.kernel import measure
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.terms import Term, is_whole, opened, subterms
+from symbolic.kernel.terms import TRUE, Term, conjuncts, is_whole, opened, subterms
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import integer
 
@@ -50,6 +50,14 @@ def has_few_values(condition: Term) -> bool:
     x, body = opened(condition, "#x")
     facts = frozenset() if x.type != REAL else measure.evident(expand(body), True)
     return x.type.finite or (x.type == REAL and integer(x) in facts and all(measure.bounds(x, facts)))
+
+
+def has_some_value(condition: Term) -> bool:
+    """Whether some point evidently meets it: it asks nothing, or bounds a number on one side."""
+    x, body = opened(condition, "#x")
+    parts = [part for part in conjuncts(body) if part is not TRUE and (x.type != REAL or part is not integer(x))]
+    bounds = [part for part in parts if part.op in ("<", "<=", ">=", ">") and x in part.args]
+    return not parts or (parts == bounds[:1] and sum(x in side.free for side in parts[0].args) == 1)
 
 
 class _Members(NamedTuple):

@@ -7,7 +7,7 @@ from symbolic.kernel.types import REAL
 from symbolic.language.functions import choose, product
 from symbolic.language.lowering.binders import Binder, binding, counting, tuple_of
 from symbolic.language.lowering.core import Lowering
-from symbolic.language.lowering.evidence import has_few_values
+from symbolic.language.lowering.evidence import has_few_values, has_some_value
 from symbolic.language.lowering.forms import misused
 from symbolic.language.lowering.inference import VECTOR, described
 from symbolic.language.lowering.logic import restricted
@@ -115,4 +115,6 @@ def extreme(lower: Lowering, phrase: Phrase) -> Term:
     lower.finiteness[value] = need
     if lower.final and not has_few_values(within):
         lower.need(need)
+    if lower.final and not has_some_value(within):  # over no value it would be infinite too
+        lower.need(lower.if_defined(some := lower.use("some", within), some))
     return value
