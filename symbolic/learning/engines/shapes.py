@@ -51,7 +51,7 @@ from symbolic.kernel.terms import (
 )
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.language import probability
-from symbolic.language.functions import choose, differs, fst, indicator, snd, total
+from symbolic.language.functions import choose, differs, either, fst, indicator, snd, total
 from symbolic.language.probability import SUBSET, SUPERSAMPLE, H, N, Z, count, loss, n, p, prior, restricted
 from symbolic.learning.formulas import name_of
 from symbolic.learning.values import Skipped
@@ -176,14 +176,22 @@ def _application(term: Term) -> Shape | Term | None:
         where = head.args[1]
         if argument is _X.J(where):
             return Shape("Z", (where,))
-        is_number = argument.op == "=" and argument.args[1] is ONE  # which may be neither 0 nor 1
-        return Shape("example", (where, argument.args[0] if is_number else argument))
+        return Shape("example", (where, _side(argument)))
     if head.op == "var" and head.type == SUBSET:
         bits, place = value_of(head), value_of(argument)
         if bits is not None and place is not None:
             return TRUE if bits >> place - 1 & 1 else FALSE
         return None if is_closed(term) else Shape("bound")
     return None
+
+
+def _side(bit: Term) -> Term:
+    """The number that a side was typed as, so that one which is neither 0 nor 1 can be named."""
+    if bit.op != "=" or bit.args[1] is not ONE:
+        return bit
+    x = bit.args[0]
+    inner = x.args[1] if x.op == "if" else x
+    return inner if x is choose(either(eq(inner, 0), eq(inner, 1)), inner, ONE / 0) else x
 
 
 def _choice(term: Term) -> Shape | Term | None:
