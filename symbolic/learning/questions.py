@@ -100,7 +100,7 @@ class Question:
 
     def instance(self, problem: Problem) -> Instance:
         """A witness, once there are no parameters. Raises `Skipped` if the problem is too small or too large."""
-        found = instance_of(problem, Claim(TRUE, tuple(self.roles.values())))
+        found = instance_of(problem, Claim(TRUE, own_variables(self.roles.values())[0]))
         names, taken = {usual: own for own, usual in self.roles.items()}, {x.data for x in self.claim.variables}
         names |= {x: var(f"{x.data}''", x.type) for x in found.values if x not in names and x.data in taken}
         values = {names.get(x, x): replace(v, names) if isinstance(v, Term) else v for x, v in found.values.items()}

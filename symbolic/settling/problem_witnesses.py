@@ -164,6 +164,8 @@ def _links(text: Printed) -> list[tuple[dict[str, str], ...]]:
     """For each conjunct, its sides with their labels."""
     if text.form in ("bracket", "{} almost surely") or set(text.form.split(" and ")) == {"{}"}:
         return [link for part in text.parts for link in _links(part)]
+    if text.form == "{} = {}" and (text.parts[0].form, text.parts[1]) == ("Pr({})", "1"):
+        return _links(text.parts[0].parts[0])
     if not _CHAIN.fullmatch(text.form):
         return [()]
     labels = ["left", *["middle"] * (len(text.parts) - 2), "right"]
