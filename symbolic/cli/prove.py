@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import add_force, print_json, saved_first, warn
@@ -27,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("claim", nargs="?", metavar="CLAIM", help="in plain text, LaTeX or Unicode")
     parser.add_argument("--given", action="append", default=[], metavar="G", help="a hypothesis; may be repeated")
     parser.add_argument("--integers", action="append", default=[], metavar="n,m", help="the integer variables")
+    parser.add_argument("--by", action="append", default=[], metavar="ID", help="a lemma that ships; may be repeated")
     parser.add_argument("--file", type=Path, metavar="CLAIMS.jsonl", help="one JSON object a line, in place of CLAIM")
     parser.add_argument("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="S", help="a claim (default: 10)")
     parser.add_argument("--out", type=Path, metavar="PATH", help="the certificate's file; with --file, a folder")
@@ -44,6 +47,8 @@ def run(arguments: Namespace) -> Status:
         raise Failure("give either a claim or --file, as in: boundcert prove 'log(1+x) <= x' --given 'x > -1'")
     if arguments.file and (arguments.given or arguments.integers):
         raise Failure('with --file, put "given" and "integers" in each line of the file')
+    if arguments.file and arguments.by:
+        raise Failure("--by is for one claim; to name lemmas for several, `check` a .proof file")
     if arguments.scheduler is not None and not arguments.file:
         raise Failure("--scheduler needs --file: one claim runs on one machine")
     if arguments.jobs is not None and arguments.jobs < 1:
@@ -59,6 +64,7 @@ def run(arguments: Namespace) -> Status:
 
 
 def _claim(arguments: Namespace) -> Status:
+    from symbolic.language.proofs import read_uses
     from symbolic.settling.display import in_full
     from symbolic.settling.questions import Question
     from symbolic.settling.runner import answer
@@ -69,7 +75,12 @@ def _claim(arguments: Namespace) -> Status:
             raise Failure(f"--out {out}: for one claim, name a file, such as proof.json")
         outputs.reserve(out, kinds.CERTIFICATE)
     question = Question.of(out.stem if out else "claim", arguments.claim, arguments.given, arguments.integers)
-    found = answer(question, arguments.timeout)
+
+    def refuse(cause: str) -> NoReturn:
+        raise Failure(f"--by: {cause}")
+
+    by = tuple(use for text in arguments.by for use in read_uses(text, (), refuse))
+    found = answer(replace(question, by=by), arguments.timeout)
     with saved_first(outputs, {out: found.certificate} if out and found.certificate else {}):
         if found.verdict == "error":
             warn(str(found.message))

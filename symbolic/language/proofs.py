@@ -86,7 +86,7 @@ def read_proof(text: str, file: str) -> list[Step]:
         elif keyword == "given":
             chains[-1] = [replace(link, given=(*link.given, *split(r";\s*", rest))) for link in chains[-1]]
         elif keyword == "by":
-            uses = [_use(each, [links[0].id for links in chains[:-1]], refuse) for each in split(r",\s*", rest)]
+            uses = read_uses(rest, [links[0].id for links in chains[:-1]], refuse)
             chains[-1][-1] = replace(chains[-1][-1], by=(*chains[-1][-1].by, *uses))
         elif not split(_RELATION, (last := chains[-1][-1]).claim)[1:]:
             chains[-1][-1] = replace(last, claim=f"{last.claim} {line.text}")
@@ -110,6 +110,11 @@ def _whole(links: Sequence[Step], refuse: Callable[[str], NoReturn]) -> list[Ste
     named = [replace(link, id=f"{link.id}/link-{k}") for k, link in enumerate(links, 1)]
     claim = f"{parts[0][0]}{parts[0][1][0]} {min(signs, key=len, default='=')} {parts[-1][1][-1]}"
     return [*named, replace(links[0], claim=claim, by=tuple(Use(link.id) for link in named))]
+
+
+def read_uses(text: str, earlier: Sequence[str], refuse: Callable[[str], NoReturn]) -> list[Use]:
+    """What follows `by`, where these are the labels of the earlier claims."""
+    return [_use(each, earlier, refuse) for each in split(r",\s*", text)]
 
 
 def _use(text: str, earlier: Sequence[str], refuse: Callable[[str], NoReturn]) -> Use:

@@ -56,7 +56,8 @@ class ByLemmas:
         try:
             result = derived(claim, self._names, self._named, earlier)
         except Unproved as error:
-            self.open = [*(f"{name}, which it rests on" for name in self._missing), *_left(str(error))]
+            if self._question.by or self._facts:
+                self.open = [*(f"{name}, which it rests on" for name in self._missing), *_left(str(error))]
             raise Stuck from None
         self.open = ["that some instance meets the givens"]
         if claim.types or claim.scope == "universal":

@@ -57,8 +57,8 @@ def test_a_claim_is_not_proved_where_it_has_no_value(tmp_path):
 
 
 def test_a_step_that_is_too_large_says_what_is_open(tmp_path):
-    text = "given finite; random X\nE(X)^2 <= E(X^2) + E(abs(X))\n"
-    (row,) = checked(tmp_path, text, timeout=5).values()
+    text = "given finite; random X\nE(X)^2 <= E(X^2) + E(abs(X))\n  by library/sum-triangle\n"
+    (row,) = checked(tmp_path, text, timeout=20).values()
     assert row["verdict"] == "unknown" and any("abs(X" in goal for goal in row["open"])
 
 

@@ -150,3 +150,11 @@ def test_a_refuted_setting_is_saved_again_and_replayed_by_check(run):
 def test_a_proof_about_entropies_says_that_it_is_for_finite_spaces(run):
     assert ", for finite spaces (" in run("prove", "I(X;Y) <= H(X)").out
     assert "finite" not in run("prove", "x <= x^2 + 1").out
+
+
+def test_a_typed_claim_may_cite_a_theorem_that_ships(run):
+    claim = "E((R - r_S)^2) <= 1/n + pairs(sqrt(2*I(W; Z[i], Z[k])), i, k)/n^2"
+    done = run("prove", claim, "--given", "setting standard", "--by", "samplewise/thm-V.1", "--timeout", 30, "--json")
+    assert (done.status, done.records[0]["verdict"], done.records[0]["scope"]) == (0, "proved", "general")
+    missing = run("prove", claim, "--given", "setting standard", "--by", "samplewise/thm-V.9")
+    assert missing.status == 2 and "--by: no earlier claim or lemma" in missing.err
