@@ -2,51 +2,26 @@
 
 import sys
 
-from symbolic.tactics import (
-    LAWS,
-    STANDARD,
-    Argument,
-    E,
-    absolute,
-    average,
-    fn,
-    i,
-    lemma,
-    loss,
-    loss_in,
-    n,
-    number,
-    p,
-    risk,
-    sqrt,
-    theorem,
-    total,
-    w,
-    z,
-)
-
-S, W, mean, information = STANDARD.S, STANDARD.W, STANDARD.E, STANDARD.I
-GIVEN = [*LAWS, loss_in(0, 1)]
-gap_on = fn(w, fn(z, risk(p, loss, w) - loss(w, z)))
-one_gap, root = mean(gap_on(W, S(i))), sqrt(information(W, S(i)) / 2)
+from symbolic.tactics import STANDARD, Argument, lemma, theorem
 
 
-@theorem("mine/one-example", absolute(one_gap) <= root, GIVEN)
+@theorem("mine/one-example", "forall i: abs(E(R - loss(W, Z[i]))) <= sqrt(I(W; Z[i])/2)", ["setting standard"])
 def one_example(P: Argument) -> None:
-    unseen = P.calc(mean(gap_on(w, S(i)))).eq(E(p, gap_on(w)), by=lemma("library/example-law")).eq(0, unfold=risk)
-    decoupling = lemma("library/decoupling-bounded")(mu=STANDARD.weight, X=W, Y=S(i), F=gap_on)
-    moved = P.apply(decoupling(low=fn(w, risk(p, loss, w) - 1), sigma=number("1/2")))
-    P.show(absolute(one_gap) <= root, by=[moved, unseen])
+    unseen = P.calc("E(R(w) - loss(w, Z[i]))").eq("E(R(w) - loss(w, z), z ~ p)", by=lemma("library/example-law"))
+    unseen.eq(0, unfold="R")
+    decoupling = lemma("library/decoupling-bounded")(mu=STANDARD.weight, X="W", Y="Z[i]", sigma="1/2")
+    moved = P.apply(decoupling(F="w in H -> z in Z -> R(w) - loss(w, z)", low="w in H -> R(w) - 1"))
+    P.show("abs(E(R - loss(W, Z[i]))) <= sqrt(I(W; Z[i])/2)", by=[moved, unseen])
 
 
-@theorem("mine/bound", absolute(mean(STANDARD.gap)) <= average(i, root), GIVEN)
+@theorem("mine/bound", "abs(E(R - r_S)) <= avg(sqrt(I(W; Z[i])/2), i)", ["setting standard"])
 def bound(P: Argument) -> None:
     (
-        P.calc(absolute(mean(STANDARD.gap)))
-        .eq(absolute(total(i, one_gap) / n), unfold="r")
-        .eq(absolute(total(i, one_gap)) / n)
-        .le(total(i, absolute(one_gap)) / n, by=lemma("library/sum-triangle"))
-        .le(average(i, root), by=one_example)
+        P.calc("abs(E(R - r_S))")
+        .eq("abs(avg(E(R - loss(W, Z[i])), i))", unfold="r")
+        .eq("abs(sum(E(R - loss(W, Z[i])), i, 1, n))/n")
+        .le("avg(abs(E(R - loss(W, Z[i]))), i)", by=lemma("library/sum-triangle"))
+        .le("avg(sqrt(I(W; Z[i])/2), i)", by=one_example)
     )
 
 

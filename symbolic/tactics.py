@@ -3,19 +3,23 @@
 Only the names in `__all__` are public.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 from flint import fmpq
 
+from symbolic.kernel.claims import Claim
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier, shipped_path
 from symbolic.kernel.terms import Term, eq, fn, forall, implies, num, var
 from symbolic.kernel.text import read_name
-from symbolic.kernel.verdicts import Checked, cite
+from symbolic.kernel.verdicts import Checked
 from symbolic.language.functions import absolute, between, differs, exp, fst, indicator, log, pair, snd, sqrt, total
 from symbolic.language.probability import (
     LAWS,
@@ -34,12 +38,16 @@ from symbolic.language.probability import (
     w,
     z,
 )
+from symbolic.language.proofs import bound_names
+from symbolic.language.reading import Unreadable, read_claim
 from symbolic.language.writer import certificate, dumps
-from symbolic.provers.steps.abbreviations import for_proofs, opened
 from symbolic.provers.steps.argument import Argument, Unproved
+from symbolic.provers.steps.foundations import argument_for
 from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.notation import E
+from symbolic.provers.steps.scope import split
 from symbolic.provers.steps.statements import Statement, claim_of
+from symbolic.provers.steps.written import cited, leading
 from symbolic.settling.replaying import shipped_ids
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
@@ -55,6 +63,7 @@ __all__ = [
     "Proved",
     "Q",
     "Unproved",
+    "Unreadable",
     "absolute",
     "average",
     "between",
@@ -108,9 +117,9 @@ def number(value: int | str | Fraction) -> Term:
 class Proved(Lemma):
     """A theorem that the kernel has replayed. `verdict` is `proved`, or `conditional` if it has named assumptions."""
 
-    def __init__(self, checked: Checked, text: str) -> None:
-        claim = checked.claim
-        super().__init__(for_proofs(cite(checked), claim, opened(claim)), [x.data for x in claim.variables], checked.id)
+    def __init__(self, checked: Checked, text: str, bound: Sequence[str] = ()) -> None:
+        as_cited = cited(checked.id, parse(text)["claim"], bound)
+        super().__init__(as_cited.theorem, as_cited.names, checked.id)
         self.id, self.verdict, self.statement, self._text = checked.id, checked.verdict, checked.statement, text
         self._checked = checked
 
@@ -134,14 +143,50 @@ def lemma(id_: str) -> Proved:
     return Proved(checked, path.read_text("utf-8"))
 
 
+def _claim(
+    conclusion: Term | str, given: Sequence[Term | str], assumes: Mapping[str, Term | str], integers: Sequence[str]
+) -> Claim:
+    texts, terms = [g for g in given if isinstance(g, str)], [g for g in given if isinstance(g, Term)]
+    if any(isinstance(part, str) != isinstance(conclusion, str) for part in (*given, *assumes.values())):
+        raise TypeError("write the conclusion, the givens and the assumptions all as text, or all as terms")
+    if isinstance(conclusion, Term):
+        return claim_of(conclusion, terms, cast("Mapping[str, Term]", assumes), map(real, integers))
+    claim = read_claim(conclusion, texts, integers)
+    if claim.large is not None or claim.instance is not None:
+        raise ValueError("the tactics prove a claim for all values: give a threshold for `large`, and no instance")
+    assumed = {name: read_claim(str(text), texts, integers) for name, text in sorted(assumes.items())}
+    variables = dict.fromkeys(x for each in (claim, *assumed.values()) for x in each.variables)
+    formulas = {**claim.assumes, **{name: each.conclusion for name, each in assumed.items()}}
+    return replace(claim, variables=tuple(variables), assumes=formulas)
+
+
+def _for_fixed(names: Sequence[str], steps: Callable[[Argument], object], outer: Argument) -> None:
+    """The names that the conclusion starts by binding stay fixed throughout the proof."""
+    variables, body = leading(outer.claim, names)
+    inner = argument_for(replace(outer.claim, variables=(*outer.claim.variables, *variables.values()), conclusion=body))
+    steps(inner)
+    for part in split(inner.finish()):
+        outer.show(part.conclusion, by=Lemma(part))
+
+
 def theorem(
-    id_: str, conclusion: Term, given: Iterable[Term] = (), assumes: Mapping[str, Term] | None = None
+    id_: str,
+    conclusion: Term | str,
+    given: str | Iterable[Term | str] = (),
+    assumes: Mapping[str, Term | str] | None = None,
+    integers: Sequence[str] = (),
 ) -> Callable[[Callable[[Argument], object]], Proved]:
-    """Decorates the function that writes the proof. Raises `Unproved` at the first step that fails."""
+    """Decorates the function that writes the proof. Raises `Unproved` at the first step that fails.
+
+    Text is read as `prove` reads it, and raises `Unreadable` unless it has exactly one reading.
+    """
+    givens = [given] if isinstance(given, str) else [*given]
+    claim = _claim(conclusion, givens, assumes or {}, integers)
+    bound = bound_names(conclusion, [*map(str, givens)]) if isinstance(conclusion, str) else []
 
     def prove(steps: Callable[[Argument], object]) -> Proved:
-        built = Statement(id_, claim_of(conclusion, given, assumes), steps).build()
+        built = Statement(id_, claim, partial(_for_fixed, bound, steps) if bound else steps).build()
         text = dumps(certificate(id_, built.claim, built.proof))
-        return Proved(_VERIFIER.document(parse(text)), text)
+        return Proved(_VERIFIER.document(parse(text)), text, bound)
 
     return prove

@@ -1,6 +1,7 @@
 """Makes a proof short: each step keeps only the facts that it needs, and nothing is proved twice."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from symbolic.kernel.limits import Rejected
@@ -21,7 +22,11 @@ def _lean(step: Theorem) -> dict[str, Any]:
     """The step's arguments, after dropping runs of premises of halving length. Out of time, it drops nothing."""
     arguments = dict(step.arguments)
     for key in _OPTIONAL.get(step.rule, ()) if len(arguments.get("splits", ())) <= 8 else ():
-        kept = arguments[key] = list(dict.fromkeys(arguments.get(key, ())))
+        kept = arguments[key] = list(arguments.get(key, ()))
+        if len(once := list(dict.fromkeys(kept))) < len(kept):
+            with suppress(Rejected):  # intervals go through the facts in turn, so a second mention may be needed
+                RULES[step.rule](**{**arguments, key: once})
+                kept = arguments[key] = once
         length = len(kept)
         while length:
             for end in range(len(kept), 0, -length):

@@ -7,10 +7,13 @@ import pytest
 
 import symbolic
 from symbolic import tactics
+from symbolic.kernel.statements import statement
+from symbolic.language.reading import read_claim
 from symbolic.tactics import (
     LAWS,
     STANDARD,
     Unproved,
+    Unreadable,
     absolute,
     differs,
     eq,
@@ -33,6 +36,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLE, MANUAL = ROOT / "examples/own_bound.py", (ROOT / "docs/tactics.md").read_text("utf-8")
 S, W, mean = STANDARD.S, STANDARD.W, STANDARD.E
 GIVEN, LOSS = [*LAWS, loss_in(0, 1)], loss(W, S(i))
+FIRST_BOUND = "avg(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i)"
 
 
 def by_one_step(conclusion, given=GIVEN, **options):
@@ -44,14 +48,12 @@ def test_the_tutorial_writes_certificates_that_verify(tmp_path, monkeypatch):
     runpy.run_path(str(EXAMPLE), run_name="__main__")
     records = symbolic.verify(tmp_path)
     assert [(r["verdict"], r["scope"], r["assumes"]) for r in records] == [("proved", "general", [])] * 2
-    assert records[0]["statement"].endswith(
-        "abs(E(R(p, loss, W) - r(loss, S, W))) <= sum(sqrt(I(W; S[i])/2), i in N)/n"
-    )
+    assert records[0]["statement"].endswith("abs(E(R - r_S)) <= sum(sqrt(I(W; Z[i])/2), i, 1, n)/n")
 
 
 def test_the_manual_quotes_the_tutorial_and_its_failure_and_names_everything_public(tmp_path):
     source = EXAMPLE.read_text("utf-8")
-    assert [block in source for block in re.findall(r"```python\n(.*?)```", MANUAL, re.S)] == [True] * 3
+    assert [block in source for block in re.findall(r"```python\n(.*?)```", MANUAL, re.S)] == [True] * 2
     (tmp_path / "broken.py").write_text(source.replace(", by=one_example", ""))
     with pytest.raises(Unproved) as failure:
         runpy.run_path(str(tmp_path / "broken.py"))
@@ -114,3 +116,44 @@ def test_misused_lemmas_are_named():
         lemma("samplewise/eq-51")
     with pytest.raises(TypeError, match="has no variable tau; its variables are mu"):
         lemma("library/hoeffding")(tau=1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("avg(E(loss(W, Z[i])^2), i) <= avg(E(loss(W, Z[i])), i)", ["setting standard"]),
+        (r"\sum_{i=1}^n I(W; Z_i) \geq 0", ["setting standard"]),
+        ("pairs(I(W; J[i], J[k]), i, k) >= 0", ["setting supersample"]),
+        ("E(X + Y) = E(X) + E(Y)", ["random X, Y", "finite"]),
+        ("log(1 + x) <= x", ["x > -1"]),
+    ],
+)
+def test_a_theorem_in_text_is_the_claim_that_prove_reads(claim, given):
+    proved = by_one_step(claim, given)
+    assert (proved.verdict, proved.statement) == ("proved", statement(read_claim(claim, given)))
+
+
+def test_steps_in_text_name_givens_cases_and_the_values_of_a_lemma():
+    @theorem("t", "abs(E(R - r_S)) <= c", ["setting supersample", f"{FIRST_BOUND} <= c"])
+    def proved(P):
+        least = P.apply(lemma("samplewise/thm-A.1")(p="p", Q="Q", loss="loss"))
+        chain = P.calc("abs(E(R - r_S))").le(FIRST_BOUND, by=least, cases="c <= 0")
+        chain.le("c", by=P.given(f"{FIRST_BOUND} <= c"))
+
+    assert proved.verdict == "proved"
+
+
+def test_a_theorem_in_text_must_have_values_and_one_reading():
+    with pytest.raises(Unproved, match="cannot show"):
+        by_one_step("1/E(R) = 1/E(R)", ["setting standard"])
+    with pytest.raises(Unreadable, match="the step, column 2"):
+        theorem("t", "E(R) <= 1", "setting standard")(lambda P: P.show("E(R <= 1"))
+    with pytest.raises(TypeError, match="all as text, or all as terms"):
+        theorem("t", "E(R) <= 1", GIVEN)
+    with pytest.raises(ValueError, match="for all values"):
+        theorem("t", "n <= n^2", ["large(n)"])
+
+
+def test_an_assumption_in_text_makes_the_verdict_conditional():
+    proved = theorem("t", "2*E(R) <= 1", ["setting standard"], {"accurate": "4*E(R) <= 1"})(lambda P: None)
+    assert proved.verdict == "conditional" and "assuming accurate: 4*E(R) <= 1" in proved.statement

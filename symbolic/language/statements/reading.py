@@ -100,7 +100,7 @@ class _Statement:
                 self.tables[variables.add(var(read_name(found[1]), self._binder(f"x in {found[3]}")[1]))] = found[2]
         weighted = [line for line in self.lines if line.startswith("where") and " has weight " in line]
         settings = ["supersample" if "(T, J" in line else "standard" for line in weighted] or variables.setting.split()
-        if settings == ["supersample"] and any("~(" in line for line in lines):
+        if len(settings) == 1 and any("~(" in line for line in lines):
             settings = ["standard", "supersample"]
         p, Q = (variables.all.get(x.data, x) for x in variables.problem)
         self.spaces = [setting_space(name, p, Q, [*variables.all.values()]) for name in settings]

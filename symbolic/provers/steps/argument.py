@@ -23,8 +23,11 @@ from symbolic.provers.steps.messages import readable
 from symbolic.provers.steps.rules import rewrite
 from symbolic.provers.steps.scope import Scope, split
 from symbolic.provers.steps.search import Search
-from symbolic.provers.steps.unfolding import spelled_out, unfolded
+from symbolic.provers.steps.texts import read_step
+from symbolic.provers.steps.unfolding import spelled_out, unfolded, with_indicators
 
+Written: TypeAlias = "Operand | str"
+Cases: TypeAlias = "str | Iterable[Term | str]"
 By: TypeAlias = "Lemma | Sequence[Lemma]"
 Unfold: TypeAlias = "Definition | str | Sequence[Definition | str]"
 
@@ -45,38 +48,43 @@ class Argument:
         self._shown: list[tuple[Lemma, Theorem]] = []
         """Each fact of the innermost block, with its theorem before it was generalised."""
 
-    def term(self, term: Operand) -> Term:
-        """In the form that the rules know."""
-        return expand(written_out(as_term(term)))
+    def term(self, term: Written) -> Term:
+        """In the form that the rules know. A text may use the names of the claim."""
+        return expand(written_out(read_step(term, self.claim) if isinstance(term, str) else as_term(term)))
+
+    def _read(self, by: By) -> tuple[Lemma, ...]:
+        lemmas = (by,) if isinstance(by, Lemma) else by
+        return tuple(x(**{k: self.term(text) for k, text in x.texts.items()}) if x.texts else x for x in lemmas)
 
     def given(self, formula: Term | str, *names: str) -> Lemma:
         """A given, or the assumption of this name, as a lemma. `names` are for its leading variables."""
-        formula = self.term(self.claim.assumes[formula] if isinstance(formula, str) else formula)
+        formula = self.term(self.claim.assumes.get(formula, formula) if isinstance(formula, str) else formula)
         if formula not in {*self.claim.hypotheses}:
             raise Unproved(f"{formula} is not among the givens")
         return Lemma(assume(formula), names)
 
     def know(self, *lemmas: Lemma) -> None:
         """From now on, use these for side conditions without their being named."""
-        self._scope = self._scope.knowing(*lemmas)
+        self._scope = self._scope.knowing(*self._read(lemmas))
 
-    def show(self, goal: Term, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Lemma:
+    def show(self, goal: Term | str, by: By = (), unfold: Unfold = (), cases: Cases = ()) -> Lemma:
         """Prove one formula. `unfold` names definitions to spell out, and `cases` conditions to split on."""
         return self._keep(Lemma(theorem := self._prove(self.term(goal), by, unfold, cases)), theorem)
 
     def apply(self, lemma: Lemma, by: By = ()) -> Lemma:
         """The conclusion of a lemma whose variables all have values, or get them from the facts."""
-        search = Search(self._scope, (lemma, *_lemmas(by)))
+        lemma, *others = (*self._read(lemma), *self._read(by))
+        search = Search(self._scope, (lemma, *others))
         theorem = conclusion_of(search, lemma)
         if theorem is None:
             raise Unproved(_report(f"cannot apply {lemma}", search))
         return self._keep(Lemma(theorem), theorem)
 
-    def calc(self, start: Operand) -> Chain:
+    def calc(self, start: Written) -> Chain:
         return Chain(self, self.term(start))
 
     @contextmanager
-    def assuming(self, *formulas: Term) -> Iterator[Lemma]:
+    def assuming(self, *formulas: Term | str) -> Iterator[Lemma]:
         """After the block, each fact shown in it has the formulas as premises. It yields them as one lemma."""
         outer, shown, premises = self._scope, self._shown, [*map(self.term, formulas)]
         self._scope, self._shown = outer.assuming(*premises), []
@@ -92,7 +100,12 @@ class Argument:
 
     def finish(self) -> Theorem:
         """The claim's conclusion, from the last fact shown."""
-        return self._prove(self.claim.goal, [lemma for lemma, _ in self._shown[-1:]], (), ())
+        last, claim = [lemma for lemma, _ in self._shown[-1:]], self.claim
+        if not claim.defined:
+            return self._prove(claim.goal, last, (), ())
+        goals = {goal: with_indicators(goal) for goal in (*claim.domain, expand(claim.conclusion))}
+        parts = {goal: self._prove(plain, last, (), ()) for goal, plain in goals.items()}
+        return logic(claim.goal, [x if x.conclusion is goal else algebra(goal, x) for goal, x in parts.items()])
 
     def _keep(self, lemma: Lemma, theorem: Theorem) -> Lemma:
         facts = tuple(fact for fact in self._scope.facts if fact is not lemma)
@@ -104,9 +117,9 @@ class Argument:
         self._scope = replace(self._scope, facts=facts).knowing(lemma)
         return lemma
 
-    def _prove(self, goal: Term, by: By, unfold: Unfold, cases: Iterable[Term]) -> Theorem:
-        names, conditions = _names(unfold), [*map(self.term, cases)]
-        search = Search(self._scope, _lemmas(by), names)
+    def _prove(self, goal: Term, by: By, unfold: Unfold, cases: Cases) -> Theorem:
+        names, conditions = _names(unfold), [*map(self.term, [cases] if isinstance(cases, str) else cases)]
+        search = Search(self._scope, self._read(by), names)
         found = search.by_cases(goal, conditions)
         if found is None and names:
             search = Search(self._scope, tuple(_spelled(search.by, names)), names)
@@ -128,18 +141,18 @@ class Chain(Lemma):
     def last(self) -> Term:
         return self._so_far.conclusion.args[1]
 
-    def eq(self, term: Operand, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Self:
+    def eq(self, term: Written, by: By = (), unfold: Unfold = (), cases: Cases = ()) -> Self:
         return self._link(self._argument._prove(make("=", self.last, self._argument.term(term)), by, unfold, cases))
 
-    def le(self, term: Operand, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Self:
+    def le(self, term: Written, by: By = (), unfold: Unfold = (), cases: Cases = ()) -> Self:
         return self._link(self._argument._prove(self.last <= self._argument.term(term), by, unfold, cases))
 
-    def lt(self, term: Operand, by: By = (), unfold: Unfold = (), cases: Iterable[Term] = ()) -> Self:
+    def lt(self, term: Written, by: By = (), unfold: Unfold = (), cases: Cases = ()) -> Self:
         return self._link(self._argument._prove(self.last < self._argument.term(term), by, unfold, cases))
 
     def rewrite(self, *by: Lemma) -> Self:
         """Go on to whatever one pass with these equations gives."""
-        search = Search(self._argument._scope, by)
+        search = Search(self._argument._scope, self._argument._read(by))
         if (step := rewrite(search, self.last)) is None:
             raise Unproved(_report(f"nothing rewrites in {readable(self.last)}", search))
         return self._link(step)
@@ -150,10 +163,6 @@ class Chain(Lemma):
         self._so_far = step if is_start else rewriting.chained(self._so_far, step)
         self._argument._keep(self, self._so_far)
         return self
-
-
-def _lemmas(by: By) -> tuple[Lemma, ...]:
-    return (by,) if isinstance(by, Lemma) else tuple(by)
 
 
 def _names(unfold: Unfold) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 from symbolic.kernel import laws, logic
@@ -43,12 +44,15 @@ def _shape(formula: Term, closed: bool) -> Shape:
 
 
 class Lemma:
-    """Call it to fix some of its variables by name, as in `lemma_2(X=W, Y=S(i))`. Matching finds the others."""
+    """Call it to fix some of its variables by name, as in `lemma_2(X="W", Y="Z[i]")`. Matching finds the others."""
+
+    texts: Mapping[str, str] = MappingProxyType({})
+    """The values that were given as text. The step that uses the lemma reads them."""
+    backwards = False
 
     def __init__(self, theorem: Theorem, names: Sequence[str] = (), label: str = "") -> None:
         self._theorem, self.names, self.label = theorem, tuple(names), label
         self.values: Mapping[str, Term] = {}
-        self.backwards = False
 
     @property
     def theorem(self) -> Theorem:
@@ -59,11 +63,13 @@ class Lemma:
         theorem = self.theorem
         return _shape(theorem.conclusion, not theorem.hypotheses and not theorem.conclusion.free)
 
-    def __call__(self, **values: Operand) -> Self:
+    def __call__(self, **values: Operand | str) -> Self:
         for name in values.keys() - set(self.names):
             raise TypeError(f"{self} has no variable {name}; its variables are {', '.join(self.names) or 'none'}")
         result = copy(self)
-        result.values = {**self.values, **{name: written_out(as_term(value)) for name, value in values.items()}}
+        terms = {name: written_out(as_term(value)) for name, value in values.items() if not isinstance(value, str)}
+        result.values = {**self.values, **terms}
+        result.texts = {name: text for name, text in {**self.texts, **values}.items() if isinstance(text, str)}
         return result
 
     @property

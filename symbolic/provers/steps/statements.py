@@ -63,7 +63,7 @@ class Statement(Lemma):
     foundations: Container[str] = tuple(FOUNDATIONS)
 
     def __post_init__(self) -> None:
-        self.label, self.values, self.backwards = self.id, {}, False
+        self.label, self.values = self.id, {}
         self._cited = cache(lambda: for_proofs(promised(self.id, self.hash, self.stated), self.stated, self.claim))
 
     @cached_property

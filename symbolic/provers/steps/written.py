@@ -10,10 +10,9 @@ from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import uses
 from symbolic.kernel.printer import own_definitions
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, ZERO, Term, fresh, rebuild, subterms
+from symbolic.kernel.terms import Term, fresh, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.vocabulary import FINITENESS
-from symbolic.language.functions import indicator
 from symbolic.language.probability import LAWS, loss_in
 from symbolic.language.writer import Document
 from symbolic.provers.steps.abbreviations import closed, for_proofs, opened
@@ -21,6 +20,7 @@ from symbolic.provers.steps.argument import Argument, Unproved
 from symbolic.provers.steps.foundations import argument_for, promised
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.matching import Match
+from symbolic.provers.steps.unfolding import with_indicators
 
 _SPELLINGS = ((), ("r",), ("R",), ("R", "r"), ("joint",), ("subgaussian", "joint"))
 """The definitions that a step tries to spell out, in turn."""
@@ -33,7 +33,7 @@ def cited(id_: str, data: Document, bound: Sequence[str] = ()) -> Lemma:
     if working.defined:
         whole = use(theorem, working.variables, [*map(assume, working.hypotheses)])
         fact = logic(expand(working.conclusion), [whole])
-        plain = _with_indicators(fact.conclusion)
+        plain = with_indicators(fact.conclusion)
         theorem = closed(fact if plain is fact.conclusion else algebra(plain, fact), working)
     return Lemma(theorem, [*(x.data for x in claim.variables), *bound], id_)
 
@@ -70,16 +70,9 @@ def _readings(lemma: Lemma, here: Mapping[str, Term]) -> list[Lemma]:
     return [meant] if meant is lemma or lemma.values else [meant, lemma]
 
 
-def _with_indicators(term: Term) -> Term:
-    """The library guards a term by a factor, where the language has `if`."""
-    term = rebuild(term, [*map(_with_indicators, term.args)])
-    guarded = term.op == "if" and term.args[2] is ZERO and term.args[1] is not ONE
-    return indicator(term.args[0]) * term.args[1] if guarded else term
-
-
 def _shown(argument: Argument, goal: Term, choices: Sequence[Sequence[Lemma]]) -> Lemma:
     """By the first list of lemmas that serves. The words of the language are spelled out, and others if need be."""
-    if (plain := _with_indicators(goal)) is not goal:
+    if (plain := with_indicators(goal)) is not goal:
         return argument.show(goal, _shown(argument, plain, choices))
     errors = []
     for lemmas in choices:

@@ -65,7 +65,7 @@ def turned(P: Argument) -> None:
 @_display(38, "the squared gap is the same in the supersample setting")
 def on_supersample(P: Argument) -> None:
     """
-    given setting supersample with any loss
+    given setting standard with any loss
     E((R - r_S)^2) = E~((r_S - R)^2)
     """
     squared = fn(s, fn(w, (empirical_risk(loss, s, w) - risk(p, loss, w)) ** 2))
@@ -148,7 +148,7 @@ def unused_variance(P: Argument) -> None:
 @_display(44, "the squared gap is at most 2B + 1/(2n)")
 def by_unused_half(P: Argument) -> None:
     """
-    given setting supersample
+    given setting standard
     where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
     E((R - r_S)^2) <= 2*E~((r_S - r(selected(T, (i in N -> not J[i])), W))^2) + 1/(2*n)
     """

@@ -145,7 +145,7 @@ _T, _J, _W = SUPERSAMPLE.T, SUPERSAMPLE.J, SUPERSAMPLE.W
 def bit_hidden(P: Argument) -> None:
     """
     for all table q in H -> Real; element i in N
-    given setting supersample with any loss
+    given setting standard with any loss
     given forall k in N: forall w in H: forall z in Z: Pr(W = w and Z[k] = z) = q[w]*p[z]
     I~(W, T[i]; J[i]) = 0
     """
@@ -208,11 +208,11 @@ VANISH = conjunction(eq(BOUNDS[number], 0) for number in (17, 19, 20))
 def bounds_vanish(P: Argument) -> None:
     """
     for all table q in H -> Real
-    given setting supersample with any loss
+    given setting standard with any loss
     given forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = q[w]*p[z]
     sum(E~(sqrt(2*I~(W; J[i] @ T[i]))), i, 1, n)/n = 0
-        and sum(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n = 0
-        and sum(E~(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n = 0
+        and sum(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1, n)/n = 0
+        and sum(E~(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n = 0
     """
     space, weight, outcome = SUPERSAMPLE, SUPERSAMPLE.weight, SUPERSAMPLE.outcome
     losses = space.losses(i)

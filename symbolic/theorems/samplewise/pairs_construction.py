@@ -163,7 +163,7 @@ def one_term(P: Argument) -> None:
     given i != k and (forall j in N: j = i or j = k)
     assuming block-orderings: block_orderings
     assuming equally-many-partitions: equally_many_partitions
-    1/4 - 1/size(Z) <= E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T)))
+    1/4 - 1/size(Z) <= E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T)))
     """
     x, y = var("x"), var("y")
     for bit, given in ((parity(z), P.given(BITS, "z")(z=z)), (loss(w, z), P.given(BINARY, "w", "z")(w=w, z=z))):
@@ -273,7 +273,7 @@ def stays_large(P: Argument) -> None:
     given i != k and (forall j in N: j = i or j = k)
     assuming block-orderings: block_orderings
     assuming equally-many-partitions: equally_many_partitions
-    sum(E(sqrt(2*I(loss(W, T[j, false]), loss(W, T[j, true]); J[j] @ T))), j, 1, n)/n >= 1/4 - 1/size(Z)
+    sum(E(sqrt(2*I(loss(W, T[j, 0]), loss(W, T[j, 1]); J[j] @ T))), j, 1, n)/n >= 1/4 - 1/size(Z)
     """
     term = one_term(p=p, Q=Q, loss=loss, label=label, parity=parity, c=c)
     listed = P.show(either(eq(j, i), eq(j, k)))

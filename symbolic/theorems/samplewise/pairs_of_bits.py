@@ -163,7 +163,7 @@ def _bound_on_b(P: Argument) -> Lemma:
 def summed(P: Argument) -> None:
     """
     for all table c in N -> N -> Real
-    given setting supersample
+    given setting standard
     given forall i in N: forall k in N: i != k
         => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])))
         <= c[i, k]
@@ -182,7 +182,7 @@ def summed(P: Argument) -> None:
 def summed_sharply(P: Argument) -> None:
     """
     for all table c in N -> N -> Real
-    given setting supersample
+    given setting standard
     given forall i in N: forall k in N: i != k
         => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])))
         <= c[i, k]
@@ -227,12 +227,12 @@ def theorem(P: Argument) -> None:
     """
     given setting supersample
     E((R - r_S)^2) <= 5/(2*n)
-        + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
         J[i], J[k])), i, k) and E((R - r_S)^2)
-        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]),
-        loss(W, T[k, true]); J[i], J[k] @ T[i], T[k]))), i, k)
+        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]),
+        loss(W, T[k, 1]); J[i], J[k] @ T[i], T[k]))), i, k)
         and E((R - r_S)^2) <= 5/(2*n)
-        + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
         J[i], J[k] @ T))), i, k) and E((R - r_S)^2)
         <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))), i, k)
         and E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
@@ -251,13 +251,13 @@ def theorem(P: Argument) -> None:
 def sharper(P: Argument) -> None:
     """
     given setting supersample
-    E((R - r_S)^2) <= 1/n + 1/n^2*pairs(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]),
-        loss(W, T[k, true]); J[i], J[k])), i, k)
+    E((R - r_S)^2) <= 1/n + 1/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]),
+        loss(W, T[k, 1]); J[i], J[k])), i, k)
         and E((R - r_S)^2) <= 1/n
-        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
         J[i], J[k] @ T[i], T[k]))), i, k)
         and E((R - r_S)^2) <= 1/n
-        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]), loss(W, T[k, false]), loss(W, T[k, true]);
+        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
         J[i], J[k] @ T))), i, k) and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))), i, k)
         and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
     """

@@ -214,8 +214,8 @@ def bounds_vanish(P: Argument) -> None:
     assuming block-orderings: block_orderings
     assuming equally-many-partitions: equally_many_partitions
     sum(E(sqrt(2*I(W; J[i] @ T[i]))), i, 1, n)/n = 0
-        and sum(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n = 0
-        and sum(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n = 0
+        and sum(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1, n)/n = 0
+        and sum(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n = 0
     """
     _from_independence(P, independent_example.bounds_vanish, loss=loss)
 

@@ -43,7 +43,7 @@ def _display(number: int, summary: str, of: str = "", note: str = "") -> Callabl
 @_display(16, "the expected gap, by I(W; J | T)")
 def eq_16(P: Argument) -> None:
     """
-    given setting supersample
+    given setting standard
     abs(E(R - r_S)) <= sqrt(2/n*E~(I~(W; J @ T)))
     """
 
@@ -96,7 +96,7 @@ def _by_pairs(P: Argument, known: Term, seen: Term, apart: Term) -> None:
 @_display(17, "the expected gap, by W and each bit given its pair")
 def eq_17(P: Argument) -> None:
     """
-    given setting supersample
+    given setting standard
     abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(W; J[i] @ T[i]))), i, 1, n)/n
     """
     _by_pairs(P, fn(pairs, pairs(i)), W, fn(_row, fn(w, spread(w, _row))))
@@ -105,7 +105,7 @@ def eq_17(P: Argument) -> None:
 @_display(18, "the expected gap, by W and each bit given all pairs")
 def eq_18(P: Argument) -> None:
     """
-    given setting supersample
+    given setting standard
     abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(W; J[i] @ T))), i, 1, n)/n
     """
     _by_pairs(P, fn(pairs, pairs), W, fn(pairs, fn(w, spread(w, pairs(i)))))
@@ -132,7 +132,7 @@ def eq_30(P: Argument) -> None:
 @_display(31, "the unused example stands for a fresh one", _THEOREM)
 def eq_31(P: Argument) -> None:
     """
-    given setting supersample with any loss
+    given setting standard with any loss
     sum(E(loss(W, Z[i]) - R), i, 1, n)/n = sum(E~(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]])), i, 1, n)/n
     """
     P.show(P.claim.conclusion, by=difference_mean)
@@ -143,8 +143,8 @@ def eq_32(P: Argument) -> None:
     """
     given setting supersample with any loss
     sum(E(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]])), i, 1, n)/n
-        = sum(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))), i, 1, n)/n
+        = sum(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))), i, 1, n)/n
     """
     P.show(P.claim.conclusion, by=P.show(eq(difference(i), _on_pair), cases=[J(i)]))
 
@@ -163,8 +163,8 @@ def centred(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E(E((if u[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not u[i] then loss(W, T[i, true]) else loss(W, T[i, false])), ((s, u), w) ~ supersample(p, Q))) = 0
+    E(E((if u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])), ((s, u), w) ~ supersample(p, Q))) = 0
     """
     fair = P.show(eq(E(_picked(_two, J(i))), 0), by=fair_bit(p=p, Q=Q, i=i, F=fn(pairs, fn(_bit, _picked(_two, _bit)))))
     P.calc(_separately).eq(E(ZERO), by=fair(x=_LOSSES)).eq(0)
@@ -178,11 +178,11 @@ def eq_33(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample
-    abs(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])))
-        - E(E((if u[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not u[i] then loss(W, T[i, true]) else loss(W, T[i, false])), ((s, u), w) ~ supersample(p, Q))))
-        <= sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i]))
+    abs(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
+        - E(E((if u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])), ((s, u), w) ~ supersample(p, Q))))
+        <= sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i]))
     """
     P.show(between(-1, spread(W, T(i)), 1))
     lemma = P.apply(plain_bit_decoupling(p=p, Q=Q, i=i, X=fn(o, _LOSSES), h=_apart, c=1))
@@ -196,10 +196,10 @@ def eq_34(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])))
-        = E(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])) | T[i]))
+    E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
+        = E(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) | T[i]))
     """
     P.apply(tower(mu=SUPERSAMPLE.weight, f=_on_pair, G=T(i)))
 
@@ -209,10 +209,10 @@ def eq_35(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])))
-        = E(E((if J[i] then loss(W, T[i, true]) else loss(W, T[i, false]))
-        - (if not J[i] then loss(W, T[i, true]) else loss(W, T[i, false])) | T))
+    E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
+        = E(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) | T))
     """
     P.apply(tower(mu=SUPERSAMPLE.weight, f=_on_pair, G=T))
 
@@ -220,8 +220,8 @@ def eq_35(P: Argument) -> None:
 @_display(19, "the expected gap, by each pair of losses and its bit", note="This is also (26).")
 def eq_19(P: Argument) -> None:
     """
-    given setting supersample
-    abs(E(R - r_S)) <= sum(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n
+    given setting standard
+    abs(E(R - r_S)) <= sum(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1, n)/n
     """
     picked = P.show(eq(difference(i), _on_pair), cases=[J(i)])
     (
@@ -236,8 +236,8 @@ def eq_19(P: Argument) -> None:
 @_display(20, "the expected gap, by each pair of losses and its bit given the pair", note="This is also (27).")
 def eq_20(P: Argument) -> None:
     """
-    given setting supersample
-    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n
+    given setting standard
+    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n
     """
     _by_pairs(P, fn(pairs, pairs(i)), _LOSSES, fn(_row, _apart))
 
@@ -245,8 +245,8 @@ def eq_20(P: Argument) -> None:
 @_display(21, "the expected gap, by each pair of losses and its bit given all pairs", note="This is also (28).")
 def eq_21(P: Argument) -> None:
     """
-    given setting supersample
-    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T))), i, 1, n)/n
+    given setting standard
+    abs(E(R - r_S)) <= sum(E~(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T))), i, 1, n)/n
     """
     _by_pairs(P, fn(pairs, pairs), _LOSSES, fn(pairs, _apart))
 
@@ -260,9 +260,9 @@ def eq_21(P: Argument) -> None:
 def theorem(P: Argument) -> None:
     """
     given setting supersample
-    abs(E(R - r_S)) <= min(sum(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i])), i, 1, n)/n,
-        min(sum(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T[i]))), i, 1, n)/n,
-        sum(E(sqrt(2*I(loss(W, T[i, false]), loss(W, T[i, true]); J[i] @ T))), i, 1, n)/n))
+    abs(E(R - r_S)) <= min(sum(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1, n)/n,
+        min(sum(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n,
+        sum(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T))), i, 1, n)/n))
     """
     least = P.claim.conclusion.args[1]
     P.show(absolute(GAP) <= least, by=[bound(p=p, Q=Q, loss=loss) for bound in (eq_19, eq_20, eq_21)])

@@ -34,7 +34,7 @@ _OF = "subset/prop-3"
 )
 def same_mean(P: Argument) -> None:
     """
-    given setting supersample with any loss
+    given setting standard with any loss
     E~(sum(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]]), i, 1, n)/n) = E(R - r_S)
     """
     P.show(P.claim.conclusion, by=gap_by_differences)
