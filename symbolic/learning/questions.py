@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from functools import cached_property
+from itertools import count
 
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.terms import (
@@ -27,6 +28,7 @@ from symbolic.language.probability import (
     PROBLEM,
     SUPERSAMPLE,
     H,
+    N,
     Z,
     dist,
     index_of,
@@ -40,7 +42,7 @@ from symbolic.language.probability import (
     prior,
 )
 from symbolic.language.reading import Unreadable
-from symbolic.learning.engines.shapes import constant
+from symbolic.learning.engines.shapes import constant, value_of
 from symbolic.learning.formulas import claim_of
 from symbolic.learning.kernel_claims import instance_of
 from symbolic.learning.problems.problem import Problem
@@ -66,8 +68,9 @@ class Question:
 
     @property
     def points(self) -> dict[Term, int]:
-        """The free hypothesis and the free example, by their numbers."""
-        return {x: 0 for x, usual in self.roles.items() if usual in _POINTS}
+        """The free hypothesis, example and positions, by their numbers."""
+        free = {x: value_of(usual) for x, usual in self.roles.items() if not index_of(x)}
+        return {x: value for x, value in free.items() if value is not None}
 
     def at(self, values: Mapping[Term, Term]) -> "Question":
         return changed(self, values={**self.values, **values})
@@ -83,7 +86,10 @@ class Question:
     @cached_property
     def given(self) -> tuple[Term, ...]:
         """Those that restrict a search. It passes over infinite parts and missing positions by itself."""
-        own, last = {*own_variables(self.roles.values())[1], loss_in(0, 1)}, max(index_of(x) or 0 for x in self.roles)
+        own, last = (
+            {*own_variables(self.roles.values())[1], loss_in(0, 1)},
+            max(index_of(x) or 0 for x in self.roles.values()),
+        )
         usual = [formula for formula in map(self._usual, self.claim.given) if formula not in own]
         kept = [formula for formula in usual if not is_finiteness(formula) and not _counts_positions(formula)]
         return (*([num(last) <= n] if last > 1 else []), *kept)
@@ -104,20 +110,23 @@ class Question:
         names, taken = {usual: own for own, usual in self.roles.items()}, {x.data for x in self.claim.variables}
         names |= {x: var(f"{x.data}''", x.type) for x in found.values if x not in names and x.data in taken}
         values = {names.get(x, x): replace(v, names) if isinstance(v, Term) else v for x, v in found.values.items()}
-        return Instance({**values, **self.points, **self.values}, found.sizes)
+        return Instance({**values, **{x: 0 for x in self.points if x.type != N}, **self.values}, found.sizes)
 
 
 def question_of(claim: Claim) -> Question | None:
     """None unless the claim is about all learning problems, and perhaps some numbers.
 
     A claim's one distribution over the hypotheses is taken for the problem's prior. Its one free hypothesis or
-    example is taken for the first, since any other could be renamed to that.
+    example is taken for the first, since any other could be renamed to that. Its free positions are taken for
+    the first that it does not name.
     """
     if claim.types != ["H", "N", "Z"] or claim.instance or claim.large is not None or claim.random or claim.assumes:
         return None
     by_type = {x.type: x for x in (*PROBLEM, prior, number, position, *_POINTS)}
     others = [x for x in claim.variables if x.type != REAL]
     found = {x: literal(index) if (index := index_of(x)) else by_type.get(x.type) for x in others}
+    unused = (literal(index) for index in count(1) if literal(index) not in {*found.values()})
+    found |= {x: next(unused) for x in others if x.type == N and found[x] is None}
     roles = {x: usual for x, usual in found.items() if usual is not None}
     if len(set(roles.values())) < len(others) or not set(PROBLEM) <= set(roles.values()):
         return None

@@ -10,7 +10,7 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier
 from symbolic.kernel.terms import num, var
 from symbolic.kernel.verdicts import Proof
-from symbolic.language.probability import STANDARD, loss_in
+from symbolic.language.probability import STANDARD, N, loss_in
 from symbolic.language.reading import Unreadable, read_as, read_claim
 from symbolic.language.writer import certificate
 from symbolic.learning.formulas import CATALOGUE
@@ -45,10 +45,10 @@ def test_a_step_is_read_and_its_witness_is_accepted(case):
     assert claim.defined
     assert loss_in(0, 1) in claim.given
     assert "given setting " in read_as(claim)
-    assert {x.data for x in claim.integers} == set(case["integers"])
+    assert {x.data for x in question_of(claim).points} == set(case["integers"])
     if witness := case.get("witness"):
         values = {x.data: witness[x.data] for x in question_of(claim).parameters}
-        problem = {key: value for key, value in witness.items() if key not in values}
+        problem = {key: value for key, value in witness.items() if key not in (*values, "i")}
         method, expected = ("counterexample", "refuted") if case["truth"] == "false" else ("no-value", "undefined")
         assert verdict(claim, method, problem, **values) == expected
 
@@ -62,6 +62,7 @@ def test_a_step_is_read_and_its_witness_is_accepted(case):
         ("I(W; Z[1..n]) >= 0 ;; std", "I(W; S) >= 0 ;; std"),
         ("forall i: 1 <= i <= n => I(W; Z[i]) <= 1 ;; std", "forall k in N: I(W; Z[k]) <= 1 ;; std"),
         ("I(W; Z[k]) <= 1 ;; std", "I(W; Z[k]) <= 1 ;; std ;; 1 <= k <= n"),
+        ("I(W; Z[k]) <= k ;; std", "I(W; Z[k]) <= k ;; std ;; 1 <= k <= n"),
         ("E(R) <= 1/n ;; std ;; integers n ;; random W ;; function loss", "E(R) <= 1/n ;; std"),
         ("[gap] <= 1 ;; std ;; forall w, z: 0 <= loss(w, z) <= 1", "[gap] <= 1 ;; std"),
         ("[ecmi-interpolating] >= 0 ;; sup", "avg(I(Lambda[i]; J[i]), i)/log(2) >= 0 ;; sup ;; E(r_S) = 0"),
@@ -118,6 +119,24 @@ def test_a_free_hypothesis_and_a_free_example_are_the_first():
     assert verdict(read("loss(w, z) = R(w) - 2/3 ;; std"), "counterexample", FIRST) is None
 
 
+@pytest.mark.parametrize(
+    ("given", "positions"),
+    [
+        ("i != k", "ik"),
+        ("1 <= i <= n", "ik"),
+        ("2 <= i <= n", "k"),
+        ("i != k ;; k <= 3", ""),
+        ("i < k", ""),
+        ("real i", "k"),
+    ],
+)
+def test_a_free_name_that_is_only_a_position_is_no_number(given, positions):
+    claim = read(f"I(Z[i]; Z[k]) > 0 ;; std ;; {given}")
+    assert "".join(x.data for x in claim.variables if x.type == N) == positions
+    values = {name: value for name, value in {"i": 2, "k": 3}.items() if name not in positions}
+    assert verdict(claim, "counterexample", FIRST, **values) == "refuted"
+
+
 def test_a_variable_may_have_the_name_of_a_learners_parameter():
     gibbs = FIRST | {"n": 1, "learner": {"kind": "gibbs", "beta": 2}}
     assert verdict(read("[gap] <= beta ;; std"), "counterexample", gibbs, beta=0) == "refuted"
@@ -139,6 +158,9 @@ def test_a_variable_may_have_the_name_of_a_learners_parameter():
         "sum(E(loss(W, T[1, b])), b, 0, 1) = 4/9 ;; sup",
         "E(loss(W, T[1, J[1]*J[1]])) = 0 ;; sup",
         "E(loss(W, T[1, 0]) | J[1] = 1) = E(R) ;; sup",
+        "KL(law(J[1] | W) || Bernoulli(1/2)) = 0 ;; sup",
+        "law(J[1], W) = product(Bernoulli(1/2), law(W)) ;; sup",
+        "TV(law(W), 0.5*prior + 0.5*law(W)) = 1/12 ;; std",
         "[cmi] <= I(W; S) ;; std",
     ],
 )

@@ -2,7 +2,6 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
 
@@ -24,7 +23,6 @@ QUANTITIES = [
     *(catalogue.member(f, m) for f in catalogue.FAMILIES.values() for m in (1, 2)),
 ]
 NAMES = {quantity.name for quantity in QUANTITIES}
-MANUAL = (Path(__file__).parents[2] / "docs" / "expressions.md").read_text(encoding="utf-8")
 
 
 def test_terms_are_those_that_the_library_builds():
@@ -149,6 +147,11 @@ def test_relations_and_the_examples_they_need(claim, least, random):
         ("avg(E(J[i - 1]), i)", "i - 1", "less than 1"),
         ("I(W; Z[n + 1])", "n + 1", "more than n"),
         ("I(W; T[1,J[1] + J[2]])", "J[1] +", "not 2"),
+        ("I(W; Z[i])", "i]", "the index i is free"),
+        ("E(Z[1])", "Z[1]", "example is not a number"),
+        ("sqrt(I(W; J[1] @ T))", "I(W", "this is random"),
+        ("avg(I(W; Z[i + 1]), i)", "i + 1", "more than n"),
+        ("E(loss(W, T[1,2]))", "2]", "a side is 0 or 1"),
         ("1/2n", "1/2n", "two ways"),
         ("log n/2", "log n/2", "two ways"),
         ("W @ S", "@", "inside a function"),
@@ -195,17 +198,6 @@ def test_huge_text_is_refused(typed):
 )
 def test_deep_text_is_read_and_printed(typed):
     assert printed(formula(typed)) == typed
-
-
-def test_the_manual():
-    examples = MANUAL.split("```text\n")[1].split("```")[0].splitlines()
-    assert all(not is_random(formula(example, NAMES)) for example in examples)
-    errors = re.findall(r"^\| `(.*?)` \| (.*) \|$", MANUAL.split("## Errors")[1], re.MULTILINE)
-    assert examples
-    assert errors
-    for typed, cause in errors:
-        with pytest.raises(Unreadable, match=re.escape(cause)):
-            formula(typed.replace("\\|", "|"), NAMES)
 
 
 @pytest.mark.parametrize("text", ["L(n)", "[gap](2n)"])

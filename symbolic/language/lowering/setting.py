@@ -14,9 +14,10 @@ from symbolic.language.lowering import setting_advice as advice
 from symbolic.language.lowering import setting_words as words
 from symbolic.language.lowering.conditioning import is_condition
 from symbolic.language.lowering.core import NAMES, Lowering, word_of
-from symbolic.language.lowering.scopes import Scope, Space
+from symbolic.language.lowering.scopes import Scope, Space, weighted
 from symbolic.language.lowering.setting_loss import LossRange, loss_range
 from symbolic.language.lowering.setting_positions import Positions
+from symbolic.language.lowering.setting_sums import only_positions
 from symbolic.language.probability import STANDARD, SUPERSAMPLE, N, Q, Standard, loss_in, n, number, own_variables
 from symbolic.language.syntax.phrases import Phrase, Text
 from symbolic.language.syntax.source import Place
@@ -59,6 +60,8 @@ class Setting(Scope):
     """The names that a variable of the setting must not have."""
     lent: frozenset[str] = frozenset()
     """The names of the setting that the text uses for things of its own."""
+    free_positions: frozenset[str] = frozenset()
+    """The free names that are positions and nothing else."""
     range: LossRange = field(default_factory=LossRange)
     renamed: dict[Term, Term] = field(default_factory=dict)
     """The variable that this claim has for each of `language.probability`."""
@@ -67,6 +70,8 @@ class Setting(Scope):
         self.positions = Positions(self)
         self.told: set[Place] = set()
         """The lists of which only what they tell matters, and not their values."""
+        self.counted: set[Place] = set()
+        """The bits whose law is that of a number."""
 
     def own(self, term: Term) -> Term:
         """A term of `language.probability`, in the variables of this claim."""
@@ -107,6 +112,8 @@ class Setting(Scope):
         name, symbol = self.word(lower, phrase), lower.binding_of(phrase.value)
         if symbol is not None and symbol.value == N and symbol.part is None:
             return self.own(number)(lower.survey.meaning(symbol))
+        if symbol is None and phrase.value in self.free_positions:
+            return self.own(number)(var(phrase.value, N))
         if name is None:
             known = (lower.survey.declarations, self.names, self.definitions, self.lent, ("Rademacher",))
             if symbol is None and not any(phrase.value in names for names in known):
@@ -115,7 +122,7 @@ class Setting(Scope):
         if name in ("n", "L"):
             return n if name == "n" else self.width(lower, phrase)
         if name in ("loss", "prior"):
-            return self.own(probability.loss if name == "loss" else probability.prior)
+            return self.own(probability.loss) if name == "loss" else weighted(self.own(probability.prior))
         if name in _MORE_KINDS and self.problem is not SUPERSAMPLE:
             phrase.refuse(f"type the given `setting supersample` to use {name}, or `real {name}` if it is a number")
         if name in ("Z", "Lambda"):
@@ -175,6 +182,7 @@ def opened(text: Text, outer: Scope) -> Scope:
         outer=outer if isinstance(outer, Quantities) else Quantities(),
         taken=frozenset((names - set(_NAMES)) | lent | outside),
         lent=frozenset(lent),
+        free_positions=frozenset() if isinstance(outer, Quantities) and outer.closed else only_positions(text, lent),
         range=loss_range(text, name != text.setting),
     )
     setting.spaces = [Space(problem.outcome, setting.own(problem.weight))]

@@ -35,7 +35,6 @@ _NOT_A_NUMBER = {
     H: "a hypothesis is not a number; type `R`, `r_S` or `loss(W, Z[1])`",
     Z: "an example is not a number; type its loss, as in `loss(W, Z[1])`, or compare two, as in `Z[1] = Z[2]`",
     arrow(BOOL, Z): "a pair of examples is not a number; type the loss on one, as in `loss(W, T[1,0])`",
-    arrow(H, REAL): "a law is not a number; type `KL(W @ S || prior)`, or a mean such as `E(R(w), w ~ prior)`",
     arrow(H, Z, REAL): f"type {_FORMS['loss']}",
 }
 _WORDS = ("n", "L", "W", "S", "T", "J", "R", "r_S", "pi", "prior")

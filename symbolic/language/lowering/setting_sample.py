@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from symbolic.kernel.terms import ONE, Term, fn, make, negation, var
 from symbolic.kernel.types import Type
-from symbolic.language.functions import between, pair
+from symbolic.language.functions import between, indicator, pair
 from symbolic.language.lowering import setting_advice as advice
 from symbolic.language.lowering import setting_sums as sums
 from symbolic.language.lowering.core import NAMES, Lowering
@@ -109,7 +109,8 @@ def entry(setting: Setting, lower: Lowering, phrase: Phrase) -> Term | None:
     if where.op == "range":
         return _stretch(setting, lower, where, member, told)
     if (subset := _subset(lower, where)) is None:
-        return member(_position(setting, lower, where))
+        found = member(_position(setting, lower, where))
+        return indicator(found) if word == "J" and phrase.place in setting.counted else found
     if not told:
         phrase.refuse(f"{advice.SEVERAL}. It may stand in `I` and `H`, and after `|` or `@`")
     return restricted(fn(_i, member(_i)), subset)

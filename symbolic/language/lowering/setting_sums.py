@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -14,8 +14,8 @@ from symbolic.language.lowering import setting_advice as advice
 from symbolic.language.lowering.binders import binding
 from symbolic.language.lowering.core import NAMES, Lowering
 from symbolic.language.lowering.sums import linear
-from symbolic.language.probability import SUBSET, N, count, n
-from symbolic.language.syntax.phrases import Phrase
+from symbolic.language.probability import SUBSET, N, count, index_of, n
+from symbolic.language.syntax.phrases import Phrase, Text
 
 if TYPE_CHECKING:
     from symbolic.language.lowering.setting import Setting
@@ -141,8 +141,37 @@ def extreme(setting: Setting, lower: Lowering, call: Phrase) -> Term | None:
 
 
 def _is_position(setting: Setting, lower: Lowering, phrase: Phrase) -> bool:
-    symbol = lower.binding_of(phrase.value) if phrase.op == "name" else None
-    return symbol is not None and symbol.value == N
+    if phrase.op != "name":
+        return False
+    symbol = lower.binding_of(phrase.value)
+    return phrase.value in setting.free_positions if symbol is None else symbol.value == N
+
+
+def only_positions(text: Text, lent: Container[str]) -> frozenset[str]:
+    """The free names of the claim that are only positions, limited to 1 to n, or compared with each other."""
+
+    def names(*phrases: Phrase) -> list[str]:
+        return [phrase.value for phrase in phrases if phrase.op == "name"]
+
+    placed, others, compared, todo = set[str](), set[str](), list[set[str]](), [text.claim, *text.givens]
+    for phrase in todo:
+        parts, sides = phrase.parts, phrase.parts[:: -1 if phrase.op == ">=" else 1]
+        if phrase.op == "index" and parts[0].value in LISTS and parts[0].value not in lent and names(parts[1]):
+            placed.add(parts[1].value)
+            parts = parts[2:]
+        elif phrase.op in ("<=", ">=") and (_is_one(sides[0]) or names(sides[1]) == ["n"]):
+            parts = () if names(sides[_is_one(sides[0])]) else parts
+        elif phrase.op in ("=", "!=") and len(names(*parts)) == 2:
+            compared.append(set(names(*parts)))
+            parts = ()
+        others.update(names(phrase))
+        todo += parts
+    declared = {name for name, found in text.declarations.items() if found.kind != "integer" or found.indices}
+    found = placed.intersection(text.names, names(*text.claim.walk())) - others - declared - {"n", "L"}
+    found = {name for name in found if not index_of(var(name, N))}
+    while mixed := [pair for pair in compared if pair & found and not pair <= found]:
+        found = found.difference(*mixed)
+    return frozenset(found)
 
 
 def in_range(setting: Setting, lower: Lowering, link: Phrase) -> Term | None:

@@ -52,7 +52,7 @@ def scaled(setting: Setting, lower: Lowering, phrase: Phrase) -> Term | None:
 
 
 def informed(setting: Setting, lower: Lowering, call: Phrase) -> None:
-    """Notes the arguments of which only what they tell matters, and not their values."""
+    """Notes the arguments of which only what they tell matters, and those whose law is taken."""
     lists, marks = call.lists()
     if call.value == "I" and (";" not in marks or marks[marks.count(";") :] not in CONDITIONED):
         advice.misused(call, "I")
@@ -62,6 +62,8 @@ def informed(setting: Setting, lower: Lowering, call: Phrase) -> None:
     for mark, phrases in zip(("", *marks), lists, strict=True):
         if every or mark in ("|", "@"):
             setting.told.update(phrase.place for phrase in flat(phrases))
+        elif call.value in ("law", "KL"):
+            setting.counted.update(phrase.place for phrase in flat(phrases))
 
 
 def _members(term: Term) -> list[Term]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Quantity:
     name: str
     formula: str | None
-    """In the syntax of docs/expressions.md, or None if that cannot say it."""
+    """In the claim language, or None if that cannot say it."""
     description: str = ""
     source: str = ""
     bounds: str | None = None

@@ -28,7 +28,7 @@ class Engine(ABC):
     """One is made for each problem, and keeps the work that its parts share."""
 
     PARTS: ClassVar[Collection[str]]
-    """In the syntax of docs/expressions.md. A part that starts with `subsets` has `m` for the size."""
+    """In the claim language. A part that starts with `subsets` has `m` for the size."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
