@@ -89,7 +89,7 @@ def test_links_resolve_nothing_is_loaded_and_text_stays_text(browser):
           ids: all("[id]").map(element => element.id),
           links: all("[*|href]:not(link)").map(link => decodeURIComponent(link.getAttribute("href"))),
           active: all("body script, img, iframe, object, embed, form, [src], [onerror], merror").length,
-          untypeset: all(".certificate").filter(card => !card.querySelector(".conclusion .ts-formula")).map(card => card.id),
+          untypeset: all(".certificate:not(:has(.conclusion .ts-formula))").map(card => card.id),
           cards: all(".certificate").length,
           text: document.getElementById("files").textContent + document.getElementById("manuscript-1").textContent,
         }""",
