@@ -108,8 +108,8 @@ def learner_as_sum(P: Argument) -> None:
 )
 def one_position(P: Argument) -> None:
     """
-    for all finite H, N, Z; table fits in H -> (N -> Z) -> Bool; real m; element w in H; table f in Z -> Real;
-        element i in N
+    for all finite H, N, Z; table fits in H -> (N -> Z) -> Bool; real m; element w in H;
+        table f in Z -> Real; element i in N
     given forall v in H: forall k in N: forall z in Z: sum(ind(fits[v, s] and s[k] = z), s in (N -> Z)) = m
     sum(ind(fits[w, s])*f[s[i]], s in (N -> Z)) = m*sum(f[z], z in Z)
     """

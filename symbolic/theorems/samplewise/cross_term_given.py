@@ -35,9 +35,9 @@ def conditioned(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])),
-        k, 1, n)/n)) = E(E(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]])
-        - loss(W, T[k, not J[k]])), k, 1, n)/n) @ W, (J[i], T)) | T))
+    E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]])
+        - loss(W, T[k, not J[k]])), k, 1, n)/n)) = E(E(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))
+        *(sum(ind(k != i)*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])), k, 1, n)/n) @ W, (J[i], T)) | T))
     """
     (
         P.calc(E(CROSS_TERM))

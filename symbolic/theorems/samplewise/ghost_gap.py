@@ -115,9 +115,8 @@ def given_hypothesis(P: Argument) -> None:
     """
     given setting supersample with any loss
     where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
-    2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
-        + 2*E((sum(loss(W, selected(T, (k in N -> not J[k]))[i]) - R, i, 1, n)/n)^2)
-        = 2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
+    2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2) + 2*E((sum(loss(W, selected(T, (k in N -> not J[k]))[i])
+        - R, i, 1, n)/n)^2) = 2*E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
         + 2*E(E((sum(loss(W, selected(T, (k in N -> not J[k]))[i]) - R, i, 1, n)/n)^2 | W))
     """
     P.calc(2 * B + 2 * E(_centred_mean**2)).rewrite(tower(mu=SUPERSAMPLE.weight, f=_centred_mean**2, G=W).reversed)
@@ -205,9 +204,8 @@ def expanded(P: Argument) -> None:
     """
     given setting supersample with any loss
     E((sum(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]), i, 1, n)/n)^2)
-        = sum(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))^2), i, 1, n)/n^2
-        + pairs(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))), i,
-        k)/n^2
+        = sum(E((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))^2), i, 1, n)/n^2 + pairs(E((loss(W, T[i, J[i]])
+        - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))), i, k)/n^2
     """
     P.show(P.claim.conclusion)
 
@@ -237,8 +235,7 @@ def by_mean_cross_term(P: Argument) -> None:
     """
     given setting supersample
     where r(s in N -> Z, w in H) = sum(loss(w, s[i]), i, 1, n)/n
-    E((r_S - r(selected(T, (i in N -> not J[i])), W))^2)
-        <= 1/n + E(sum((loss(W, T[i, J[i]]) - loss(W,
-        T[i, not J[i]]))*(sum(ind(k != i)*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])), k, 1, n)/n), i, 1, n)/n)
+    E((r_S - r(selected(T, (i in N -> not J[i])), W))^2) <= 1/n + E(sum((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))
+        *(sum(ind(k != i)*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])), k, 1, n)/n), i, 1, n)/n)
     """
     P.show(P.claim.conclusion, by=by_cross_terms)

@@ -210,9 +210,8 @@ def bounds_vanish(P: Argument) -> None:
     for all table q in H -> Real
     given setting standard with any loss
     given forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = q[w]*p[z]
-    sum(E~(sqrt(2*I~(W; J[i] @ T[i]))), i, 1, n)/n = 0
-        and sum(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1, n)/n = 0
-        and sum(E~(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n = 0
+    sum(E~(sqrt(2*I~(W; J[i] @ T[i]))), i, 1, n)/n = 0 and sum(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i,
+        1, n)/n = 0 and sum(E~(sqrt(2*I~(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n = 0
     """
     space, weight, outcome = SUPERSAMPLE, SUPERSAMPLE.weight, SUPERSAMPLE.outcome
     losses = space.losses(i)

@@ -57,11 +57,9 @@ def remark_2(P: Argument) -> None:
 def remark_3(P: Argument) -> None:
     """
     given setting supersample with any loss
-    5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
-        J[i], J[k])), i, k) <= 5/(2*n)
-        + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
-        J[i], J[k] | T[i], T[k])), i, k)
-        <= 5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]),
-        loss(W, T[k, 1]); J[i], J[k] | T)), i, k)
+    5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]); J[i], J[k])),
+        i, k) <= 5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
+        J[i], J[k] | T[i], T[k])), i, k) <= 5/(2*n) + 2/n^2
+        *pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]); J[i], J[k] | T)), i, k)
     """
     P.show(P.claim.conclusion, by=_ordered(P, *_TWO))

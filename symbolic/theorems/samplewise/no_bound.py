@@ -176,9 +176,8 @@ def often(P: Argument) -> None:
     given i1 != i2
     where n = size(N)
     1 - n*(n - 1)/size(B) <= Pr(distinct((i in N -> key_of(s[i]))), s ~ (s in (N -> (B * (Bool * Bool))) -> iid(p, s)))
-        and 1/2 - n*(n - 1)/size(B)
-        <= E(ind(distinct((i in N -> key_of(s[i]))))*((1 + plus_minus(coin_of(s[i1]))*plus_minus(coin_of(s[i2])))/2),
-        s ~ (s in (N -> (B * (Bool * Bool))) -> iid(p, s)))
+        and 1/2 - n*(n - 1)/size(B) <= E(ind(distinct((i in N -> key_of(s[i]))))*((1
+        + plus_minus(coin_of(s[i1]))*plus_minus(coin_of(s[i2])))/2), s ~ (s in (N -> (B * (Bool * Bool))) -> iid(p, s)))
     """
     P.apply(for_tables(table.laws))
     uniform = P.given(UNIFORM)

@@ -164,9 +164,8 @@ def summed(P: Argument) -> None:
     """
     for all table c in N -> N -> Real
     given setting standard
-    given forall i in N: forall k in N: i != k
-        => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])))
-        <= c[i, k]
+    given forall i in N: forall k in N: i != k => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))
+        *(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))) <= c[i, k]
     E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(c[i, k], i, k)
     """
     P.show(P.claim.conclusion, by=[by_unused_half, _bound_on_b(P)])
@@ -183,9 +182,8 @@ def summed_sharply(P: Argument) -> None:
     """
     for all table c in N -> N -> Real
     given setting standard
-    given forall i in N: forall k in N: i != k
-        => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))*(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]])))
-        <= c[i, k]
+    given forall i in N: forall k in N: i != k => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))
+        *(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))) <= c[i, k]
     E((R - r_S)^2) <= 1/n + 1/n^2*pairs(c[i, k], i, k)
     """
     P.show(P.claim.conclusion, by=[by_jensen, _bound_on_b(P)])
@@ -226,16 +224,12 @@ _BOUNDS = {
 def theorem(P: Argument) -> None:
     """
     given setting supersample
-    E((R - r_S)^2) <= 5/(2*n)
-        + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
-        J[i], J[k])), i, k) and E((R - r_S)^2)
-        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]),
-        loss(W, T[k, 1]); J[i], J[k] @ T[i], T[k]))), i, k)
-        and E((R - r_S)^2) <= 5/(2*n)
-        + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
-        J[i], J[k] @ T))), i, k) and E((R - r_S)^2)
-        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))), i, k)
-        and E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
+    E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]),
+        loss(W, T[k, 1]); J[i], J[k])), i, k) and E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]),
+        loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]); J[i], J[k] @ T[i], T[k]))), i, k) and E((R - r_S)^2)
+        <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
+        J[i], J[k] @ T))), i, k) and E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))),
+        i, k) and E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
     """
     P.show(P.claim.conclusion, by=[same_gap(P, 2), *_BOUNDS.values()])
 
@@ -251,13 +245,10 @@ def theorem(P: Argument) -> None:
 def sharper(P: Argument) -> None:
     """
     given setting supersample
-    E((R - r_S)^2) <= 1/n + 1/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]),
-        loss(W, T[k, 1]); J[i], J[k])), i, k)
-        and E((R - r_S)^2) <= 1/n
-        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
-        J[i], J[k] @ T[i], T[k]))), i, k)
-        and E((R - r_S)^2) <= 1/n
-        + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
+    E((R - r_S)^2) <= 1/n + 1/n^2*pairs(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
+        J[i], J[k])), i, k) and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]),
+        loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]); J[i], J[k] @ T[i], T[k]))), i, k) and E((R - r_S)^2)
+        <= 1/n + 1/n^2*pairs(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]), loss(W, T[k, 0]), loss(W, T[k, 1]);
         J[i], J[k] @ T))), i, k) and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T[i], T[k]))), i, k)
         and E((R - r_S)^2) <= 1/n + 1/n^2*pairs(E(sqrt(2*I(W; J[i], J[k] @ T))), i, k)
     """

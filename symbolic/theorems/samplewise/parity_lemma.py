@@ -102,10 +102,9 @@ def lemma_1(P: Argument) -> None:
     given i != j
     assuming one-group: forall x in B: forall u in (Z -> Bool): Pr(A[x] = u)
         = ind(sum(ind(u[z]), z in Z) = n)/binomial(size(Z), n)
-    assuming two-groups: forall x in B: forall y in B: x != y
-        => (forall u in (Z -> Bool): forall s in (Z -> Bool): Pr(A[x] = u and A[y] = s)
-        = ind(forall z in Z: not (u[z] and s[z]))*(ind(sum(ind(u[z]), z in Z) = n)*ind(sum(ind(s[z]), z in Z)
-        = n))/(binomial(size(Z), n)*binomial(size(Z) - n, n)))
+    assuming two-groups: forall x in B: forall y in B: x != y => (forall u in (Z -> Bool): forall s in (Z -> Bool):
+        Pr(A[x] = u and A[y] = s) = ind(forall z in Z: not (u[z] and s[z]))*(ind(sum(ind(u[z]), z in Z)
+        = n)*ind(sum(ind(s[z]), z in Z) = n))/(binomial(size(Z), n)*binomial(size(Z) - n, n)))
     E(xor(A[i])*xor(A[j])) - E(xor(A[i]))*E(xor(A[j])) <= delta*(E(xor(A[first])))^2
     """
     x = var("x")

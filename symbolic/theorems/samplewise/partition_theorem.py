@@ -213,9 +213,8 @@ def bounds_vanish(P: Argument) -> None:
     given setting partition_learner
     assuming block-orderings: block_orderings
     assuming equally-many-partitions: equally_many_partitions
-    sum(E(sqrt(2*I(W; J[i] @ T[i]))), i, 1, n)/n = 0
-        and sum(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1, n)/n = 0
-        and sum(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n = 0
+    sum(E(sqrt(2*I(W; J[i] @ T[i]))), i, 1, n)/n = 0 and sum(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i, 1,
+        n)/n = 0 and sum(E(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i] @ T[i]))), i, 1, n)/n = 0
     """
     _from_independence(P, independent_example.bounds_vanish, loss=loss)
 
@@ -455,9 +454,8 @@ def repaired(P: Argument) -> None:
     given 3*n*(n - 1) <= size(Z)
     assuming block-orderings: block_orderings
     assuming equally-many-partitions: equally_many_partitions
-    (Pr(D(Q[S], P_W) >= M) >= 1 - delta
-        and ((forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z) = 1/size(H)*p[z])
-        and (forall i in N: I(W; Z[i]) = 0))) and (E(R - r_S) = 0 and Pr(R - r_S >= 1/4) >= 1/2)
+    (Pr(D(Q[S], P_W) >= M) >= 1 - delta and ((forall i in N: forall w in H: forall z in Z: Pr(W = w and Z[i] = z)
+        = 1/size(H)*p[z]) and (forall i in N: I(W; Z[i]) = 0))) and (E(R - r_S) = 0 and Pr(R - r_S >= 1/4) >= 1/2)
     """
     parts = [part_a(M=M, delta=delta), part_b, part_c(loss=loss), part_d(loss=loss)]
     P.show(P.claim.goal, by=[P.apply(part(p=p, Q=Q, label=label, c=c)) for part in parts])

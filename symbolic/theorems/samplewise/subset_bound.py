@@ -39,8 +39,8 @@ def monotone(P: Argument) -> None:
     given 1 <= m
     given m + 1 <= n
     sum(ind(sum(ind(u[i]), i, 1, n) = m)*sqrt(I(W; restricted(S, u))/m), u in (N -> Bool))/binomial(n, m)
-        <= sum(ind(sum(ind(u[i]), i, 1, n) = m + 1)*sqrt(I(W; restricted(S, u))/(m + 1)), u in (N -> Bool))/binomial(n,
-        m + 1)
+        <= sum(ind(sum(ind(u[i]), i, 1, n) = m + 1)*sqrt(I(W; restricted(S, u))/(m + 1)),
+        u in (N -> Bool))/binomial(n, m + 1)
     """
     P.apply(information_roots(mu=STANDARD.weight, X=W, V=S, m=m), by=examples_independent)
 
@@ -58,10 +58,9 @@ def chain(P: Argument) -> None:
     given setting standard with any loss
     given 2 <= m
     given m <= n
-    1/n + pairs(sqrt(2*I(W; Z[i], Z[k])), i, k)/n^2
-        <= 1/n + 2*(sum(ind(sum(ind(u[i]), i, 1, n) = 2)*sqrt(I(W; restricted(S, u))/2), u in (N -> Bool))/binomial(n,
-        2)) <= 1/n + 2*(sum(ind(sum(ind(u[i]), i, 1, n) = m)*sqrt(I(W; restricted(S, u))/m),
-        u in (N -> Bool))/binomial(n, m))
+    1/n + pairs(sqrt(2*I(W; Z[i], Z[k])), i, k)/n^2 <= 1/n + 2
+        *(sum(ind(sum(ind(u[i]), i, 1, n) = 2)*sqrt(I(W; restricted(S, u))/2), u in (N -> Bool))/binomial(n, 2)) <= 1/n
+        + 2*(sum(ind(sum(ind(u[i]), i, 1, n) = m)*sqrt(I(W; restricted(S, u))/m), u in (N -> Bool))/binomial(n, m))
     """
     root, two, j = sqrt(2 * STANDARD.I(W, PAIR)), mean_root(2, _INFORMATION), var("j")
     P.calc(2).le(m).le(n)

@@ -142,9 +142,8 @@ def eq_31(P: Argument) -> None:
 def eq_32(P: Argument) -> None:
     """
     given setting supersample with any loss
-    sum(E(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]])), i, 1, n)/n
-        = sum(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))), i, 1, n)/n
+    sum(E(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]])), i, 1, n)/n = sum(E((if J[i] then loss(W, T[i, 1])
+        else loss(W, T[i, 0])) - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))), i, 1, n)/n
     """
     P.show(P.claim.conclusion, by=P.show(eq(difference(i), _on_pair), cases=[J(i)]))
 
@@ -163,8 +162,8 @@ def centred(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E(E((if u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])), ((s, u), w) ~ supersample(p, Q))) = 0
+    E(E((if u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) - (if not u[i] then loss(W, T[i, 1])
+        else loss(W, T[i, 0])), ((s, u), w) ~ supersample(p, Q))) = 0
     """
     fair = P.show(eq(E(_picked(_two, J(i))), 0), by=fair_bit(p=p, Q=Q, i=i, F=fn(pairs, fn(_bit, _picked(_two, _bit)))))
     P.calc(_separately).eq(E(ZERO), by=fair(x=_LOSSES)).eq(0)
@@ -178,9 +177,8 @@ def eq_33(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample
-    abs(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
-        - E(E((if u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
+    abs(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) - (if not J[i] then loss(W, T[i, 1])
+        else loss(W, T[i, 0]))) - E(E((if u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
         - (if not u[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])), ((s, u), w) ~ supersample(p, Q))))
         <= sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i]))
     """
@@ -196,10 +194,9 @@ def eq_34(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
-        = E(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) | T[i]))
+    E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
+        = E(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) - (if not J[i] then loss(W, T[i, 1])
+        else loss(W, T[i, 0])) | T[i]))
     """
     P.apply(tower(mu=SUPERSAMPLE.weight, f=_on_pair, G=T(i)))
 
@@ -209,10 +206,9 @@ def eq_35(P: Argument) -> None:
     """
     for all element i in N
     given setting supersample with any loss
-    E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
-        = E(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0]))
-        - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) | T))
+    E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) - (if not J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])))
+        = E(E((if J[i] then loss(W, T[i, 1]) else loss(W, T[i, 0])) - (if not J[i] then loss(W, T[i, 1])
+        else loss(W, T[i, 0])) | T))
     """
     P.apply(tower(mu=SUPERSAMPLE.weight, f=_on_pair, G=T))
 

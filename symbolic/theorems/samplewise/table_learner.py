@@ -33,7 +33,7 @@ key, bit, coin = (
     ENTRIES.abbreviate(f"{name}_of", f"An example is a key, a bit and a coin: this is its {name}.", part).data
     for name, part in (("key", fst(z)), ("bit", fst(snd(z))), ("coin", snd(snd(z))))
 )
-sign = ENTRIES.abbreviate("plus_minus", "1 for false, and -1 for true.", 1 - 2 * indicator(x)).data
+sign: Definition = ENTRIES.abbreviate("plus_minus", "1 for false, and -1 for true.", 1 - 2 * indicator(x)).data
 
 
 def direction(sample: Term) -> Term:
@@ -162,9 +162,9 @@ def lean_flipped(P: Argument) -> None:
     """
     for all finite B, N; element i1, i2 in N; table s in N -> (B * (Bool * Bool)); table g in B -> Bool;
         table h in N -> Bool; element b in B
-    mean_sign((i in N -> (key_of(s[i]),
-        ((if g[key_of(s[i])] then not bit_of(s[i]) else bit_of(s[i])), (if h[i] then not coin_of(s[i])
-        else coin_of(s[i]))))), b) = plus_minus(h[i1])*plus_minus(h[i2])*plus_minus(g[b])*mean_sign
+    mean_sign((i in N -> (key_of(s[i]), ((if g[key_of(s[i])] then not bit_of(s[i]) else bit_of(s[i])),
+        (if h[i] then not coin_of(s[i]) else coin_of(s[i]))))), b)
+        = plus_minus(h[i1])*plus_minus(h[i2])*plus_minus(g[b])*mean_sign
     """
     new, here = _flipped(_g, _h)(s), indicator(eq(key(s(i)), b))
     y = var("y", BOOL)

@@ -35,8 +35,8 @@ def from_subsets(P: Argument) -> None:
     given forall x in Aux: forall u in (N -> Bool): 0 < rho[x] => sum(ind(u[i]), i in N) = M
         => sum(ind(u[i])*g[x, i], i in N)/M <= bound[x, u]
     where n = size(N)
-    E(sum(g[x, i], i in N)/n, x ~ rho)
-        <= sum(ind(sum(ind(u[i]), i in N) = M)*E(bound[x, u], x ~ rho), u in (N -> Bool))/binomial(n, M)
+    E(sum(g[x, i], i in N)/n, x ~ rho) <= sum(ind(sum(ind(u[i]), i in N) = M)*E(bound[x, u], x ~ rho),
+        u in (N -> Bool))/binomial(n, M)
     """
     mean = fn(i, E(rho, fn(aux, _g(aux, i))))
     with P.assuming(OF_SIZE_M):
@@ -61,8 +61,8 @@ def from_members(P: Argument) -> None:
     given forall x in Aux: forall u in (N -> Bool): 0 < rho[x] => sum(ind(u[i]), i in N) = M
         => (forall i in N: u[i] => g[x, i] <= bound[x, u])
     where n = size(N)
-    E(sum(g[x, i], i in N)/n, x ~ rho)
-        <= sum(ind(sum(ind(u[i]), i in N) = M)*E(bound[x, u], x ~ rho), u in (N -> Bool))/binomial(n, M)
+    E(sum(g[x, i], i in N)/n, x ~ rho) <= sum(ind(sum(ind(u[i]), i in N) = M)*E(bound[x, u], x ~ rho),
+        u in (N -> Bool))/binomial(n, M)
     """
     with P.assuming(ZERO < rho(aux)), P.assuming(OF_SIZE_M) as size:
         (

@@ -172,8 +172,8 @@ def eq_20(P: Argument) -> None:
         table Y in O -> B
     given (forall x in B: E(f[X[y], x], y ~ mu) = 0 and subgaussian(mu, (y in O -> f[X[y], x]), sigma))
         or (product_mean(f) = 0 and product_subgaussian(f, sigma))
-    E(exp(t*f[X[x], Y[x]] - t^2*sigma^2/2
-        - log(Pr(mu, (y in O -> (X[y], Y[y])), (X[x], Y[x]))/(Pr(mu, X, X[x])*Pr(mu, Y, Y[x])))), x ~ mu) <= 1
+    E(exp(t*f[X[x], Y[x]] - t^2*sigma^2/2 - log(Pr(mu, (y in O -> (X[y], Y[y])), (X[x], Y[x]))/(Pr(mu, X, X[x])
+        *Pr(mu, Y, Y[x])))), x ~ mu) <= 1
     """
     apart, tilted = fn(_two, pair(_x, _y)), fn(xy, exp(_exponent(fst(xy), snd(xy))))
     together, separately = Pr(mu, fn(o, _XY), _XY), Pr(mu, X, X(o)) * Pr(mu, Y, Y(o))
@@ -321,9 +321,8 @@ def independent_density(P: Argument) -> None:
         table Y in O -> B; element o in O
     given 0 < Pr(mu, Z, z)
     given forall x in A: Pr(given(mu, Z, z), X, x) = Pr(mu, X, x)
-    log(Pr(given(mu, Z, z), (x in O -> (X[x], Y[x])),
-        (X[o], Y[o]))/(Pr(given(mu, Z, z), X, X[o])*Pr(given(mu, Z, z), Y, Y[o])))
-        = log(Pr(given(mu, Z, z), (x in O -> (X[x], Y[x])),
+    log(Pr(given(mu, Z, z), (x in O -> (X[x], Y[x])), (X[o], Y[o]))/(Pr(given(mu, Z, z), X, X[o])
+        *Pr(given(mu, Z, z), Y, Y[o]))) = log(Pr(given(mu, Z, z), (x in O -> (X[x], Y[x])),
         (X[o], Y[o]))/(Pr(given(mu, Z, z), Y, Y[o])*Pr(mu, X, X[o])))
     """
     P.show(P.claim.conclusion, by=P.given(_INDEPENDENT[-1], "x")(x=X(o)))

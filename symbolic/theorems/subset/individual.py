@@ -164,9 +164,8 @@ def eq_25(P: Argument) -> None:
     given setting standard with any loss
     given (forall w in H: subgaussian(p, loss[w], sigma))
         or subgaussian(joint(P_W, (w in H -> p)), ((w, z) in (H * Z) -> loss(w, z)), sigma)
-    abs(E(R - r_S)) = abs(sum(E(R - loss(W, Z[i])), i, 1, n))/n
-        and abs(E(R - r_S)) <= sum(abs(E(R - loss(W, Z[i]))), i, 1, n)/n and sum(abs(E(R - loss(W, Z[i]))), i, 1, n)/n
-        <= sum(sqrt(2*sigma^2*I(W; Z[i])), i, 1, n)/n
+    abs(E(R - r_S)) = abs(sum(E(R - loss(W, Z[i])), i, 1, n))/n and abs(E(R - r_S)) <= sum(abs(E(R - loss(W, Z[i]))), i,
+        1, n)/n and sum(abs(E(R - loss(W, Z[i]))), i, 1, n)/n <= sum(sqrt(2*sigma^2*I(W; Z[i])), i, 1, n)/n
     """
     first = P.calc(_GAP).eq(absolute(average(i, GAP_AT_I)), by=gap_by_examples).eq(absolute(total(i, GAP_AT_I)) / n)
     second = P.calc(_GAP).eq(first.last, by=first).le(_MEAN_SIZE, by=sum_triangle)

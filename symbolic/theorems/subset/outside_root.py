@@ -131,8 +131,8 @@ def repaired(P: Argument) -> None:
     given 1 <= M
     given M <= n
     where n = size(N)
-    expected_gen <= sqrt(2)*(b - a)*E(E(sqrt(D(learner[x, s], prior[x, u, s])), (s, w) ~ standard(p, learner[x])),
-        (u, x) ~ P_JR)
+    expected_gen <= sqrt(2)*(b - a)*E(E(sqrt(D(learner[x, s], prior[x, u, s])),
+        (s, w) ~ standard(p, learner[x])), (u, x) ~ P_JR)
     """
     gap = fn(w, fn(z, risk(p, loss, w) - loss(w, z)))
     P.show(eq(E(p, gap(w)), 0), unfold=risk)

@@ -134,10 +134,9 @@ def true_prior(P: Argument) -> None:
     """
     for all finite H, N, Z; distribution p on Z; table Q in (N -> Z) -> H -> Real; table u in N -> Bool
     given forall s in (N -> Z): dist(Q[s])
-    (forall s in (N -> Z): dist(P_W_given_rest(s)))
-        and (forall s in (N -> Z): forall s1 in (N -> Z): (forall i in N: u[i] or s[i] = s1[i]) => P_W_given_rest(s)
-        = P_W_given_rest(s1)) and (forall s in (N -> Z): 0 < iid(p, s)
-        => (forall w in H: 0 < Q[s, w] => 0 < P_W_given_rest(s)[w]))
+    (forall s in (N -> Z): dist(P_W_given_rest(s))) and (forall s in (N -> Z): forall s1 in (N -> Z):
+        (forall i in N: u[i] or s[i] = s1[i]) => P_W_given_rest(s) = P_W_given_rest(s1))
+        and (forall s in (N -> Z): 0 < iid(p, s) => (forall w in H: 0 < Q[s, w] => 0 < P_W_given_rest(s)[w]))
     """
     other, here = var("other", SAMPLE), TRUE_PRIOR(s, w)
     signs = P.calc(0).le(over_samples(redrawn, Q(MIXED, w))).eq(here, unfold=given_the_rest)

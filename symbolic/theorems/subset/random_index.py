@@ -47,10 +47,10 @@ def one_pair(P: Argument) -> None:
     given setting supersample with any loss
     given forall w in H: forall z in Z: a <= loss(w, z) <= b
     given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): dist(prior[s, u1])
-    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): forall s1 in (N -> Bool):
-        (forall k in N: u[k] or u1[k] = s1[k]) => prior[s, u1] = prior[s, s1]
-    given forall s in (N -> Bool -> Z): 0 < prod(iid(p, s[k]), k, 1, n)
-        => (forall u1 in (N -> Bool): forall w in H: 0 < Q[selected(s, u1), w] => 0 < prior[s, u1, w])
+    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): forall s1 in (N -> Bool): (forall k in N: u[k]
+        or u1[k] = s1[k]) => prior[s, u1] = prior[s, s1]
+    given forall s in (N -> Bool -> Z): 0 < prod(iid(p, s[k]), k, 1, n) => (forall u1 in (N -> Bool): forall w in H: 0
+        < Q[selected(s, u1), w] => 0 < prior[s, u1, w])
     given u[i]
     E(-(loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))) <= sqrt(2)*(b - a)*E(sqrt(D(Q[S], prior[T, J])))
     """

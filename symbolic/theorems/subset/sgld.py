@@ -12,6 +12,7 @@ from symbolic.kernel.terms import (
     ONE,
     TRUE,
     ZERO,
+    Definition,
     Operand,
     Term,
     conjunction,
@@ -103,7 +104,7 @@ ENTRIES.abbreviate(
     conjunction([dist(rho), NUMBERED, *_SGLD_PARTS]),
 )
 _v = var("v", VECTOR)
-squared_norm = ENTRIES.abbreviate("squared_norm", "The squared Euclidean norm.", norm_squared(_v(d))).data
+squared_norm: Definition = ENTRIES.abbreviate("squared_norm", "The squared Euclidean norm.", norm_squared(_v(d))).data
 batch_size = quantity(
     ENTRIES, "batch_size", "The paper's |V_t|: how many examples the batch of step t has.", BATCH_SIZE
 )
@@ -128,7 +129,7 @@ ENTRIES.abbreviate(
     for_all((s, aux, t, h), positive(noisy(mean(s, aux, t, h)))),
 )
 _m, _m2, _scale = var("m", VECTOR), var("m2", VECTOR), var("scale")
-_like_gaussians = ENTRIES.abbreviate(
+_like_gaussians: Definition = ENTRIES.abbreviate(
     "kl_as_gaussians",
     "The steps around the means m and m2 diverge by at most what Gaussians do; rounding can only lower a divergence.",
     D(step(_m, _scale), step(_m2, _scale)) <= norm_squared(_m(d) - _m2(d)) / (2 * _scale**2),

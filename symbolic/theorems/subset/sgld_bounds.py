@@ -171,9 +171,9 @@ def prop_6(P: Argument) -> None:
     given forall w in H: forall z in Z: a <= loss(w, z) <= b
     assuming gaussian-kl: kl_between_samples and kl_from_prior
     assuming gaussian-step: steps_positive and prior_positive
-    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t,
-        J])*E(eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2*sigma[t]^2*batch_size(aux, t)^2)*(ind(U[J])
-        - estimate[J, S_tilde, U, aux, t, theta])^2, theta ~ P_2(S_tilde, U, aux)), t in T)),
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])
+        *E(eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2*sigma[t]^2*batch_size(aux, t)^2)
+        *(ind(U[J]) - estimate[J, S_tilde, U, aux, t, theta])^2, theta ~ P_2(S_tilde, U, aux)), t in T)),
         ((J, S_tilde), (U, aux)) ~ P_1)
     """
     P.show(P.claim.conclusion, by=cited(P, any_choice, mixed=function_of(AT_STEP, FALSE)))
@@ -197,11 +197,10 @@ def prop_7(P: Argument) -> None:
     given forall w in H: forall z in Z: a <= loss(w, z) <= b
     assuming gaussian-kl: kl_between_samples and kl_from_prior
     assuming gaussian-step: steps_positive and prior_positive
-    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t,
-        J])*E(-log(abs(ind(U[J]) - estimate[J, S_tilde, U, aux, t,
-        theta])*exp(-(eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2*sigma[t]^2*batch_size(aux, t)^2)))
-        + abs(1 - estimate[J, S_tilde, U, aux, t, theta] - ind(U[J]))), theta ~ P_2(S_tilde, U, aux)), t in T)),
-        ((J, S_tilde), (U, aux)) ~ P_1)
+    E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])*E(-log(abs(ind(U[J])
+        - estimate[J, S_tilde, U, aux, t, theta])*exp(-(eta[t]^2*squared_norm(zeta(J, S_tilde, aux, t, theta))/(2
+        *sigma[t]^2*batch_size(aux, t)^2))) + abs(1 - estimate[J, S_tilde, U, aux, t, theta] - ind(U[J]))),
+        theta ~ P_2(S_tilde, U, aux)), t in T)), ((J, S_tilde), (U, aux)) ~ P_1)
     """
     P.show(P.claim.conclusion, by=cited(P, any_choice, mixed=function_of(AT_STEP, TRUE)))
 

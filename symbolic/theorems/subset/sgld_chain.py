@@ -78,9 +78,9 @@ def restrict(P: Argument) -> None:
     given setting gradient_step
     assuming gaussian-step: steps_positive
     sum(E(D(step[true_mean(pairs, U, aux, t, theta), sigma[t]], step[prior_mean(pairs, U, aux, t, theta), sigma[t]]),
+        theta ~ P_2(pairs, U, aux)), t in T) = sum(ind(V[aux, t, J])
+        *E(D(step[true_mean(pairs, U, aux, t, theta), sigma[t]], step[prior_mean(pairs, U, aux, t, theta), sigma[t]]),
         theta ~ P_2(pairs, U, aux)), t in T)
-        = sum(ind(V[aux, t, J])*E(D(step[true_mean(pairs, U, aux, t, theta), sigma[t]],
-        step[prior_mean(pairs, U, aux, t, theta), sigma[t]]), theta ~ P_2(pairs, U, aux)), t in T)
     """
     moved = [cited(P, shift, s=S, z=pairs(J, bit), h=THETA) for bit in (FALSE, TRUE)]
     with P.assuming(negation(V(aux, t, J))) as unused:

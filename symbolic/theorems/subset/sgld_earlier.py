@@ -130,9 +130,9 @@ def any_gradient(P: Argument) -> None:
     given forall w in H: forall z in Z: a <= loss(w, z) <= b
     assuming gaussian-kl: kl_from_guessing_prior(stand_in)
     assuming gaussian-step: steps_positive and guessing_prior_positive(stand_in)
-    E(R - r_S) <= (b - a)/2*(sum(E(E(sqrt(E(sum(E(eta[t]^2/sigma[t]^2*squared_norm(xi(stand_in, J, s, z, aux, t,
-        theta)), theta ~ trajectory((i in N -> if i = J then z else s[i]), aux)), t in T), z ~ p)), aux ~ rho),
-        s ~ (s in (N -> Z) -> iid(p, s))), J, 1, n)/n)
+    E(R - r_S) <= (b - a)/2*(sum(E(E(sqrt(E(sum(E(eta[t]^2/sigma[t]^2
+        *squared_norm(xi(stand_in, J, s, z, aux, t, theta)), theta ~ trajectory((i in N -> if i
+        = J then z else s[i]), aux)), t in T), z ~ p)), aux ~ rho), s ~ (s in (N -> Z) -> iid(p, s))), J, 1, n)/n)
     """
     _nonnegative(P, _ANY)
     guess, own = fn(h, _centre(_ANY))(THETA), mean(REDRAWN, aux, t, THETA)
@@ -175,8 +175,8 @@ def repaired(P: Argument) -> None:
     given 2 <= n
     assuming gaussian-kl: kl_from_guessing_prior(gradient_of_others)
     assuming gaussian-step: steps_positive and guessing_prior_positive(gradient_of_others)
-    E(R - r_S) <= (b - a)/2*(sum(E(E(sqrt(E(sum(E(eta[t]^2/sigma[t]^2*squared_norm(xi(gradient_of_others, J, s, z, aux,
-        t, theta)), theta ~ trajectory((i in N -> if i = J then z else s[i]), aux)), t in T), z ~ p)), aux ~ rho),
+    E(R - r_S) <= (b - a)/2*(sum(E(E(sqrt(E(sum(E(eta[t]^2/sigma[t]^2*squared_norm(xi(gradient_of_others, J, s, z,
+        aux, t, theta)), theta ~ trajectory((i in N -> if i = J then z else s[i]), aux)), t in T), z ~ p)), aux ~ rho),
         s ~ (s in (N -> Z) -> iid(p, s))), J, 1, n)/n)
     """
     cited(P, any_gradient, stand_in=function_of((J, s, h, d), _OTHERS))
@@ -249,8 +249,8 @@ def lipschitz_bound(P: Argument) -> None:
     assuming gaussian-kl: kl_from_guessing_prior((i in N -> s in (N -> Z) -> w in H -> x in Axis -> 0))
     assuming gaussian-step: steps_positive
         and guessing_prior_positive((i in N -> s in (N -> Z) -> w in H -> x in Axis -> 0))
-    E(R - r_S) <= L*(b - a)/(sqrt(2)*K)*(sum(E(sqrt(sum(ind(V[x, y, i])*(eta[y]^2/sigma[y]^2), y in T)), x ~ rho), i, 1,
-        n)/n)
+    E(R - r_S) <= L*(b - a)/(sqrt(2)*K)
+        *(sum(E(sqrt(sum(ind(V[x, y, i])*(eta[y]^2/sigma[y]^2), y in T)), x ~ rho), i, 1, n)/n)
     """
     P.show(ZERO <= IN_BATCH * _RATE)
     P.show(ZERO <= sqrt(_USES), by=P.show(ZERO <= _USES))

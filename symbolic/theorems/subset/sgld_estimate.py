@@ -81,9 +81,8 @@ def remark_4(P: Argument) -> None:
     assuming gaussian-kl: kl_between_samples and kl_from_prior
     assuming gaussian-step: steps_positive and prior_positive
     E(R - r_S) <= sqrt(2)*(b - a)*E(sqrt(sum(ind(V[aux, t, J])*E(f_Jt(J, S_tilde, U, aux, t, theta),
-        theta ~ P_2(S_tilde, U, aux)), t in T)), ((J, S_tilde), (U, aux)) ~ P_1)
-        and E(R - r_S) <= sqrt(2)*(b
-        - a)*E(sqrt(sum(ind(V[aux, t, J])*E(g_Jt(J, S_tilde, U, aux, t, theta), theta ~ P_2(S_tilde, U, aux)), t in T)),
+        theta ~ P_2(S_tilde, U, aux)), t in T)), ((J, S_tilde), (U, aux)) ~ P_1) and E(R - r_S) <= sqrt(2)*(b - a)
+        *E(sqrt(sum(ind(V[aux, t, J])*E(g_Jt(J, S_tilde, U, aux, t, theta), theta ~ P_2(S_tilde, U, aux)), t in T)),
         ((J, S_tilde), (U, aux)) ~ P_1)
     """
     spelled = P.given(_IS_ESTIMATE)
@@ -120,9 +119,8 @@ def log_odds(P: Argument) -> None:
     given setting gradient_step
     given forall y in T: 0 < scale[y]
     log(prod(if time[y] < time[t] then scale[y]*exp(-Y_Jt(pairs, U, aux, y, x, true)) else 1, y in T)/prod(if time[y]
-        < time[t] then scale[y]*exp(-Y_Jt(pairs, U, aux, y, x, false)) else 1, y in T))
-        = sum(ind(time[y] < time[t])*(ind(V[aux, y, J])*(Y_Jt(pairs, U, aux, y, x, false)
-        - Y_Jt(pairs, U, aux, y, x, true))), y in T)
+        < time[t] then scale[y]*exp(-Y_Jt(pairs, U, aux, y, x, false)) else 1, y in T)) = sum(ind(time[y]
+        < time[t])*(ind(V[aux, y, J])*(Y_Jt(pairs, U, aux, y, x, false) - Y_Jt(pairs, U, aux, y, x, true))), y in T)
     """
     first, second = _DENSITIES
     iterate = fn(t, THETA)(k)

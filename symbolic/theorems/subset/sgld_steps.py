@@ -203,15 +203,15 @@ def from_gaussian(P: Argument) -> None:
     for all table sigma in T -> Real; table step in (Axis -> Real) -> Real -> H -> Real;
         table before in Aux -> T -> (T -> H) -> H;
         table estimate in N -> (N -> Bool -> Z) -> (N -> Bool) -> Aux -> T -> (T -> H) -> Real;
-        table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; element t in T; table x in T -> H;
-        element J in N
+        table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; element t in T;
+        table x in T -> H; element J in N
     given setting gradient_step
     given forall y in T: 0 < sigma[y]
     given forall y in Aux: forall v in T: 0 < sum(ind(V[y, v, i]), i in N)
     assuming gaussian-kl: kl_from_prior
     D(step[true_mean(pairs, U, aux, t, x), sigma[t]], step[prior_mean(pairs, U, aux, t, x), sigma[t]])
-        <= ind(V[aux, t, J])*(eta[t]^2*squared_norm(zeta(pairs, aux, t, x))/(2*sigma[t]^2*batch_size^2)*(ind(U[J])
-        - estimate[J, pairs, U, aux, t, x])^2)
+        <= ind(V[aux, t, J])*(eta[t]^2*squared_norm(zeta(pairs, aux, t, x))/(2*sigma[t]^2*batch_size^2)
+        *(ind(U[J]) - estimate[J, pairs, U, aux, t, x])^2)
     """
     within_gaussian_kl(P, MEAN, blend(PI)).eq(IN_BATCH * F, by=distance_at(P, PI))
 
@@ -230,8 +230,8 @@ def from_mixture(P: Argument) -> None:
     for all table sigma in T -> Real;
         table estimate in N -> (N -> Bool -> Z) -> (N -> Bool) -> Aux -> T -> (T -> H) -> Real;
         table step in (Axis -> Real) -> Real -> H -> Real; table before in Aux -> T -> (T -> H) -> H;
-        table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; element t in T; table x in T -> H;
-        element J in N
+        table pairs in N -> Bool -> Z; table U in N -> Bool; element aux in Aux; element t in T;
+        table x in T -> H; element J in N
     given setting gradient_step
     given forall y in T: 0 < sigma[y]
     given forall y in Aux: forall v in T: 0 < sum(ind(V[y, v, i]), i in N)
@@ -239,10 +239,9 @@ def from_mixture(P: Argument) -> None:
         forall s1 in (T -> H): 0 <= estimate[i, s, u, y, v, s1] <= 1
     assuming gaussian-kl: kl_between_samples
     assuming gaussian-step: steps_positive
-    D(step[true_mean(pairs, U, aux, t, x), sigma[t]],
-        (w in H -> (1 - estimate[J, pairs, U, aux, t, x])*step[mean_if(pairs, U, aux, t, x, false), sigma[t], w]
-        + estimate[J, pairs, U, aux, t, x]*step[mean_if(pairs, U, aux, t, x, true), sigma[t], w]))
-        <= ind(V[aux, t, J])*g_Jt(pairs, U, aux, t, x)
+    D(step[true_mean(pairs, U, aux, t, x), sigma[t]], (w in H -> (1 - estimate[J, pairs, U, aux, t, x])
+        *step[mean_if(pairs, U, aux, t, x, false), sigma[t], w] + estimate[J, pairs, U, aux, t, x]
+        *step[mean_if(pairs, U, aux, t, x, true), sigma[t], w])) <= ind(V[aux, t, J])*g_Jt(pairs, U, aux, t, x)
     """
     bounds, sizes = [], [IN_BATCH * f(X, BIT, share) for share in (0, 1)]
     for share, bit in enumerate((FALSE, TRUE)):

@@ -231,9 +231,8 @@ def one_subset(P: Argument) -> None:
     given 1 <= M
     given sum(ind(u[i]), i, 1, n) = M
     given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): dist(prior[s, u1])
-    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): forall s1 in (N -> Bool): 0
-        < prod(iid(p, s[i]), i, 1, n)
-        => (forall w in H: 0 < Q[selected(s, (i in N -> if u[i] then s1[i] else u1[i])), w] => 0 < prior[s, u1, w])
+    given forall s in (N -> Bool -> Z): forall u1 in (N -> Bool): forall s1 in (N -> Bool): 0 < prod(iid(p, s[i]), i, 1,
+        n) => (forall w in H: 0 < Q[selected(s, (i in N -> if u[i] then s1[i] else u1[i])), w] => 0 < prior[s, u1, w])
     sum(ind(u[i])*E(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]])), i, 1, n)/M
         <= E(sqrt(2*(b - a)^2/M*E(D(Q[selected(T, (i in N -> if u[i] then s[i] else J[i]))], prior[T, J]),
         s ~ (s in (N -> Bool) -> prod(1/2, i, 1, n)))))
