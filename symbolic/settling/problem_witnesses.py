@@ -13,7 +13,7 @@ from symbolic.kernel.printed import Printed
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, conjuncts
 from symbolic.kernel.verdicts import Checked, judge
-from symbolic.language.probability import prior
+from symbolic.language.probability import loss_in, prior
 from symbolic.language.writer import Document
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.reading import problem_from
@@ -73,7 +73,10 @@ def _choices(question: Question, most: int) -> list[Question]:
 def among_small(question: Question, first: int, last: int) -> Iterator[AtProblem]:
     """Only here is a problem sought on which a side has no value, since the search in floats passes over those."""
     choices = _choices(question, _SMALL_CHOICES)
-    for data in islice(small.problems(), first, last):
+    problems: Iterable[Data] = islice(small.problems(), first, last)
+    if loss_in(0, 1) not in question.claim.given:
+        problems = chain.from_iterable(map(small.stretched, problems))
+    for data in problems:
         for choice in choices:
             tick()
             for method in ("counterexample", "no-value")[: 1 + bool(question.claim.domain)]:

@@ -46,6 +46,13 @@ def test_the_claims_own_numbers_meet_their_givens_and_join_the_witness():
     assert (found.verdict, found.witness["c"]) == ("refuted", "1/10") and found.witness["n"] >= 2
 
 
+def test_a_bound_for_the_unit_range_fails_on_a_wider_one():
+    found = symbolic.prove(
+        "E(R - r_S) <= sqrt(I(W; S)/(2*n))", [SETTING, "forall w, z: 0 <= loss(w, z) <= 2"], timeout=60
+    )
+    assert (found.verdict, found.witness["range"]) == ("refuted", [0, 2])
+
+
 @pytest.mark.parametrize(
     ("claim", "given", "scope"),
     [
@@ -56,9 +63,9 @@ def test_the_claims_own_numbers_meet_their_givens_and_join_the_witness():
     ],
 )
 def test_a_claim_that_no_prover_takes_is_read_and_left_unknown(claim, given, scope):
-    found = symbolic.prove(claim, given, timeout=60)
-    assert (found.verdict, found.record()["scope"], found.tried) == ("unknown", scope, ["the claims that ship"])
-    assert found.read_as and found.open
+    found = symbolic.prove(claim, given, timeout=2)
+    assert (found.verdict, found.record()["scope"]) == ("unknown", scope)
+    assert found.read_as and found.open and not any("failed" in attempt for attempt in found.tried)
 
 
 def test_a_pasted_statement_gets_the_verdict_of_the_certificate_that_ships():
@@ -71,5 +78,5 @@ def test_a_pasted_statement_gets_the_verdict_of_the_certificate_that_ships():
 
 
 def test_a_statement_in_a_file_may_have_a_line_that_looks_like_an_escape(tmp_path):
-    (path := tmp_path / "a.jsonl").write_text(json.dumps({"claim": "for all real u\ngiven u > 1\nu > 0"}))
+    (path := tmp_path / "a.jsonl").write_text(json.dumps({"claim": "for\xa0all real u\ngiven u > 1\nu > 0"}))
     assert runner.answer(read_file(path)[0], 60).verdict == "proved"

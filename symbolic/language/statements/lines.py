@@ -12,7 +12,12 @@ _KEYWORD = r"for all |given |assuming |where,? "
 
 
 def is_statement(text: str) -> bool:
-    return bool(_START.match(text)) and bool(split(r"[;\n]", text.strip())[1:])
+    return bool(_START.match(_spaced(text))) and bool(split(r"[;\n]", text.strip())[1:])
+
+
+def _spaced(text: str) -> str:
+    """A statement that was copied from a page may have no-break spaces."""
+    return re.sub(r"[^\S\n]", " ", text)
 
 
 def _depths(text: str) -> list[int]:
@@ -35,7 +40,7 @@ def layouts(text: str, at_spaces: bool) -> Iterator[list[list[str]]]:
 
     No keyword marks the conclusion. It starts at a line break, or else at a semicolon, or else perhaps at a space.
     """
-    text = text.strip()
+    text = _spaced(text).strip()
     keyword = f"for size\\(|with |{_KEYWORD}" if text.startswith("for size(") else _KEYWORD
     *lines, last = split(rf";?\s+(?=(?:{keyword.replace(' ', chr(92) + 's')}))", text)
     if not re.match(keyword.replace(" ", r"\s"), last):

@@ -34,12 +34,21 @@ def problems() -> Iterator[Data]:
     def number() -> Fraction:
         return Fraction(draw.choice((0, 0, 1, 2, 3, 4, 4)), 4)
 
-    def written(*numbers: Fraction) -> list[int | str]:
-        return [int(x) if x.denominator == 1 else str(x) for x in numbers]
-
     for n in cycle((1, 2, 1, 2, 3)):
-        law, *table = (written(x, 1 - x) for x in [Fraction(draw.randint(1, 3), 4), *(number() for _ in range(2**n))])
-        yield {"n": n, "p": law, "loss": [written(number(), number()) for _ in range(2)], "learner": table}
+        law, *table = (_written(x, 1 - x) for x in [Fraction(draw.randint(1, 3), 4), *(number() for _ in range(2**n))])
+        yield {"n": n, "p": law, "loss": [_written(number(), number()) for _ in range(2)], "learner": table}
+
+
+def stretched(data: Data) -> Iterator[Data]:
+    """The problem, and then the same with its loss in other ranges."""
+    yield data
+    for low, high in ((0, 2), (-1, 1), (0, 10)):
+        loss = [_written(*(low + (high - low) * Fraction(x) for x in row)) for row in data["loss"]]
+        yield data | {"loss": loss, "range": [low, high]}
+
+
+def _written(*numbers: Fraction) -> list[int | str]:
+    return [int(x) if x.denominator == 1 else str(x) for x in numbers]
 
 
 def numbers(claim: Claim, variables: Sequence[Term]) -> Iterator[dict[Term, Term]]:
