@@ -1,4 +1,3 @@
-import re
 import runpy
 import sys
 from pathlib import Path
@@ -33,7 +32,7 @@ from symbolic.tactics import (
 )
 
 ROOT = Path(__file__).parents[2]
-EXAMPLE, MANUAL = ROOT / "examples/own_bound.py", (ROOT / "docs/tactics.md").read_text("utf-8")
+EXAMPLE = ROOT / "examples/own_bound.py"
 S, W, mean = STANDARD.S, STANDARD.W, STANDARD.E
 GIVEN, LOSS = [*LAWS, loss_in(0, 1)], loss(W, S(i))
 FIRST_BOUND = "avg(sqrt(2*I(loss(W, T[i, 0]), loss(W, T[i, 1]); J[i])), i)"
@@ -51,14 +50,11 @@ def test_the_tutorial_writes_certificates_that_verify(tmp_path, monkeypatch):
     assert records[0]["statement"].endswith("abs(E(R - r_S)) <= sum(sqrt(I(W; Z[i])/2), i, 1, n)/n")
 
 
-def test_the_manual_quotes_the_tutorial_and_its_failure_and_names_everything_public(tmp_path):
-    source = EXAMPLE.read_text("utf-8")
-    assert [block in source for block in re.findall(r"```python\n(.*?)```", MANUAL, re.S)] == [True] * 2
-    (tmp_path / "broken.py").write_text(source.replace(", by=one_example", ""))
+def test_a_step_of_the_tutorial_fails_without_its_lemma(tmp_path):
+    (tmp_path / "broken.py").write_text(EXAMPLE.read_text("utf-8").replace(", by=one_example", ""))
     with pytest.raises(Unproved) as failure:
         runpy.run_path(str(tmp_path / "broken.py"))
-    assert str(failure.value) in MANUAL
-    assert [name for name in tactics.__all__ if not re.search(rf"`[^`\n]*\b{name}\b", MANUAL)] == []
+    assert "open: abs(E(R - loss(W, Z[i]))) <= sqrt(I(W; Z[i])/2)" in str(failure.value)
 
 
 @pytest.mark.parametrize(

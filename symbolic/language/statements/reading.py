@@ -78,6 +78,12 @@ def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
     raise Unreadable(f"the statement: {cause}")
 
 
+def _in_any_order(line: str) -> str | frozenset[str]:
+    """The library's names are listed as the givens use them, and the order of the givens is not kept."""
+    names = line.removeprefix("where the library defines ")
+    return line if names == line else frozenset(names.split(", "))
+
+
 def _definitions_of(claim: Claim | None) -> list[Definition]:
     return [] if claim is None else own_definitions([*claim.formulas, *leaves(claim.instance)])
 
@@ -240,11 +246,11 @@ class _Statement:
 
     def _checked(self, claim: Claim) -> Claim:
         """A line that explains notation has no say in the claim, so it must not say anything else."""
-        printed = statement(claim).split("\n")
+        printed = [*map(_in_any_order, statement(claim).split("\n"))]
         for line in self.explaining:
             known = " has weight " in line or line.startswith(
                 (*_ABBREVIATIONS, "where the setting", "where the library")
             )
-            if line not in printed and not (known and self.like):
+            if _in_any_order(line) not in printed and not (known and self.like):
                 raise Unreadable(f"`{line[:60]}` is not what this notation means here; leave the line out")
         return claim
