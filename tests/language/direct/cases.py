@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from tests.language.direct import forms, values
 from tests.language.direct.expressions import At, Draw, Expression, Run, built, name
-from tests.language.direct.models import DECLARATIONS, Model, Random
+from tests.language.direct.models import DECLARATIONS, DRAWS, Model, Random
 from tests.language.direct.settings import MARK, Problem, setting_givens
 
 TOLERANCE = Fraction(1, 10**7)
@@ -92,7 +92,7 @@ def containing(draw, form):
 
 
 def drawn_case(rng, forms_by_kind, form, setting=None):
-    draw = Draw(rng, forms_by_kind, rng.choice([1, 2, 2, 2 if setting else 3]))
+    draw = Draw(rng, forms_by_kind, rng.choice([1, 1, 2] if setting or DRAWS == 1 else [1, 2, 2, 3]))
     kind, part = containing(draw, form)
     term, givens = None, []
     if kind == "number":

@@ -7,20 +7,22 @@ from fractions import Fraction
 from functools import partial
 
 from tests.language.direct import forms, names, values
-from tests.language.direct.expressions import PRODUCT, RELATION, Grammar, built, name, together
+from tests.language.direct.expressions import PRODUCT, RELATION, SUM, Grammar, applied, built, name, together
 from tests.language.direct.forms import infix
 from tests.language.direct.models import GRID
 
 EXTENDED = Grammar(names.DECLARED)
 form = partial(EXTENDED.form, weight=0.4)
+UNEVEN = applied("x*y^2", [name("x"), name("y")], lambda x, y: x * y * y, PRODUCT)
+SHIFTED = applied("Bernoulli(1/(2 + x^2))", [name("x")], lambda x: values.bernoulli(1 / (2 + x * x)))
 
 
 @form("number", "E(f, x ~ P, y ~ Q)")
 def two_draws(draw):
     """The second law may depend on the first draw."""
     inner = draw.within(x="number")
-    P, Q = draw("law of number"), inner("law of number")
-    body = inner.within(y="number").such("number", lambda body: "y" in body.names())
+    P, Q = draw("law of number"), draw.pick(inner("law of number"), SHIFTED)
+    body = infix(inner.within(y="number")("number"), " + ", UNEVEN, SUM, operator.add)
     whole = forms.over_draw("E", forms.over_draw("E", body, "y", Q, values.mean), "x", P, values.mean)
     return replace(whole, text=f"E({body}, x ~ {P}, y ~ {Q})")
 

@@ -157,7 +157,7 @@ def over_all(draw, head, body, statistic):
 
 
 def given_things(draw, head, body, statistic, mark="|"):
-    things = draw("things")
+    things = draw("things") if draw.rng.random() < 0.6 else more_things(draw)
 
     def in_each_cell(at):
         if at.law(things) is None:
@@ -200,7 +200,7 @@ def averaged(how, head, kinds, statistic, draw):
 
 
 def drawn(head, kinds, statistic, draw):
-    kind, x = draw.pick("number", "number", "point"), draw.pick("x", "x", "y", "t" if "t" not in draw.bound else "y")
+    kind, x = draw.pick(("number", "x"), ("number", "y"), ("number", "t"), ("point", "x"), ("point", "y"))
     P, inner = draw(f"law of {kind}"), draw.within(**{x: kind})
     parts = [inner.such(kinds[0], lambda body: x in body.names()), *map(inner, kinds[1:])]
     return over_draw(head, together(parts) if parts[1:] else parts[0], x, P, statistic)

@@ -39,7 +39,7 @@ class Problem:
         self.loss = {w: [rng.choice(losses) for _ in self.examples] for w in self.points}
         self.seeds = weights(rng, 4, 0.1)
         self.names = {text: Sampled(tuple(rng.choices(self.points, k=4))) for text in ("prior", "P", "Q")}
-        self.names |= {"n": Fraction(self.n), "k": Fraction(rng.choice([1, 1, 2])), "L": Fraction(1)}
+        self.names |= {"n": Fraction(self.n), "k": Fraction(rng.randint(1, self.n)), "L": Fraction(1)}
         self.names |= {"t": rng.choice(GRID), "v": rng.choice(self.points), "g": Polynomial((1, 2, -3))}
         self.weights = self.outcomes(small)
 
@@ -265,7 +265,7 @@ def later_positions(draw):
 
 @form("number", "subsets(x, u, m)")
 def subsets(draw):
-    size = draw.pick("1", "1", "2", "n")
+    size = draw.pick("1", "2", "n", "n")
     body = replace(draw, depth=max(draw.depth, 1)).within(u="subset").such("number", lambda body: "u" in body.names())
 
     def evaluate(at):

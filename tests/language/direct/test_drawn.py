@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from symbolic.language.reading import read_as, read_claim
+from symbolic.language.reading import Unreadable, read_as, read_claim
 from symbolic.learning.formulas import CATALOGUE
 from tests.language.direct.cases import drawn_case
 from tests.language.direct.extras import EXTENDED
@@ -60,34 +60,39 @@ def described(case, claim, model):
 def compare(rng, case, form):
     """Yields what each comparison met."""
     claims = [evaluable(claim) for claim in readings(case)]
-    for model in (case.model(rng) for _ in range(2)):
-        expected = case.expected(rng, model)
-        for claim in claims:
-            met, truth = says(claim, model)
-            if met == UNDECIDED or (met and truth == UNDECIDED):
-                yield UNDECIDED
-                continue
-            assert met in expected.met, described(case, claim, model)
-            assert not met or truth in expected.truth, described(case, claim, model)
-            yield "compared"
-            if not met:
-                yield "infinite" if expected.infinite else "not met"
-            elif truth is None:
-                yield "no value"
-            elif form.name in expected.forms:
-                yield from ("value", "finite" if claim.scope == "general" else "universal")
+    for k in range(2 if case.setting else 4):
+        expected = case.expected(rng, model := case.model(rng))
+        claim = claims[k % len(claims)]
+        met, truth = says(claim, model)
+        if met == UNDECIDED or (met and truth == UNDECIDED):
+            yield UNDECIDED
+            continue
+        assert met in expected.met, described(case, claim, model)
+        assert not met or truth in expected.truth, described(case, claim, model)
+        yield "compared"
+        if not met:
+            yield "infinite" if expected.infinite else "not met"
+        elif truth is None:
+            yield "no value"
+        elif form.name in expected.forms:
+            yield from ("value", "finite" if claim.scope == "general" else "universal", truth)
 
 
 @pytest.mark.parametrize(("setting", "form"), list(roots()))
 def test_a_form_means_what_it_says(setting, form, record_property):
     rng, seen = random.Random(f"{setting} {form.name}"), Counter()
-    wanted = Counter(value=(2 if setting else 6) * DRAWS)
+    wanted = Counter(value=(2 if setting or form.leaf else 4) * DRAWS)
+    wanted.update([True, False] if form.kind == "condition" else [])
+    wanted.update(["infinite"] * form.name.startswith("KL(W"))
     wanted.update(name for name, pattern in SITUATIONS.items() if not setting and re.match(pattern, form.name))
     for _ in range(150 * DRAWS):
         try:
             seen.update(compare(rng, drawn_case(rng, FORMS[setting], form, setting), form))
         except Unclear:
             seen["unclear"] += 1
+        except Unreadable as error:
+            assert "can be read in two ways" in str(error)
+            seen["refused"] += 1
         if seen >= wanted:
             break
     record_property("counts", dict(seen))

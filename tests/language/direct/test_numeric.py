@@ -10,7 +10,7 @@ import pytest
 from symbolic.language.reading import read_claim
 from tests.language.direct import values
 from tests.language.direct.expressions import At, Run, name, together
-from tests.language.direct.kernel_side import UNDECIDED, says
+from tests.language.direct.kernel_side import UNDECIDED, evaluable, says
 from tests.language.direct.models import DRAWS, Family, Model, Random, Sampled
 from tests.language.direct.numeric import Numeric, normal_nodes
 
@@ -71,6 +71,36 @@ def test_a_variational_formula_is_the_divergence_and_is_bounded_where_that_is_fi
         P, Q = laws_of(model)
         optimiser = optimiser_of(text, log_ratio(P, Q))
         assert has_value(text, ["distribution P, Q"], model, DIVERGENCES[text](P, Q), optimiser), (P, Q)
+
+
+@pytest.mark.parametrize("text", DIVERGENCES)
+def test_a_finite_claim_excludes_the_same_laws(text):
+    claim = read_claim(f"{text} < 100", ["distribution P, Q"], finite=True)
+    for model in pairs_of_laws():
+        assert says(claim, model) == (EXCLUDED if DIVERGENCES[text](*laws_of(model)) is values.INFINITE else TRUE)
+
+
+@pytest.mark.parametrize("finite", [False, True])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sum(KL(Bernoulli(1/2) || Bernoulli(i/n)), i, 1, n) > 0", EXCLUDED),
+        ("sum(KL(Bernoulli(1/2) || Bernoulli(i/n)), i, 0, n - 1) > 0", EXCLUDED),
+        ("sum(KL(Bernoulli(1/2) || Bernoulli(i/n)), i, 1, n - 1) > 0", TRUE),
+        ("n < 0 or KL(Bernoulli(1/2) || Bernoulli(0)) > 0", EXCLUDED),
+        ("KL(Bernoulli(1/2) || Bernoulli(n)) > 0", NO_VALUE),
+        ("KL(Bernoulli(n) || Bernoulli(0)) > 0", NO_VALUE),
+        ("KL(law(X | X > n) || law(X)) > 0", NO_VALUE),
+        ("KL(law(X) || law(X | X > n)) > 0", NO_VALUE),
+        ("kl(1/2, 0) + E(X) > 0", NO_VALUE),
+        ("prod(a[i], i: n < i <= n) = 1", TRUE),
+    ],
+)
+def test_what_is_infinite_is_told_from_what_has_no_value(text, expected, finite):
+    assert (
+        says(evaluable(read_claim(text, finite=finite, given=["random X"] * ("X" in text))), model_with(n=3))
+        == expected
+    )
 
 
 def test_renyi_of_order_one_has_no_value():
