@@ -24,9 +24,10 @@ def symbols(term: Term) -> set[Symbol]:
 
 
 @lru_cache(maxsize=2**10)
-def _about_spaces(*terms: Term) -> bool:
-    ops = ("mean", "integrable", "measurable")
-    return any(t.op in ops or (t.op == "def" and _about_spaces(t.data.body)) for t in subterms(terms))
+def words_of(*terms: Term) -> frozenset[str]:
+    """The operators and the definitions that the terms use, also within definitions."""
+    inner = (words_of(t.data.body) | {t.data.name} if t.op == "def" else {t.op} for t in subterms(terms))
+    return frozenset[str]().union(*inner)
 
 
 class Distribution(NamedTuple):
@@ -115,13 +116,15 @@ class Claim:
     def types(self) -> list[str]:
         return sorted(type_variables([*self.variables, *self.formulas]))
 
-    @property
+    @cached_property
     def scope(self) -> str:
+        """The axes `Dim` of vectors are no finite space, unless there is a table of weights."""
         if self.instance is not None:
             return "instance"
-        if self.random or any(Type(name).finite and name != "Dim" for name in self.types):
+        words = words_of(*self.formulas)
+        if self.random or any(Type(t).finite and (t != "Dim" or words & {"dist", "E"}) for t in self.types):
             return "general"
-        return "universal" if self.types or _about_spaces(*self.formulas) else "scalar"
+        return "universal" if self.types or words & {"mean", "integrable", "measurable"} else "scalar"
 
     @property
     def total(self) -> bool:

@@ -36,7 +36,7 @@ class Declarations:
         self.printer = printer = self._settings([*claim.variables, *self.terms])
         if spaces and claim.instance is None:
             self._spaces()
-        asked = claim.defined and claim.scope == "general" and claim.types and all(Type(t).finite for t in claim.types)
+        asked = claim.scope == "general" and claim.defined and claim.types and all(Type(t).finite for t in claim.types)
         self.words += [leaf("word", "finite")] * bool(asked or self.said & {"N", "O", "Seed"})
         printer.typed, printer.total = printer.typed or bool(claim.types), claim.total
         self.definitions = own_definitions(self.terms)

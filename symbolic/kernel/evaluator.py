@@ -10,7 +10,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial, reduce
 from itertools import count, repeat
-from math import prod
 from typing import NoReturn, TypeAlias
 
 from flint import fmpq
@@ -119,7 +118,9 @@ class Evaluator:
         self._code: dict[Term, Code] = {}
         self._operators: dict[Term, int] = {}
         self._shared_table = lru_cache(_MEMORY)(lambda _, values: Function(values.__getitem__))
-        self._on_terms, self._signs = lru_cache(_MEMORY)(operate), lru_cache(_MEMORY)(compare)
+        self._on_terms, self._signs, self.size, self._key = map(
+            lru_cache(_MEMORY), (operate, compare, self.size, self._key)
+        )
 
     def assign(self, variable: Term, table: Table) -> None:
         if variable in self._values:
@@ -154,14 +155,15 @@ class Evaluator:
 
     def _weight(self, type_: Type, x: int) -> Value:
         """The probability of the element at this position."""
+        spend(type_.size)
         if self._weights.keys().isdisjoint(type_.variables):
             return fmpq(1, self._count(type_))
         if not type_.parts:
             return self._weights[type_.name][x]
         first, second = type_.parts
         if type_.name == "*":
-            return prod(map(self._weight, type_.parts, divmod(x, self._count(second))))
-        return prod(self._weight(second, self._caller(type_)(x, k)) for k in _elements(self._count(first)))
+            return _product(map(self._weight, type_.parts, divmod(x, self._count(second))))
+        return _product(self._weight(second, self._caller(type_)(x, k)) for k in _elements(self._count(first)))
 
     def _count(self, type_: Type) -> int:
         size = self.size(type_)
@@ -518,6 +520,7 @@ def _inputs(term: Term, depth: int) -> frozenset[tuple[Term, int]]:
 
 
 def _least(floors: list[Code], env: tuple[Value, ...]) -> Value:
+    spend(len(floors))
     return min([k for floor in floors if type(k := floor(env)) is not Term] or _unknown("the limits of a range"))
 
 

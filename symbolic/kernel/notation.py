@@ -10,10 +10,11 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
+from symbolic.kernel.claims import words_of
 from symbolic.kernel.definitions import DEFINITIONS, DERIVED, OUTCOMES
 from symbolic.kernel.meaning import unfolded
 from symbolic.kernel.printed import ATOM, LISTED, POWER, PRODUCT, RELATION, SIDE, Printed, at_level, form, leaf
-from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, fn, make, subterms, var
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, fn, make, subterms, var
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.kernel.vocabulary import NOTATIONS, WORDS
 
@@ -115,6 +116,8 @@ def _definition(printer: Printer, term: Term) -> Printed | None:
             return form("{}({})", leaf("name", name), printer.text(args[2], LISTED))
     if uses(term, "Pr") and args[0] in printer.marks:
         return _definition(printer, unfolded(term))
+    if uses(term, "sum_where") and conjuncts(args[1](k := var("#k")))[0] is not make("integer", k):
+        return printer.call(term)
     if uses(term, "mixed_law") and uses(args[0], "added_laws", "scaled_law"):
         return _mixture(printer, args[0])
     if uses(term, "law_of") and _plain(args[0]) is printer.seed:
@@ -124,8 +127,7 @@ def _definition(printer: Printer, term: Term) -> Printed | None:
         return printer.text(drawn) if body.op == "@" and body in printer.names else None
     if term.data not in _TEMPLATES:
         return None
-    continuous = (t.op == "mean" or uses(t, "normal_law", "vector_normal_law") for t in subterms(args))
-    if term.data.name.startswith("finite_") and any(continuous):
+    if term.data.name.startswith("finite_") and "mean" in words_of(*args):
         return None
     same = uses(term, "I") and args[1] is args[2]
     return _filled(printer, "H({1:l}{0:m})" if same else _TEMPLATES[term.data], args)
@@ -156,6 +158,8 @@ def _mixture(printer: Printer, law: Term) -> Printed:
 
 def _law(printer: Printer, law: Term) -> Printed:
     law = _plain(law)
+    if (points := law.type.parts[0]).parts[1:] == (REAL,) and points.name == "->" and not uses(law, *_LAWS):
+        raise _Unusual  # not every function of functions is a mean
     if law.op == "fn" and law.type.parts[1] == REAL:  # the table of a random variable's probabilities
         x = var("#value", law.type.parts[0])
         mass = unfolded(law(x)) if uses(law(x), "Pr") else law(x)

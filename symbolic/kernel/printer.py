@@ -158,7 +158,7 @@ class Printer:
         if op == "def":
             op = NOTATIONS.get(term.data, "")
             if op not in terms.SIGNATURES and op not in BINDING:
-                return self._call(term)
+                return self.call(term)
         if op == "and" and (links := chain(term)):
             sides = (self.text(side, SIDE) for side in (links[0].args[0], *(link.args[1] for link in links)))
             return form("{}" + "".join(f" {link.op} {{}}" for link in links), *sides, level=RELATION)
@@ -209,7 +209,7 @@ class Printer:
         text = leaf("name", name) if builtin else named(name, name in RESERVED or name in self.names.values())
         return form("{}({})", text, listed(arguments)) if arguments or name in self.taken else text
 
-    def _call(self, term: Term) -> Printed:
+    def call(self, term: Term) -> Printed:
         self.spelled.add(term.data)
         pairs = zip(term.data.parameters[: self.implicit.get(term.data, 0)], term.args, strict=False)
         left_out = [*(x is arg and x in self.free for x, arg in pairs), False].index(False)
