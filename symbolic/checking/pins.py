@@ -22,6 +22,8 @@ def matches(pin: str, checked: Checked, verifier: Verifier) -> bool:
     """Spacing never matters. Nor do the order of the givens, their spelling, and what is abbreviated."""
     if pin.split() == checked.statement.split():
         return True
+    if checked.claim.types and "finite" in checked.statement.split() and "finite" not in pin.replace(";", " ").split():
+        return False
     with suppress(Unreadable):
         pinned, lines = reading(pin, like=checked.claim)
         starts = (_same_start(found, checked) for line in lines if (found := LARGE.fullmatch(line)))

@@ -40,7 +40,8 @@ class Declarations:
         self.words += [leaf("word", "finite")] * bool(asked or self.said & {"N", "O", "Seed"})
         printer.typed, printer.total = printer.typed or bool(claim.types), claim.total
         self.definitions = own_definitions(self.terms)
-        printer.functions |= {x for x in claim.functions if all(x.data != d.name for d in self.definitions)}
+        called = {d.name for d in self.definitions}
+        printer.functions = {x for x in (*printer.functions, *claim.functions) if x.data not in called}
         self.moved = self._at_other_types()
         self._leave_out()
         for given in claim.given if claim.instance is None else ():
@@ -73,7 +74,7 @@ class Declarations:
         else:
             weights = []
         printer = Printer(terms, weights)
-        printer.taken |= random | ({"Z"} if weights else set())
+        printer.taken |= random | ({"Integer"} & {*claim.types}) | ({"Z"} if weights else set())
         printer.sure = bool(self.laws)
         size = make("sum", fn(var("i", Type("N")), 1))
         if "N" in claim.types and "n" not in {*names, *claim.types} and (weights or size in parts):

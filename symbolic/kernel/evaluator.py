@@ -8,7 +8,7 @@ values as the digits of a number, with the first most significant. Other pairs a
 import operator
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import count, repeat
 from typing import NoReturn, TypeAlias
 
@@ -118,9 +118,8 @@ class Evaluator:
         self._code: dict[Term, Code] = {}
         self._operators: dict[Term, int] = {}
         self._shared_table = lru_cache(_MEMORY)(lambda _, values: Function(values.__getitem__))
-        self._on_terms, self._signs, self.size, self._key = map(
-            lru_cache(_MEMORY), (operate, compare, self.size, self._key)
-        )
+        self._on_terms, self._signs = lru_cache(_MEMORY)(operate), lru_cache(_MEMORY)(compare)
+        self.size, self._key = cache(self._size), cache(self._new_key)
 
     def assign(self, variable: Term, table: Table) -> None:
         if variable in self._values:
@@ -139,7 +138,7 @@ class Evaluator:
             raise Rejected(f"{formula} is not a formula")
         return bool(self.value(formula))
 
-    def size(self, type_: Type) -> int | None:
+    def _size(self, type_: Type) -> int | None:
         """The number of elements, or None if they are not held as positions: it holds Real, or is a long table."""
         if not type_.parts:
             if type_ != REAL and type_.name not in self._sizes:
@@ -202,7 +201,7 @@ class Evaluator:
         call = self._caller(type_)
         return (lambda f: f) if self.size(type_) is None else lru_cache(_MEMORY)(lambda f: Function(partial(call, f)))
 
-    def _key(self, type_: Type) -> Key:
+    def _new_key(self, type_: Type) -> Key:
         """Equal values get equal keys, and different values different keys."""
         if self.size(type_) is not None:
             return int

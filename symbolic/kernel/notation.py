@@ -221,6 +221,8 @@ def _filled(printer: Printer, template: str, args: Sequence[Term]) -> Printed:
                 parts += more
             elif kind == "i":
                 k = stack.enter_context(printer.bound(REAL, counter=True))
+                if k not in arg(o, k).free:  # one member, again and again, is no family
+                    raise _Unusual
                 parts += [printer.text(arg(o, k)), printer.text(k)][: 1 + ("{2}" in template)]
                 template = template.replace("{1:i}", "{}, {}" if "{2}" in template else "{}")
             elif kind == "f" and word == "E" and is_indicator(arg(o)):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from symbolic.kernel.limits import spend
 from symbolic.kernel.terms import RELATIONS
 
 LOOSE, LISTED, CONJUNCT, RELATION, SIDE, PRODUCT, SIGNED, POWER, ATOM = 0, 1, 3, 5, 6, 7, 8, 9, 10
@@ -33,6 +34,7 @@ class Printed(str):
 
 
 def leaf(kind: str, text: str, level: int = ATOM, parts: tuple[Printed, ...] = ()) -> Printed:
+    spend(len(text) >> 4)
     made = Printed(text)
     made.form, made.parts, made.level = kind, parts, level
     made.depth = 1 + max((part.depth for part in parts), default=0)

@@ -187,7 +187,8 @@ class Printer:
 
     def _head(self, term: Term) -> Printed:
         """What is indexed. The entries of a setting's sample have a name of their own."""
-        return leaf("name", "Z") if self.names.get(term) == "S" and self.positions else self.text(term, ATOM)
+        text = leaf("name", "Z") if self.names.get(term) == "S" and self.positions else self.text(term, ATOM)
+        return named(text, True) if text in ("E", "Pr", "Var", "Cov") else text
 
     def _applied(self, term: Term) -> Printed:
         whole, indices = term, list[Term]()
@@ -224,7 +225,9 @@ class Printer:
         test = rest[0](probe) if restricted else function(probe)
         guard = test.args[0] if op == "forall" and test.op == "=>" else conjuncts(test)[0]
         guarded = restricted or op == "exists" or (op == "forall" and test.op == "=>")
-        whole = self.typed and guarded and guard.op == "integer" and guard.args[0] is probe
+        whole = (
+            self.typed and "Integer" not in self.taken and guarded and guard.op == "integer" and guard.args[0] is probe
+        )
         with self.bound(type_, counted or whole, function) as x:
             body, cases = function(x), conjuncts(rest[0](x))[whole:] if restricted else []
             if whole and not restricted:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from copy import copy
 from typing import NamedTuple
 
-from symbolic.kernel.claims import Claim, Symbol
+from symbolic.kernel.claims import Claim, Symbol, words_of
 from symbolic.kernel.declarations import Declarations
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.domains import as_written, conditions, reduced
@@ -17,7 +17,6 @@ from symbolic.kernel.shipped import is_shipped
 from symbolic.kernel.terms import Definition, Term, chain, conjunction, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.types import REAL, Type
 from symbolic.kernel.verdicts import Proof, met_without_end
-from symbolic.kernel.vocabulary import NOTATIONS
 
 TOTAL = (
     "where an undefined term, such as 1/0 or log(0), also within an infinite KL, is an unknown real, and a/b is a*(1/b)"
@@ -70,7 +69,7 @@ def _definition(outer: Printer, definition: Definition, kept: int, moved: bool) 
     """The first `kept` parameters are the claim's variables. If another hides a name of the claim, no form is short."""
     own, used = definition.parameters[kept:], {x.data for t in (*outer.names, *outer.marks) for x in t.free}
     printer = copy(outer)
-    if moved or {x.data for x in own} & {*used, *outer.names.values()}:
+    if moved or {x.data for x in own} & {*used, *outer.names.values(), *"Z" * outer.positions}:
         printer = Printer(definition.parameters, budget=outer.budget)
         printer.implicit, printer.spelled, printer.total = outer.implicit, outer.spelled, outer.total
     printer.taken = printer.taken | {x.data for x in own}
@@ -154,10 +153,7 @@ def _lines(declared: Declarations, proof: Proof | None) -> list[Line]:
     where += [_setting(printer, weight) for weight in printer.marks if weight.op == "def"]
     conclusion, last = _conclusion(printer, claim), []
     if proof is not None and proof.method == "no-value":
-        if any(
-            t.op == "sup" or (t.op == "def" and "KL(" in NOTATIONS.get(t.data, t.data.name + "("))
-            for t in subterms(declared.terms)
-        ):
+        if any(word.endswith(("sup", "KL", "chi2", "renyi")) for word in words_of(claim.conclusion)):
             last.append(form("an infinite divergence or sup has no value"))
         if set(claim.needed) != set(claim.domain):
             asked = printer.text(conjunction(conditions(claim.conclusion, False, as_written)))

@@ -21,6 +21,7 @@ _LABEL = r"[A-Za-z][\w./-]{0,99}"
 _LABELLED = re.compile(rf"({_LABEL}):(?:\s+|$)(.*)")
 _RELATION = r"<=(?!>)|>=|(?<![<>!=:])=(?![>=])|(?<![<-])<(?![<=])|(?<![=>-])>(?!=)|≤|≥"
 _SIGNS = {"≤": "<=", "≥": ">="}
+_UNFINISHED = r"(?:[-+*/^,;:=<>≤≥]|\b(?:and|or|not))$"
 _USE = re.compile(rf"({_LABEL})(?:\s*\((.*)\))?")
 _ARGUMENT = re.compile(r"(\w+)\s*=\s*(\S.*)")
 _QUANTIFIERS = re.compile(r"(?:\s*(?:forall|∀|\\forall)[^:]*:)*")
@@ -48,14 +49,27 @@ class _Line(NamedTuple):
     indented: bool
 
 
-def _lines(text: str) -> list[_Line]:
-    """Without comments. An indented line that starts nothing new goes on from the one before."""
+def _goes_on(before: str, line: str) -> bool:
+    """Whether an indented line is more of the line before it. One that starts with a relation may be a link."""
+    if sum(map(before.count, "([{")) > sum(map(before.count, ")]}")) or re.search(_UNFINISHED, before):
+        return True
+    if re.match(_RELATION, line):
+        return before.split()[0] == "given"
+    both = all(split(_RELATION, text)[1:] for text in (before, line))
+    return bool(re.match(r"=>|<=>|(and|or)\b" if both else r"=>|<=>|(and|or)\b|[-+*/^,]", line))
+
+
+def _lines(text: str, file: str) -> list[_Line]:
+    """Without comments, and with those joined that were only broken."""
     found: list[_Line] = []
     for number, raw in enumerate(text.splitlines(), 1):
         if line := re.sub(r"(^|\s)#.*", "", raw).strip():
-            indented = raw[0].isspace()
-            if found and indented and not re.match(rf"(given|by)(\s|$)|{_RELATION}", line):
+            indented, is_clause = bool(found) and raw[0].isspace(), line.split()[0] in ("given", "by")
+            if indented and not is_clause and _goes_on(found[-1].text, line):
                 found[-1] = found[-1]._replace(text=f"{found[-1].text} {line}")
+            elif indented and not is_clause and not re.match(_RELATION, line):
+                cause = "start a claim at the margin, each given with `given`, or break a long line at an operator"
+                raise ValueError(f"{file}:{number}: it is not clear whether this goes on from the line before; {cause}")
             else:
                 found.append(_Line(number, line, indented))
     return found
@@ -69,7 +83,7 @@ def read_proof(text: str, file: str) -> list[Step]:
     def refuse(cause: str) -> NoReturn:
         raise ValueError(f"{file}:{line.number}: {cause}")
 
-    for line in _lines(text):
+    for line in _lines(text, file):
         keyword, rest = (*line.text.split(maxsplit=1), "")[:2]
         goes_on = keyword in ("given", "by") or re.match(_RELATION, line.text)
         if keyword in ("given", "by") and not rest:
@@ -134,7 +148,10 @@ def _sides(claim: str, refuse: Callable[[str], NoReturn]) -> tuple[str, list[str
     start = found[0] if (found := _QUANTIFIERS.match(claim)) else ""
     rest = claim[len(start) :]
     sides, signs = split(_RELATION, rest), [_SIGNS.get(sign[0], sign[0]) for sign in outside_brackets(_RELATION, rest)]
-    if not signs or split(r"=>|[⇒≠~,:\\{}$]|!=|<<|\b(?:and|or|not|surely)\b", rest)[1:]:
+    if (
+        not signs
+        or split(r"=>|[⇒≠~,:\\{}$]|!=|<<|\b(?:and|or|not|surely|for|if|in|when|where|with|forall|exists)\b", rest)[1:]
+    ):
         refuse("a chain goes on only from a relation in plain text; type this as a whole claim")
     return f"{start} ".lstrip(), [side.strip() for side in sides], signs
 

@@ -9,6 +9,8 @@ from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import MAX_FILE_BYTES, Rejected
 from symbolic.kernel.verdicts import Checked, Proof, met_without_end
 from symbolic.language.sameness import same_claim
+from symbolic.language.statements import is_statement
+from symbolic.language.statements.reading import keeps_threshold
 from symbolic.language.writer import certificate, dumps
 from symbolic.settling import finite_spaces
 from symbolic.settling.facts import Citing
@@ -47,6 +49,8 @@ def certify(reading: Reading, offer: Offer) -> Certified:
     claim = reading.settled(checked.proof.method)
     if checked.claim != claim and not same_claim(checked.claim, claim):
         raise Rejected("the certificate is about another claim")
+    if is_statement(text := reading.question.claim) and not keeps_threshold(text, checked.statement):
+        raise Rejected("the certificate has another threshold, or another order of its variables")
     if reading.narrowed and (objection := finite_spaces.objection(reading.claim, checked.proof.method)):
         raise Rejected(objection)
     if not met_without_end(checked.claim, checked.proof):

@@ -76,6 +76,11 @@ def test_a_lemma_that_cannot_be_used_so_is_an_error(tmp_path, use, cause):
     assert row["verdict"] == "error" and cause in row["message"]
 
 
+def test_a_given_that_is_broken_at_a_relation_is_no_link():
+    steps = read_proof("x < y\ngiven 0 <= y\n  <= 1\ny^2 <= y", "f")
+    assert [(step.claim, step.given) for step in steps] == [("x < y", ()), ("y^2 <= y", ("0 <= y <= 1",))]
+
+
 def test_a_chain_is_its_links_and_the_relation_between_its_ends():
     text = "given x > 0  # a comment\nfirst: forall t: a\n  = b +\n  c\n  by library/hoeffding(a = max(1, 2))\n  < d\n"
     steps = read_proof(text + "  given y > 0; z > 0\n", "f")
@@ -100,6 +105,9 @@ def test_a_chain_is_its_links_and_the_relation_between_its_ends():
         ("x < 1\n  by library/hoeffding(1)", "with its name"),
         ("x < y\n  > z", "both up and down"),
         ("x > 0 => x < y\n  < z", "only from a relation"),
+        ("given a >= 1\n  b >= 1\na >= b", "f:2: it is not clear whether this goes on"),
+        ("given a >= 1\n  -b >= 1\na >= b", "f:2: it is not clear whether this goes on"),
+        ("x - 1 <= x for x < 0\n  <= 0", "only from a relation"),
         ("x < y\n  by", "after `by`"),
         ("x < y\n" * 501, "the limit is 500"),
     ],

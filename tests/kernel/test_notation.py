@@ -3,7 +3,14 @@
 import pytest
 
 from symbolic.kernel.certificate import read_claim
+from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.domains import defined
+from symbolic.kernel.evaluator import Evaluator
+from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.statements import TOTAL, library_lines, lines, statement
+from symbolic.kernel.terms import num, var
+from symbolic.kernel.text import Reader
+from symbolic.kernel.types import REAL, Type, arrow
 from symbolic.kernel.verdicts import Proof
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language import reading
@@ -30,12 +37,18 @@ def test_a_claim_prints_as_it_was_typed(typed):
     assert statement(reading.read_claim(typed[0], typed[1:])).split("\n")[-1] == typed[0]
 
 
-def printed(conclusion, *variables, proof=None, **more):
+def printed(conclusion, *variables, proof=None, own=(), **more):
     words = [
         {"name": name, "parameters": [*map(Writer([]).term, d.parameters)], "body": Writer(d.parameters).term(d.body)}
         for name, d in WORDS.items()
     ]
-    data = {"conclusion": conclusion, "variables": list(variables), "definitions": words, "defined": True, **more}
+    data = {
+        "conclusion": conclusion,
+        "variables": list(variables),
+        "definitions": [*words, *own],
+        "defined": True,
+        **more,
+    }
     return statement(read_claim(data)[0], proof).split("\n")
 
 
@@ -110,3 +123,38 @@ def test_the_parts_of_a_line_make_up_its_text():
 
     for typed in AS_TYPED:
         assert all(rebuilt(line.body) == line.body for line in lines(reading.read_claim(typed[0], typed[1:])))
+
+
+def holds(formula, **tables):
+    variables = [var(name, arrow(Type("Z"), REAL)) for name in tables]
+    evaluator = Evaluator({"Z": 2})
+    for variable, row in zip(variables, tables.values(), strict=True):
+        evaluator.assign(variable, tuple(map(num, row)))
+    for name in tables:
+        formula = formula.replace(name.upper(), f"(fn f (-> Z Real) (E {name} f))")
+    term = Reader(variables, DEFINITIONS | WORDS).term(formula)
+    return evaluator.holds(term) if evaluator.holds(defined(term, True)) else None
+
+
+def test_the_words_for_laws_are_right_for_tables_that_are_no_distributions():
+    assert holds("(finite_same U U)", u=[2, 3]) and holds("(finite_dominated U U)", u=[2, -3])
+    assert holds("(finite_same U V)", u=[1, 0], v=[1, 5]) is False
+    assert holds("(and (= (finite_chi2 U U) 0) (= (finite_hellinger2 U U) 0))", u=[2, 3])
+
+
+def test_a_word_has_no_value_where_a_part_that_it_would_skip_has_none():
+    assert holds("(= (finite_renyi -1 (coin_law 1) (coin_law 1/2)) (log 2))") is None
+    assert holds("(= (finite_renyi 0 (coin_law 1) (coin_law 1/2)) 0)")
+    assert holds("(= (@ (normal_law 0 -1) (fn t Real 1)) 1)") is None
+
+
+def test_a_law_that_a_definition_hides_is_not_taken_to_have_masses():
+    hidden = {"name": "G", "parameters": [], "body": "(normal_law 0 1)"}
+    assert printed("(finite_same (G) (G))", own=[hidden])[-1] == "finite_same(G, G)"
+
+
+def test_a_long_chain_of_definitions_is_refused_in_the_replay():
+    chain = [{"name": f"d{k}", "parameters": [], "body": f"(d{k - 1})" if k else "1"} for k in range(600)]
+    claim = {"conclusion": "(= (d599) (d599))", "definitions": chain, "defined": False}
+    with pytest.raises(Rejected, match="nested too deeply"), metered():
+        statement(read_claim(claim)[0])

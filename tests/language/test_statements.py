@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import symbolic
 from symbolic.kernel import certificate
 from symbolic.kernel.shipped import SHIPPED
 from symbolic.kernel.statements import statement
@@ -93,6 +94,9 @@ def test_a_setting_bounds_the_loss_unless_it_says_otherwise():
         ("for all real x\nx < y", "y is not declared"),
         ("for all random X\nX >= 0", "almost surely"),
         ("for all real a[i]\nforall i: a[i] >= a[i]", "`in Integer` or `in Real`"),
+        ("for all real x\nwhere g = x\nwhere f(x) = g\nf(1) = 1", "rename the parameter"),
+        ("for all type A; element a in A\na = a", "starts with a prime"),
+        ("given setting standard\ngiven forall w in H: forall z in Z: loss(w, z) <= 5\nE(R) <= 1", "with any loss"),
         ("for all function f\nf(0) = 0", "the type of f"),
         ("for all real x; vector x\nx = x", "declared twice"),
         ("given setting nowhere\n1 < 2", "there is no setting"),
@@ -111,3 +115,11 @@ def test_a_statement_that_says_no_one_claim_is_refused(text, cause):
 def test_a_statement_takes_no_givens_beside_it():
     with pytest.raises(Unreadable, match="has all its givens"):
         read_claim("for all real x\nx >= 0", ["x > 0"])
+
+
+@pytest.mark.parametrize(
+    ("large", "verdict"),
+    [("large(n)", "proved"), ("large(n) (from 1 on)", "unknown"), ("large(n), while x may vary with n", "unknown")],
+)
+def test_a_statement_is_not_proved_with_another_threshold_than_it_has(large, verdict):
+    assert symbolic.prove(f"for all real n, x\ngiven {large}\nx + 100 <= n").verdict == verdict

@@ -12,6 +12,7 @@ from symbolic.kernel.declarations import Declarations
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.limits import Rejected
+from symbolic.kernel.notation import uses
 from symbolic.kernel.printer import own_definitions
 from symbolic.kernel.shipped import is_shipped, library
 from symbolic.kernel.statements import TOTAL, statement
@@ -35,13 +36,25 @@ _REMARK = re.compile(r" \((?:so that each part|the givens are not shown) [^()]*\
 _DEFINITION = re.compile(r'where,? (?:at any types.*?, (?="?\w+"?\())?("?)([\w\']+)\1(?:\((.*?)\))? = (.*)')
 _OF_THE_PROOF = ("where the conclusion counts as having a value only if ", "where an infinite divergence or sup has no")
 _ABBREVIATIONS = ("where log2(", "where h(", "where kl(", "where given(", "where n = size(N)")
+_RELEASED = (
+    "n = size(N)",
+    "(S, W) has weight prod(p[S[i]], i in N)*Q[S, W]",
+    "(T, J, W) has weight prod(p[T[i, false]]*p[T[i, true]]/2, i in N)*Q[S, W], S[i] = T[i, J[i]]",
+    "((T, J), W) has weight prod(prod(p[T[i, b]], b in Bool), i in N)*prod(1/2, i in N)*Q[S, W], "
+    "S = (i in N -> T[i, J[i]])",
+)
+_OF_TODAY = re.compile(
+    r"given (finite|setting )|.*(?<!valued )\b(random|event|vector|function|distribution|table|element) "
+)
+"""A line that release 0.1.0 did not print. That release also left it unsaid that a claim with types is total."""
 
 
 def read_statement(text: str, like: Claim | None = None, total: bool = False) -> Claim:
     """Raises `Unreadable` unless the text is one statement.
 
     A line that only explains notation must be as the kernel prints it. With `like`, the text is to be compared with
-    that claim, which supplies the notation: such lines may then be worded otherwise, and parameters may lack types.
+    that claim, which supplies the notation: a setting may then be explained as an earlier release did it, and
+    parameters may lack types.
     `total` stands for the line which says that an undefined term is an unknown real.
     """
     return reading(f"{TOTAL}\n{text.strip()}" if total else text, like)[0]
@@ -84,6 +97,23 @@ def _in_any_order(line: str) -> str | frozenset[str]:
     return line if names == line else frozenset(names.split(", "))
 
 
+def keeps_threshold(text: str, checked: str) -> bool:
+    """Whether what a statement says after `large(n)`, which only a proof settles, stands in the checked one too."""
+
+    def clauses(whole: str) -> list[str]:
+        return [
+            x for line in re.split(r"[;\n]", whole) if (found := LARGE.fullmatch(line.strip())) for x in found.groups()
+        ]
+
+    return all(not asked or asked == found for asked, found in zip(clauses(text), clauses(checked), strict=False))
+
+
+def _as_released(line: str) -> bool:
+    """Whether an earlier release explained a setting so, with whatever bound names."""
+    line = re.sub(r"\b[jk]\b", "i", re.sub(r"\bc\b", "b", line)).replace(", under E~, Pr~, I~ and KL~,", "")
+    return line.removeprefix("where ") in _RELEASED
+
+
 def _definitions_of(claim: Claim | None) -> list[Definition]:
     return [] if claim is None else own_definitions([*claim.formulas, *leaves(claim.instance)])
 
@@ -95,7 +125,8 @@ class _Statement:
         self.explaining: list[str] = []
         self._parse(self.conclusion, "the conclusion")  # a wrong cut fails here, and soon
         self.variables = variables = Variables("given finite" in lines)
-        self.total = TOTAL in lines or (like is not None and like.total and bool(like.types))
+        unsaid = like is not None and like.total and bool(like.types) and not any(map(_OF_TODAY.match, self.lines))
+        self.total = TOTAL in lines or unsaid
         self.tables: dict[Term, str] = {}
         for line in self.lines:
             if line.startswith("for all "):
@@ -170,6 +201,11 @@ class _Statement:
             parameters.append(fresh("v", type_, taken) if pattern.parts else var(read_name(pattern.value), type_))
             own |= parts_of(pattern, parameters[-1])
         term = self._term(body, f"the definition of {name}", None, own)
+        used = {d.name for d in own_definitions([term])} & self.definitions.keys()
+        for x in (x for each in used for x in self.definitions[each].leading if x.data in own):
+            raise Unreadable(
+                f"{x.data} is both a parameter of {name} and a variable that it uses; rename the parameter"
+            )
         others = [x for x in self.variables.all.values() if x.data not in {each.data for each in parameters}]
         leading = [x for x in others if x in term.free]
         for type_name in sorted(type_variables([term])):
@@ -233,6 +269,12 @@ class _Statement:
         spaces = (s for s in variables.spaces.values() if s.weight in used or s.outcome.type in declared)
         weights = [space.weight for space in spaces if space.weight is not None]
         unit = [loss_in(0, 1)] if variables.bounded_loss and loss_in(0, 1) not in given else []
+        if unit and any(
+            loss in formula.free and (formula.op == "forall" or uses(formula, "subgaussian")) for formula in given
+        ):
+            raise Unreadable(
+                "a given may be meant in place of the loss's range [0, 1]; type `with any loss` after the setting"
+            )
         given = [*map(DEFINITIONS["dist"], weights), *variables.given, *unit, *given]
         idle = (
             variables.setting and loss not in {*used, *subterms(given)} and not any(", R = " in x for x in self.lines)
@@ -248,9 +290,6 @@ class _Statement:
         """A line that explains notation has no say in the claim, so it must not say anything else."""
         printed = [*map(_in_any_order, statement(claim).split("\n"))]
         for line in self.explaining:
-            known = " has weight " in line or line.startswith(
-                (*_ABBREVIATIONS, "where the setting", "where the library")
-            )
-            if _in_any_order(line) not in printed and not (known and self.like):
+            if line not in printed and not (self.like and _as_released(line)):
                 raise Unreadable(f"`{line[:60]}` is not what this notation means here; leave the line out")
         return claim

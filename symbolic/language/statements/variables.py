@@ -55,11 +55,11 @@ class Variables:
         """A type in brackets before names declares them too. A named random variable needs no declaration."""
         parts = [re.sub(r"^\((.*)\) ([^()]+)$", r"element \2 in \1", part) for part in split("; ", text)]
         parts = [part for part in parts if not part.startswith("finite-valued random ")]
-        found = [
-            each
-            for each in parse_header("; ".join(parts).replace(" on '", " in '"))
-            if each.kind not in ("type", "finite")
-        ]
+        every = parse_header("; ".join(parts).replace(" on '", " in '"))
+        for each in every:
+            if each.kind in ("type", "finite") and each.name.startswith("'") != (each.kind == "type"):
+                each.place.refuse("the name of any type starts with a prime, and that of a finite type does not")
+        found = [each for each in every if each.kind not in ("type", "finite")]
         for declaration in found:
             self._declare(declaration, [each.name for each in found])
 
