@@ -22,7 +22,8 @@ from symbolic.provers.steps.abbreviations import opened
 from symbolic.settling.explaining.sentences import say, series
 
 _LONGEST, _MOST_SYMBOLS = 320, 300
-_USUAL = re.compile(r"[A-Za-z][0-9']?|alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|nu|rho|sigma|tau|phi|psi")
+_USUAL = re.compile(r"[A-Za-np-z][0-9']?|alpha|beta|gamma|delta|epsilon|eta|theta|lambda|mu|nu|rho|sigma|tau|phi|psi")
+_POINTS = ("*", "O", "'O")
 _UNDER_A_WEIGHT = [DEFINITIONS[name] for name in ("E", "Pr", "I", "KL")]
 _EXACT = {"+": add, "-": sub, "*": mul}
 _SHORT = (*SHANNON, "e", "log2", "sinh", "cosh", "tanh", "erf", "ceil", "h", "kl")
@@ -159,7 +160,7 @@ class Formulas:
 
     def is_readable(self, term: Term) -> bool:
         """Is it short, and about neither one outcome nor the parts of a pair?"""
-        if any(x.type in self._outcomes or x.type.name == "*" for x in term.free - {*self._claim.variables}):
+        if any(x.type in self._outcomes or x.type.name in _POINTS for x in term.free - {*self._claim.variables}):
             return False
         text = self.text(term)
         return len(text) <= _LONGEST and not any(
