@@ -63,7 +63,7 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
     lemmas, against = ByLemmas(reading), _on_problems(claim) if reading.of_problems else []
     steps = [Attempt(_STEPS, 1 if not against else 0.8 if guided else 0.2, lemmas.proof)]
     attempts = [*steps, *shipped, *against] if guided else [*shipped, *against[:1], *steps, *against[1:]]
-    return attempts, lambda: lemmas.open
+    return attempts, lemmas.open_parts
 
 
 def _on_problems(claim: Claim) -> list[Attempt]:

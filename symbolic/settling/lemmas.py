@@ -32,7 +32,15 @@ class ByLemmas:
             use.name for use in self._question.by if not (use.name in self._facts or shipped_path(use.name))
         ]
         self._named = [self._lemma(use) for use in self._question.by if use.name not in self._missing]
-        self.open = ["the relation"]
+        self._failures: list[Unproved] = []
+        self._derived = False
+
+    def open_parts(self) -> list[str]:
+        if self._derived:
+            return ["that some instance meets the givens"]
+        guided = self._failures and (self._question.by or self._facts)
+        goals = _left(str(self._failures[0])) if guided else ["the relation"]
+        return [*(f"{name}, which it rests on" for name in self._missing), *goals]
 
     def _lemma(self, use: Use) -> Lemma:
         if (fact := self._facts.get(use.name)) is not None:
@@ -54,12 +62,10 @@ class ByLemmas:
         claim, named = self._claim, {use.name for use in self._question.by}
         earlier = [self._lemma(Use(name)) for name in [*self._facts][-RECENT:] if name not in named]
         try:
-            result = derived(claim, self._names, self._named, earlier)
-        except Unproved as error:
-            if self._question.by or self._facts:
-                self.open = [*(f"{name}, which it rests on" for name in self._missing), *_left(str(error))]
+            result = derived(claim, self._names, self._named, earlier, self._failures)
+        except Unproved:
             raise Stuck from None
-        self.open = ["that some instance meets the givens"]
+        self._derived = True
         if claim.types or claim.scope == "universal":
             witness, support = example(claim, Instance())
             return Proof("derivation", trimmed([*support, result]), witness)

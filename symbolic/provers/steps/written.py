@@ -48,15 +48,17 @@ def leading(claim: Claim, names: Sequence[str]) -> tuple[dict[str, Term], Term]:
     return variables, body
 
 
-def derived(claim: Claim, names: Sequence[str], by: Sequence[Lemma], earlier: Sequence[Lemma] = ()) -> Theorem:
-    """The claim's goal. `names` are as for `leading`. Raises `Unproved`, with the goal that was left."""
+def derived(
+    claim: Claim, names: Sequence[str], by: Sequence[Lemma], earlier: Sequence[Lemma], left: list[Unproved]
+) -> Theorem:
+    """The claim's goal. `names` are as for `leading`. `left` has the failures on the part in hand, should time run out."""
     argument, (variables, body) = argument_for(claim), leading(claim, names)
     here = {x.data: x for x in claim.variables} | variables
     named, others = ([found for lemma in each for found in _readings(lemma, here)] for each in (by, earlier))
     givens = [argument.given(formula) for formula in claim.given if _is_own(formula)]
     choices = [named, *([[*named, *givens]] if givens else []), *([[*named, *others]] if others else [])]
-    parts = [_shown(argument, condition, choices) for condition in claim.domain]
-    parts.append(argument.show(expand(claim.conclusion), _shown(argument, expand(body), choices)))
+    parts = [_shown(argument, condition, choices, left) for condition in claim.domain]
+    parts.append(argument.show(expand(claim.conclusion), _shown(argument, expand(body), choices, left)))
     return logic(claim.goal, [part.theorem for part in parts])
 
 
@@ -70,11 +72,11 @@ def _readings(lemma: Lemma, here: Mapping[str, Term]) -> list[Lemma]:
     return [meant] if meant is lemma or lemma.values else [meant, lemma]
 
 
-def _shown(argument: Argument, goal: Term, choices: Sequence[Sequence[Lemma]]) -> Lemma:
+def _shown(argument: Argument, goal: Term, choices: Sequence[Sequence[Lemma]], left: list[Unproved]) -> Lemma:
     """By the first list of lemmas that serves. The words of the language are spelled out, and others if need be."""
     if (plain := with_indicators(goal)) is not goal:
-        return argument.show(goal, _shown(argument, plain, choices))
-    errors = []
+        return argument.show(goal, _shown(argument, plain, choices, left))
+    left.clear()
     for lemmas in choices:
         used = [part.data for part in subterms([goal, *(x.theorem.conclusion for x in lemmas)]) if part.op == "def"]
         words = [d.name for d in own_definitions(d(*d.parameters) for d in used) if d not in FINITENESS]
@@ -83,8 +85,8 @@ def _shown(argument: Argument, goal: Term, choices: Sequence[Sequence[Lemma]]) -
             try:
                 return argument.show(goal, lemmas, [*(name for name in words if name not in ("R", "r")), *more])
             except Unproved as error:
-                errors.append(error)
-    raise errors[0]
+                left.append(error)
+    raise left[0]
 
 
 def _is_own(given: Term) -> bool:
