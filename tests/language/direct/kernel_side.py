@@ -1,4 +1,4 @@
-"""What the kernel's claim says in a model. Only this file and `numeric.py` import the product."""
+"""What the kernel's claim says in a model. The direct side imports neither this nor `numeric.py`."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -129,7 +129,7 @@ class ProblemTables(Tables):
 
 @cache
 def for_finite_support(term):
-    """The kernel cannot evaluate the words for all laws, so each stands for its twin. `test_numeric` checks those."""
+    """The kernel cannot evaluate the words for all laws, so each stands for its twin. Another test checks those."""
     term = rebuild(term, [for_finite_support(arg) for arg in term.args])
     if term.op != "def" or not term.data.name.startswith("any_"):
         return term

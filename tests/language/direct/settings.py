@@ -3,6 +3,7 @@
 import itertools
 import math
 import operator
+import random
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -89,6 +90,12 @@ class Problem:
             )
             / self.n,
         }
+
+
+def problem_of_two():
+    """One with two examples in its sample, and a loss in [0, 1]."""
+    problems = (Problem(random.Random(seed), "standard") for seed in itertools.count())
+    return next(problem for problem in problems if problem.n == 2 and problem.is_within(0, 1))
 
 
 STANDARD = Grammar(COMMON)

@@ -20,7 +20,7 @@ from tests.language.direct.extras import EXTENDED
 from tests.language.direct.forms import COMMON
 from tests.language.direct.kernel_side import UNDECIDED, evaluable, says
 from tests.language.direct.models import DRAWS
-from tests.language.direct.settings import STANDARD, SUPERSAMPLE, Problem
+from tests.language.direct.settings import STANDARD, SUPERSAMPLE, problem_of_two
 from tests.language.direct.values import Unclear
 
 GRAMMARS = {None: EXTENDED, "standard": STANDARD, "supersample": SUPERSAMPLE}
@@ -103,9 +103,7 @@ def test_a_form_means_what_it_says(setting, form, record_property):
 def test_the_first_position_cannot_be_mistaken_for_another(other):
     """A claim may take any element for position 1, so its givens must tie that to the other positions that it names."""
     claim = read_claim(f"I(W; Z[1]) <= I(W; {other})", ["setting standard"])
-    problem = next(
-        p for seed in range(99) if (p := Problem(random.Random(seed), "standard")).n == 2 and p.is_within(0, 1)
-    )
+    problem = problem_of_two()
     assert says(claim, problem)[0] is True
     problem.names["i1"] = 2
     assert says(claim, problem)[0] is False

@@ -1,4 +1,4 @@
-"""The forms that the kernel cannot evaluate agree with their textbook values."""
+"""Forms against known values: those that the kernel cannot evaluate, and corners that random claims seldom reach."""
 
 import itertools
 import math
@@ -13,6 +13,7 @@ from tests.language.direct.expressions import At, Run, name, together
 from tests.language.direct.kernel_side import UNDECIDED, evaluable, says
 from tests.language.direct.models import DRAWS, Family, Model, Random, Sampled
 from tests.language.direct.numeric import Numeric, normal_nodes
+from tests.language.direct.settings import problem_of_two
 
 EXCLUDED, NO_VALUE, TRUE, FALSE = (False, UNDECIDED), (True, None), (True, True), (True, False)
 
@@ -88,12 +89,15 @@ def test_a_finite_claim_excludes_the_same_laws(text):
         ("sum(KL(Bernoulli(1/2) || Bernoulli(i/n)), i, 0, n - 1) > 0", EXCLUDED),
         ("sum(KL(Bernoulli(1/2) || Bernoulli(i/n)), i, 1, n - 1) > 0", TRUE),
         ("n < 0 or KL(Bernoulli(1/2) || Bernoulli(0)) > 0", EXCLUDED),
+        ("forall i: 1 <= i <= n => a[i] < -5 or KL(Bernoulli(1/2) || Bernoulli(i/n)) > 0", EXCLUDED),
+        ("forall i: 1 <= i <= n => i = n or KL(Bernoulli(1/2) || Bernoulli(i/n)) > a[i] - 5", TRUE),
         ("KL(Bernoulli(1/2) || Bernoulli(n)) > 0", NO_VALUE),
         ("KL(Bernoulli(n) || Bernoulli(0)) > 0", NO_VALUE),
         ("KL(law(X | X > n) || law(X)) > 0", NO_VALUE),
         ("KL(law(X) || law(X | X > n)) > 0", NO_VALUE),
         ("kl(1/2, 0) + E(X) > 0", NO_VALUE),
         ("prod(a[i], i: n < i <= n) = 1", TRUE),
+        ("sum(a[i] + 5, i: 1 <= i <= n and i != 2) = a[1] + a[3] + 10", TRUE),
     ],
 )
 def test_what_is_infinite_is_told_from_what_has_no_value(text, expected, finite):
@@ -275,6 +279,40 @@ def test_a_finite_family_is_independent_among_all_the_members_that_are_named(wor
     for model, (first, second, third), independent, alike in families():
         model.names |= {"Z": Family((third, first, second)), "n": 2}
         assert says(claim, model)[0] == (independent and (alike or word == "indep"))
+
+
+@pytest.mark.parametrize(
+    "text", ["indep(Z[1], Z[2], Z[3])", "indep(Z[1..3])", "indep(Z[1..2], Z[3])", "indep(Z[3], Z[1..2])"]
+)
+@pytest.mark.parametrize("finite", [False, True])
+def test_independence_is_mutual(text, finite):
+    claim = evaluable(read_claim(text, ["random Z"], finite=finite))
+    for model, members, independent, _ in families():
+        model.names["Z"] = Family(members[-1:] + members[:-1])
+        assert says(claim, model) == (True, independent)
+
+
+def test_a_markov_chain_forgets_all_of_its_past():
+    claim = read_claim("markov(Z[0], Z[1], Z[2], X + 0)", ["random Z, X"])
+    model, (A, B, C) = coins("1/2", "1/3", "1/4")
+    for last, expected in (C, TRUE), (A, FALSE):
+        model.names |= {"Z": Family((A, B, C)), "X": last}
+        assert says(claim, model) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("subsets(H(Z[u]), u, n) > H(S) - 0.001", TRUE),
+        ("E(KL(W @ S || W @ Z[1])) >= 0", TRUE),
+        ("E(KL(W @ Z[1] || W @ S)) >= 0", EXCLUDED),
+    ],
+)
+def test_a_learner_that_returns_the_parity_of_its_sample(text, expected):
+    problem = problem_of_two()
+    problem.p = [Fraction(1, 3), Fraction(2, 3), 0][: len(problem.p)]
+    problem.learner = {S: [int(w == sum(S) % 2) for w in problem.points] for S in problem.samples}
+    assert says(read_claim(text, ["setting standard"]), problem) == expected
 
 
 @pytest.mark.parametrize("finite", [False, True])
