@@ -1,4 +1,4 @@
-"""Proves the sample-wise bound for a loss in [0, 1]. docs/tactics.md goes through it."""
+"""Proves the sample-wise bound for a loss in [0, 1]. docs/proofs.md has the steps that it uses."""
 
 import sys
 

@@ -73,14 +73,17 @@ def claim(_: Path) -> Target:
 
 def expression(_: Path) -> Target:
     from symbolic.language.reading import Unreadable
+    from symbolic.learning.catalogue.selection import listing
     from symbolic.learning.formulas import claim_of, formula
+    from symbolic.learning.table import read_delta
 
     def read(data: bytes) -> object:
         text = data.decode(errors="surrogateescape")
         return claim_of(text[1:]) if text.startswith("?") else formula(text)
 
-    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("bounds.md", "expressions.md"))
-    formulas = sorted({text.replace("\\|", "|") for text in re.findall(r"`([^`\n]*)`", pages) if "(" in text})
+    page = (ROOT / "docs/language.md").read_text("utf-8")
+    shown = {text.replace("\\|", "|") for text in re.findall(r"`([^`\n]*)`", page) if "(" in text}
+    formulas = sorted(shown | {entry.formula for entry in listing(read_delta("1/20")) if entry.formula})
     return Target(read, Unreadable, [*formulas, *(f"?[gap] <= {text}" for text in formulas)])
 
 

@@ -1,4 +1,4 @@
-"""Runs the searches of docs/search.md with a very short timeout, idle and beside busy processes.
+"""Runs the searches of docs/prove.md with a very short timeout, idle and beside busy processes.
 
 Exits with status 1 if the verdict, the counterexample, the survival or the plan differs, or is not the documented one.
 Run it on an otherwise idle machine; `taskset -c 0,1` keeps it to two cores.

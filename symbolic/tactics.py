@@ -1,4 +1,4 @@
-"""Prove a bound of your own, for every n and all finite alphabets. docs/tactics.md is the tutorial and the reference.
+"""Prove a bound of your own, for every n and all finite alphabets. docs/proofs.md is the manual.
 
 Only the names in `__all__` are public.
 """

@@ -1,4 +1,4 @@
-"""Assertions for your own test suite. docs/testing.md is the manual. Only the names in `__all__` are public."""
+"""Assertions for your own test suite. docs/check.md is the manual. Only the names in `__all__` are public."""
 
 import hashlib
 import os

@@ -1,4 +1,4 @@
-"""Reads the marked displays of a LaTeX manuscript as claims. docs/manuscripts.md is the manual."""
+"""Reads the marked displays of a LaTeX manuscript as claims. docs/check.md is the manual."""
 
 import re
 from dataclasses import dataclass

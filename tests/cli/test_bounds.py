@@ -201,16 +201,13 @@ def test_bad_input(bounds, change, flags, message):
     assert [path.name for path in Path().iterdir()] == ["p.json"]
 
 
-def test_the_manual_lists_the_catalogue(run):
-    manual = (ROOT / "docs" / "bounds.md").read_text().partition("## The catalogue")[2]
-    rows = [
-        [cell.strip("` ").replace(r"\*", "*") for cell in line[1:-1].split(" | ")]
-        for line in manual.splitlines()
-        if line[:3] == "| `"
-    ]
-    keys = ("name", "bounds", "formula", "conditions", "source")
-    listed = [
-        [(entry[key] or "").replace("|", r"\|") for key in keys] for entry in run("bounds", "--list", "--json").records
-    ]
-    assert len(listed) > 50
-    assert rows == listed, "run scripts/document_catalogue.py"
+def test_the_manual_names_the_catalogue(run):
+    shown, manual = set(), (ROOT / "docs/bounds.md").read_text("utf-8")
+    for names, meaning in re.findall(r"(?m)^\| (`.*?) \| (.*) \|$", manual.partition("## The catalogue")[2]):
+        spans = re.findall(r"(\d+)(?: to (\d+))?", meaning.partition("N = ")[2])
+        numbers = [k for first, last in spans for k in range(int(first), int(last or first) + 1)]
+        for name, dagger in re.findall(r"`(.*?)`(†?)", names):
+            shown |= {(name.replace("-N", f"-{k}"), bool(dagger)) for k in numbers or [None]}
+    listed = run("bounds", "--list", "--json").records
+    variant = "/(conditional|violation|m=M)$"
+    assert shown == {(re.sub(variant, "", entry["name"]), not entry["formula"]) for entry in listed}

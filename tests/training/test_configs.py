@@ -115,7 +115,7 @@ def test_the_digits_example_is_the_reference_population():
 
 def test_the_configs_of_the_manual_load(tmp_path):
     dimensions = []
-    for text in re.findall(r"```toml\n(.*?)```", (ROOT / "docs/sgld-configs.md").read_text(), re.DOTALL):
+    for text in re.findall(r"```toml\n(.*?)```", (ROOT / "docs/sgld.md").read_text(), re.DOTALL):
         (tmp_path / "c.toml").write_text(text)
         dimensions.append(load_config(tmp_path / "c.toml").model.dimension)
-    assert dimensions == [1, 5 * 4 + 5 * 3, 1]
+    assert dimensions == [1, 5 * 4 + 5 * 3]

@@ -11,7 +11,7 @@ from symbolic.training.sgld.config import config_from
 SIZES = {"N": 4, "T": 3, "eta": 1, "sigma": 1, "theta0": {"std": 0.5}}
 PAIRS = {"values": [[1, -1], [0.5, 2], [-2, 0.25]], "p": ["1/2", "1/3", "1/6"]}
 IRIS = {"dataset": "iris", "scale": "standard"}
-MANUAL = Path(__file__).parents[2] / "docs/sgld-configs.md"
+MANUAL = Path(__file__).parents[2] / "docs/sgld.md"
 
 
 class Bump:
@@ -119,7 +119,7 @@ def test_a_wrong_shape_from_an_own_object_is_refused():
 
 
 def test_code_runs_only_when_allowed_and_travels_with_the_model(tmp_path):
-    source = re.search(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1]
+    source = re.search(r"```python\n(import numpy.*?)```", MANUAL.read_text(), re.DOTALL)[1]
     (tmp_path / "bump.py").write_text(f"{source}\nopen(__file__ + '.ran', 'w').close()\n")
     keys = SIZES | {"model": {"code": "bump.py:Bump"}}
     with pytest.raises(BadProblem, match="--allow-code"):

@@ -175,9 +175,9 @@ def test_a_run_has_exactly_its_steps_and_its_draws_batches():
 
 
 def test_the_example_in_the_manual_runs(capsys):
-    page = (Path(__file__).parents[2] / "docs/tracker.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/sgld.md").read_text("utf-8")
     scope = {}
-    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], scope)
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], scope)
     found = scope["tracker"].results()
     assert 0 < found["gap"].estimate < found["subset/eq-14"].hi < 1 and "Statistical" in capsys.readouterr().out
 

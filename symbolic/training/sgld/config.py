@@ -1,4 +1,4 @@
-"""An SGLD experiment, read from a mapping or a file. docs/sgld-configs.md is the manual."""
+"""An SGLD experiment, read from a mapping or a file. docs/sgld.md is the manual."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The SGLD bounds from a user's own training loop. It is quick to import; docs/tracker.md is the manual."""
+"""The SGLD bounds from a user's own training loop. It is quick to import; docs/sgld.md is the manual."""
 
 from collections.abc import Hashable
 from dataclasses import replace
