@@ -51,7 +51,7 @@ def leading(claim: Claim, names: Sequence[str]) -> tuple[dict[str, Term], Term]:
 def derived(
     claim: Claim, names: Sequence[str], by: Sequence[Lemma], earlier: Sequence[Lemma], left: list[Unproved]
 ) -> Theorem:
-    """The claim's goal. `names` are as for `leading`. `left` has the failures on the part in hand, should time run out."""
+    """The claim's goal. `names` are as for `leading`. `left` gets the failures on the part in hand."""
     argument, (variables, body) = argument_for(claim), leading(claim, names)
     here = {x.data: x for x in claim.variables} | variables
     named, others = ([found for lemma in each for found in _readings(lemma, here)] for each in (by, earlier))
