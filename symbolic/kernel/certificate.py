@@ -70,7 +70,7 @@ def _instance(reader: Reader, data: Any) -> Instance:
 
 
 def read_claim(data: Any) -> tuple[Claim, Reader]:
-    record(data, "conclusion", "variables integers definitions given assumes large instance defined functions")
+    record(data, "conclusion", "variables integers definitions given assumes large instance defined functions bound")
     with at("variables"):
         variables = _terms(Reader([], {}), data.get("variables", []))
     reader = Reader([v for v in variables if v.op == "var"], DEFINITIONS)
@@ -78,9 +78,7 @@ def read_claim(data: Any) -> tuple[Claim, Reader]:
     parts: dict[str, Any] = {}
     readers: dict[str, Callable[[Any], Any]] = {
         "conclusion": lambda text: reader.term(expect(str, text)),
-        "given": lambda texts: _terms(reader, texts),
-        "integers": lambda texts: _terms(reader, texts),
-        "functions": lambda texts: _terms(reader, texts),
+        **dict.fromkeys(("given", "integers", "functions", "bound"), lambda texts: _terms(reader, texts)),
         "assumes": lambda named: {_assumption(k): reader.term(expect(str, v)) for k, v in expect(dict, named).items()},
         "large": lambda text: reader.term(expect(str, text)),
         "instance": lambda instance: _instance(reader, instance),

@@ -78,18 +78,18 @@ class Claim:
     """
     functions: tuple[Term, ...] = ()
     """The variables whose last argument is printed in round brackets. This bears on nothing else."""
+    bound: tuple[Term, ...] = field(default=(), compare=False)
+    """Nor do these variables, whose names are tried first for bound ones of their types. An index has type Integer."""
 
     def __post_init__(self) -> None:
-        if max(len(self.variables), len(self.integers), len(self.functions), len(self.formulas)) > MAX_CLAIM_PARTS:
+        if max(map(len, (self.variables, self.integers, self.functions, self.bound, self.formulas))) > MAX_CLAIM_PARTS:
             raise TooLarge(f"a claim has more than {MAX_CLAIM_PARTS} variables or formulas")
         if any(formula.type != BOOL for formula in self.formulas):
             raise Rejected("a given, an assumption and the conclusion must each be a formula")
         if any(v.op != "var" for v in self.variables) or len({v.data for v in self.variables}) != len(self.variables):
             raise Rejected("the variables must have different names")
         numbers = {*self.integers, *([] if self.large is None else [self.large])}
-        for variable in numbers.union(self.functions, *(formula.free for formula in self.formulas)) - set(
-            self.variables
-        ):
+        for variable in numbers.union(self.functions, *(f.free for f in self.formulas)) - set(self.variables):
             raise Rejected(f"{variable} is not among the variables")
         names = {variable.data for variable in self.variables}
         for name in names.intersection(self.random):

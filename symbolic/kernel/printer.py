@@ -43,15 +43,8 @@ def number(value: fmpq) -> str:
 
 def bound_name(type_: Type, taken: Iterable[str], counter: bool = False) -> str:
     """A conventional name for a bound variable of this type."""
-    by_type = {
-        "Real": "kjim" if counter else "tuv",
-        "Bool": "bc",
-        "N": "ikj",
-        "Z": "zy",
-        "H": "wv",
-        "*": "o",
-        "->": "us" if type_.parts[1:] == (BOOL,) else "su",
-    }
+    by_type = {"Real": "kjim" if counter else "tuv", "Bool": "bc", "N": "ikj", "Z": "zy", "H": "wv", "*": "o"}
+    by_type["->"] = "us" if type_.parts[1:] == (BOOL,) else "su"
     letters, taken = by_type.get(type_.name, "xyv"), set(taken)
     return next(name for k in range(len(taken) + 1) for c in letters if (name := f"{c}{k or ''}") not in taken)
 
@@ -72,6 +65,8 @@ class Printer:
         """Whether a bound number says if it is an integer."""
         self.functions = {x for x in free if x.data == "loss" and self.marks}
         """The variables whose last argument goes in round brackets."""
+        self.wished: list[Term] = []
+        """Variables to name bound ones after."""
         self.hidden: set[Term | str] = set()
         self.seed: Term | None = None
         """The law of the seed from which a declared distribution is drawn."""
@@ -134,8 +129,10 @@ class Printer:
         passed = (pair for t in calls if is_shipped(t.data) for pair in zip(t.data.parameters, t.args, strict=True))
         like = Type("N" if counter and self.typed else {"W": "H"}.get(name := type_.name.lstrip("'"), name))
         usual = bound_name(type_ if type_.parts else like, self.taken, counter)
-        name = next((x.data for x, arg in passed if arg is probe and x.data not in self.taken), usual)
-        self.budget -= len(self.taken) >> 6
+        wished = [x for x in self.wished if x.type == (Type("Integer") if counter else type_) and x.op == "var"]
+        wished += [x for x, argument in passed if argument is probe]
+        name = next((x.data for x in wished if x.data not in self.taken), usual)
+        self.budget -= len(self.taken) + len(self.wished) >> 6
         self.taken.add(name)
         try:
             yield var(name, type_)
@@ -225,9 +222,8 @@ class Printer:
         test = rest[0](probe) if restricted else function(probe)
         guard = test.args[0] if op == "forall" and test.op == "=>" else conjuncts(test)[0]
         guarded = restricted or op == "exists" or (op == "forall" and test.op == "=>")
-        whole = (
-            self.typed and "Integer" not in self.taken and guarded and guard.op == "integer" and guard.args[0] is probe
-        )
+        whole = self.typed and guarded and "Integer" not in self.taken and guard.args[:1] == (probe,)
+        whole = whole and guard.op == "integer"
         with self.bound(type_, counted or whole, function) as x:
             body, cases = function(x), conjuncts(rest[0](x))[whole:] if restricted else []
             if whole and not restricted:

@@ -77,10 +77,8 @@ def _definition(outer: Printer, definition: Definition, kept: int, moved: bool) 
     printer.typed = outer.typed or any(x.type != REAL for x in own)
     with ExitStack() as stack:
         shown = {x: stack.enter_context(printer.bound(x.type)) if x.type.name == "*" else x for x in own}
-        typed = [
-            printer.text(x) if x.type == REAL else form("{} in {}", printer.text(x), printer.type(x.type))
-            for x in shown.values()
-        ]
+        texts = [(printer.text(x), x.type) for x in shown.values()]
+        typed = [name if type_ == REAL else form("{} in {}", name, printer.type(type_)) for name, type_ in texts]
         head, body = outer.head(definition, typed), printer.text(replace(definition.body, shown))
     outer.budget = printer.budget
     return form("at any types, " * moved + "{} = {}", head, body)
@@ -127,10 +125,8 @@ def _conclusion(printer: Printer, claim: Claim) -> list[Line]:
 
 def _instance(printer: Printer, claim: Claim) -> Iterator[Line]:
     if (instance := claim.instance) is not None:
-        sizes = (
-            form("size({}) = {}", leaf("type", t), printer.table(size)) for t, size in sorted(instance.sizes.items())
-        )
-        yield Line("for", listed(sizes))
+        sizes = [(leaf("type", t), printer.table(size)) for t, size in sorted(instance.sizes.items())]
+        yield Line("for", listed(form("size({}) = {}", *pair) for pair in sizes))
         for t, weights in sorted(instance.weights.items()):
             yield Line("with", form("weights {} on {}", printer.table(tuple(map(num, weights))), leaf("type", t)))
         for x, table in instance.values.items():
@@ -140,18 +136,18 @@ def _instance(printer: Printer, claim: Claim) -> Iterator[Line]:
 
 def _lines(declared: Declarations, proof: Proof | None) -> list[Line]:
     claim, printer = declared.claim, declared.printer
-    header = declared.header() if claim.instance is None else None
+    header, printer.wished = declared.header() if claim.instance is None else None, [*claim.bound]
     found = [*([] if header is None else [Line("for all", header)]), *_instance(printer, claim)]
     given = [*declared.words, *(printer.text(formula) for formula in claim.given if formula not in declared.said)]
     given += [form("{} (so that each part of the givens has a value)", printer.text(c)) for c in claim.unwritten]
     given += [] if claim.large is None else [_large(printer, claim, claim.large, proof)]
     found += [Line("given", text) for text in given]
     found += [Line("assuming", form("{}: {}", leaf("word", k), printer.text(f))) for k, f in claim.assumes.items()]
+    conclusion, last, printer.wished = _conclusion(printer, claim), list[Printed](), []
     where = [form("the setting gives {}", printer.text(conjunction(declared.laws)))] if declared.laws else []
     if "n" in printer.names.values():
         where.append(form("{} = size({})" + ", and Z[i] is S[i]" * printer.positions, named("n"), leaf("type", "N")))
     where += [_setting(printer, weight) for weight in printer.marks if weight.op == "def"]
-    conclusion, last = _conclusion(printer, claim), []
     if proof is not None and proof.method == "no-value":
         if any(word.endswith(("sup", "KL", "chi2", "renyi")) for word in words_of(claim.conclusion)):
             last.append(form("an infinite divergence or sup has no value"))
@@ -178,7 +174,7 @@ def _printed(claim: Claim, proof: Proof | None, more: Sequence[Term] = ()) -> tu
 def claim_printer(claim: Claim, *more: Term) -> Printer:
     """A printer for the claim's formulas and for these, in the notation of its statement if that fits them all."""
     printer = _printed(claim, None, more)[0].printer
-    printer.hidden, printer.budget = set(), MAX_PRINTED
+    printer.hidden, printer.budget, printer.wished = set(), MAX_PRINTED, [*claim.bound]
     return printer
 
 

@@ -156,6 +156,7 @@ def certificate(
         "variables": [*map(Writer([]).term, claim.variables)],
         "integers": [*map(writer.term, claim.integers)],
         "functions": [*map(writer.term, claim.functions)],
+        "bound": [*map(Writer([]).term, claim.bound)],
         "definitions": definition_entries(own),
         "given": [*map(writer.term, claim.given)],
         "assumes": {name: writer.term(formula) for name, formula in sorted(claim.assumes.items())},

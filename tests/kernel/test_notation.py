@@ -28,6 +28,8 @@ AS_TYPED = [
     ("norm(E(G) - a*u/2) >= dot(-u, sum(g[i], i, 1, n))", "random vector G", "vector u, g"),
     ("sup(f(w), w in 'W) >= inf(t, t in Real: t > 0)", "function f"),
     ("sum(a[i], i in Integer: 1 <= 2*i <= n) >= 0",),
+    ("sum(sum(g[t]*g[s], s, 1, t), t, 1, n) <= sup(f(v), v in 'V)", "function f"),
+    ("forall lam in Real: E(exp(lam*y), y ~ P) >= 1", "distribution P"),
     ("X > 0 <=> Y > 0", "real X, Y"),
 ]
 

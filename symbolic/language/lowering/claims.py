@@ -27,6 +27,8 @@ class Reading(NamedTuple):
     given: tuple[Term, ...]
     integers: tuple[Term, ...]
     functions: tuple[Term, ...]
+    bound: tuple[Term, ...]
+    """As in a claim: the names that the text binds."""
 
 
 def _pass(survey: Survey, formula: bool, wanted: Type | None) -> tuple[Lowering, Term, list[Term]]:
@@ -89,6 +91,12 @@ def _own_variables(survey: Survey, scalar: bool) -> dict[Term, list[Term]]:
     return found
 
 
+def _bound(survey: Survey) -> tuple[Term, ...]:
+    symbols = (symbol for symbol in survey.bound.values() if symbol.name not in ("true", "false"))
+    types = ((symbol, survey.variable(symbol).type) for symbol in symbols)
+    return tuple(dict.fromkeys(var(s.name, Type("Integer") if s.integer and t == REAL else t) for s, t in types))
+
+
 def _reading(text: Text, scope: Scope, finite: bool, formula: bool) -> tuple[Reading, bool]:
     with within_limits(text.claim.place.source):
         survey = Survey(text, scope, finite)
@@ -113,7 +121,9 @@ def _reading(text: Text, scope: Scope, finite: bool, formula: bool) -> tuple[Rea
         functions = [survey.variable(symbol) for symbol in survey.free.values() if symbol.kind in FUNCTIONS]
     integers = [x for x in variables if x in integers or x in scope.integers]
     functions = [x for x in variables if x in functions]
-    return Reading(term, tuple(variables), (*before, *givens, *after), tuple(integers), tuple(functions)), scalar
+    return Reading(
+        term, tuple(variables), (*before, *givens, *after), tuple(integers), tuple(functions), _bound(survey)
+    ), scalar
 
 
 def lower_term(text: Text, scope: Scope) -> Reading:
@@ -127,5 +137,5 @@ def lower_claim(text: Text, scope: Scope, finite: bool = False) -> Claim:
         text.large.refuse("only a number that is a variable of the claim can be large; type its name")
     with within_limits(text.claim.place.source):
         scalar = scalar and all(x.type == REAL for x in reading.variables)
-        defined = None if scalar else True
-        return Claim(*reading[:4], large=large, defined=defined, functions=reading.functions)
+        defined, bound = (None, ()) if scalar else (True, reading.bound)
+        return Claim(*reading[:4], large=large, defined=defined, functions=reading.functions, bound=bound)

@@ -49,7 +49,9 @@ _HEADS = {
     **{
         name: upright(name, f"\\{name} ") for name in ("log", "exp", "min", "max", "sinh", "cosh", "tanh", "sup", "inf")
     },
-    **{name: leaf("mo", big, f"\\{name} ", 'lspace="0" rspace="0"', 0.8) for name, big in (("sum", "∑"), ("prod", "∏"))},
+    **{
+        name: leaf("mo", big, f"\\{name} ", 'lspace="0" rspace="0"', 0.8) for name, big in (("sum", "∑"), ("prod", "∏"))
+    },
 }
 
 
