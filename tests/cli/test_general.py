@@ -16,5 +16,5 @@ def test_general_is_worded_from_the_claim(run):
 def test_an_outline_names_the_lemmas_and_keeps_the_short_forms(run):
     (found,) = run("show", "--json", "samplewise/thm-V.1").records
     steps = found["outline"]["steps"]
-    assert "I(W; S[i], S[k])" in steps[-1]["shows"] and steps[-1]["shows"].endswith("/n^2")
+    assert "I(W; Z[i], Z[k])" in steps[-1]["shows"] and steps[-1]["shows"].endswith("/n^2")
     assert len(steps) <= 12 and any("samplewise/lemma-2" in step["cites"] for step in steps)

@@ -11,8 +11,10 @@ import pytest
 from symbolic.cli import main
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.replay import SHIPPED
+from symbolic.kernel.statements import lines
 from symbolic.kernel.terms import make, num, var
 from symbolic.kernel.verdicts import Proof
+from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
 from symbolic.settling.replaying import shipped_ids
 from tests.report.browser import PROGRAMS, started
@@ -125,7 +127,8 @@ def test_a_formula_is_copied_as_its_text_or_as_latex(browser):
         return run(browser, pasted).strip()
 
     whole = run(browser, f"return {card(THEOREM)}.querySelector('.whole').textContent")
-    assert copied() == whole.splitlines()[-1]
+    text = copied()
+    assert text == whole.splitlines()[-1] == lines(read_claim(text, ["setting standard"]))[-1].body
     click(browser, "document.getElementById('copy-latex')")
     assert r"\sqrt{2 I(W; Z_{i}, Z_{k})}" in copied()
     click(browser, "document.querySelector('[name=copy]')")
