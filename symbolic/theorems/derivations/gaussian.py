@@ -94,10 +94,7 @@ def mixture_bound() -> sp.Expr:
     best = only(sp.solve(sp.diff(bound, v), v))
     least = sp.simplify(sp.expand_log(bound.subs(v, best).replace(sp.log, lambda a: sp.log(sp.factor(a)))))
     return least.subs(
-        {
-            first: (1 - p) * sp.exp(-_in_x(_kl(mean(), mean_0()))),
-            second: p * sp.exp(-_in_x(_kl(mean(), mean_1()))),
-        }
+        {first: (1 - p) * sp.exp(-_in_x(_kl(mean(), mean_0()))), second: p * sp.exp(-_in_x(_kl(mean(), mean_1())))}
     )
 
 

@@ -53,12 +53,7 @@ def sign_range(P: Argument) -> None:
     "Decoupling",
     "given a function of the pairs, for a factor that changes sign when some bits are flipped",
     absolute(E(_factor(_read(J)) * _h)) <= _bound(_read(J)),
-    [
-        *LAWS,
-        _small,
-        forall(y, between(-1, _factor(y), 1)),
-        forall(bits, eq(_factor(_read(flipped(bits, u))), -_odd)),
-    ],
+    [*LAWS, _small, forall(y, between(-1, _factor(y), 1)), forall(bits, eq(_factor(_read(flipped(bits, u))), -_odd))],
 )
 def odd_decoupling(P: Argument) -> None:
     P.show(ZERO <= c, by=P.given(_small, "o")(o=o))

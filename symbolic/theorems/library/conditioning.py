@@ -79,10 +79,7 @@ _F = var("F", arrow(VX, A, REAL))
     "library/exchange",
     "Mean",
     "over pairs of outcomes with equal values, in either order",
-    eq(
-        MU.E(E(nu, fn(r, indicator(eq(Y(r), X(o))) * _F(X(o), r)))),
-        E(nu, fn(r, Pr(mu, X, Y(r)) * _F(Y(r), r))),
-    ),
+    eq(MU.E(E(nu, fn(r, indicator(eq(Y(r), X(o))) * _F(X(o), r)))), E(nu, fn(r, Pr(mu, X, Y(r)) * _F(Y(r), r)))),
 )
 def exchange(P: Argument) -> None:
     same = indicator(eq(Y(r), X(o)))

@@ -145,13 +145,7 @@ def information_as_divergence(P: Argument) -> None:
     P.show(eq(I(mu, X, Y), KL(mu, pairing(X, Y), fn(_value, _apart_law))), unfold=[I, Pr, joint])
 
 
-@ENTRIES.state(
-    "library/information-nonnegative",
-    "Information",
-    "it is nonnegative",
-    ZERO <= I(mu, X, Y),
-    [dist(mu)],
-)
+@ENTRIES.state("library/information-nonnegative", "Information", "it is nonnegative", ZERO <= I(mu, X, Y), [dist(mu)])
 def information_nonnegative(P: Argument) -> None:
     finite = P.apply(divergence_nonnegative(mu=mu, nu=independent(mu, mu), X=pairing(X, Y), Y=APART), by=product_law)
     P.show(ZERO <= I(mu, X, Y), by=[finite, information_as_divergence])

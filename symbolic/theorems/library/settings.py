@@ -58,11 +58,7 @@ def joint_marginal(P: Argument) -> None:
 
 
 @ENTRIES.state(
-    "library/joint-distribution",
-    "Two draws",
-    "their weight is a distribution",
-    dist(_joint),
-    [dist(mu), _rows],
+    "library/joint-distribution", "Two draws", "their weight is a distribution", dist(_joint), [dist(mu), _rows]
 )
 def joint_distribution(P: Argument) -> None:
     signs = P.calc(0).le(mu(fst(_two)) * K(fst(_two), snd(_two))).eq(_joint(_two), unfold=joint)
@@ -92,13 +88,7 @@ def product_distribution(P: Argument) -> None:
     P.show(dist(_product), by=[signs, mass], unfold=dist)
 
 
-@ENTRIES.state(
-    "library/iid-distribution",
-    "Sample",
-    "its weight is a distribution",
-    dist(fn(s, iid(p, s))),
-    [dist(p)],
-)
+@ENTRIES.state("library/iid-distribution", "Sample", "its weight is a distribution", dist(fn(s, iid(p, s))), [dist(p)])
 def iid_distribution(P: Argument) -> None:
     P.show(P.claim.conclusion, unfold=iid)
 
@@ -112,22 +102,14 @@ def coin_distribution(P: Argument) -> None:
 
 
 @ENTRIES.state(
-    "library/standard-distribution",
-    "Standard setting",
-    "its weight is a distribution",
-    dist(STANDARD.weight),
-    LAWS,
+    "library/standard-distribution", "Standard setting", "its weight is a distribution", dist(STANDARD.weight), LAWS
 )
 def standard_distribution(P: Argument) -> None:
     P.show(P.claim.conclusion, unfold="standard")
 
 
 @ENTRIES.state(
-    "library/supersample-distribution",
-    "Supersample",
-    "its weight is a distribution",
-    dist(SUPERSAMPLE.weight),
-    LAWS,
+    "library/supersample-distribution", "Supersample", "its weight is a distribution", dist(SUPERSAMPLE.weight), LAWS
 )
 def supersample_distribution(P: Argument) -> None:
     P.show(P.claim.conclusion, unfold="supersample")

@@ -156,8 +156,7 @@ def never_half(P: Argument) -> None:
     with P.assuming(eq(s(i), s(k))) as h:
         once = P.show(implies(distinct(s), implies(eq(s(i), s(k)), eq(i, k))), unfold=distinct)
         P.show(
-            eq(indicator(distinct(s)), 1 - indicator(eq(s(i), s(k)))),
-            by=[h, P.show(negation(distinct(s)), by=once)],
+            eq(indicator(distinct(s)), 1 - indicator(eq(s(i), s(k)))), by=[h, P.show(negation(distinct(s)), by=once)]
         )
     with P.assuming(differs(s(i), s(k))) as h:
         P.show(eq(indicator(distinct(s)), 1 - indicator(eq(s(i), s(k)))), by=[h, P.show(distinct(s))])

@@ -100,9 +100,7 @@ ENTRIES.abbreviate(
 
 redrawn = var("fresh", SAMPLE)
 given_the_rest = Definition(
-    "P_W_given_rest",
-    (p, Q, u, s),
-    fn(w, total(redrawn, iid(p, redrawn) * Q(fn(i, choose(u(i), redrawn(i), s(i))), w))),
+    "P_W_given_rest", (p, Q, u, s), fn(w, total(redrawn, iid(p, redrawn) * Q(fn(i, choose(u(i), redrawn(i), s(i))), w)))
 )
 ENTRIES.explain(given_the_rest, "The law of W given that the examples outside u are those of s.")
 
