@@ -164,6 +164,7 @@ def summed(P: Argument) -> None:
     """
     for all table c in N -> N -> Real
     given setting standard
+    given forall w in H: forall z in Z: 0 <= loss(w, z) <= 1
     given forall i in N: forall k in N: i != k => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))
         *(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))) <= c[i, k]
     E((R - r_S)^2) <= 5/(2*n) + 2/n^2*pairs(c[i, k], i, k)
@@ -182,6 +183,7 @@ def summed_sharply(P: Argument) -> None:
     """
     for all table c in N -> N -> Real
     given setting standard
+    given forall w in H: forall z in Z: 0 <= loss(w, z) <= 1
     given forall i in N: forall k in N: i != k => E~((loss(W, T[i, J[i]]) - loss(W, T[i, not J[i]]))
         *(loss(W, T[k, J[k]]) - loss(W, T[k, not J[k]]))) <= c[i, k]
     E((R - r_S)^2) <= 1/n + 1/n^2*pairs(c[i, k], i, k)
