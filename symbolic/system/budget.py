@@ -23,6 +23,8 @@ class _Clock(threading.local):
     cuts = 0
     ticks: int | None = None
     """While it is set, time is counted in calls of `tick`."""
+    latest = math.inf
+    """The time limit around counted work, which still ends it."""
 
 
 _CLOCK = _Clock()
@@ -42,7 +44,8 @@ def tick() -> None:
 
 def overdue() -> bool:
     """For a solver that asks whether to stop. Its own time limit would be of elapsed time."""
-    return _CLOCK.deadline < math.inf and _now() > _CLOCK.deadline
+    late = _CLOCK.latest < math.inf and clock.now() > _CLOCK.latest
+    return late or (_CLOCK.deadline < math.inf and _now() > _CLOCK.deadline)
 
 
 def is_timed() -> bool:
@@ -79,9 +82,11 @@ def limited(seconds: float) -> Iterator[None]:
 @contextmanager
 def counted(seconds: float) -> Iterator[None]:
     """Like `limited`, by a clock that counts work, so that every machine finds the same proof."""
-    outer = _CLOCK.deadline, _CLOCK.ticks
+    outer = _CLOCK.deadline, _CLOCK.ticks, _CLOCK.latest
+    if is_timed():
+        _CLOCK.latest = _CLOCK.deadline
     _CLOCK.deadline, _CLOCK.ticks = seconds, 0
     try:
         yield
     finally:
-        _CLOCK.deadline, _CLOCK.ticks = outer
+        _CLOCK.deadline, _CLOCK.ticks, _CLOCK.latest = outer

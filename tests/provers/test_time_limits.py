@@ -29,6 +29,15 @@ def test_only_processor_time_runs_out():
             tick()
 
 
+def test_counted_work_ends_with_the_time_limit_around_it():
+    with limited(100), budget.counted(1):
+        tick()
+        with clock.paused(), pytest.raises(Stuck):
+            clock.advance(100)
+            tick()
+    tick()
+
+
 def test_a_linear_program_stops_by_the_same_clock(monkeypatch):
     rows = [{j: 1.0 + (i * j) % 7 for j in range(12)} for i in range(12)]
     program = [1.0] * 12, [(1.0 + i, 100.0) for i in range(12)], rows, True, {"presolve": "off"}

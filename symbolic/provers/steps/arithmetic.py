@@ -23,7 +23,7 @@ from symbolic.provers.scalar.auto import solve
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.steps.messages import readable
 from symbolic.provers.trimming import trimmed
-from symbolic.system.budget import Stuck, counted
+from symbolic.system.budget import Stuck, counted, tick
 
 SCALAR_SECONDS = 10
 """Only a guard against a search that would not end."""
@@ -110,6 +110,7 @@ class Algebra:
             with counted(SCALAR_SECONDS):
                 theorem = solve(Context().assuming(*premises), spelled(goal, 0))
         except Stuck:
+            tick()  # If the claim's own time is up, the whole step ends.
             return None
         (theorem,) = trimmed([theorem])
         used = [premise for premise in premises if premise in theorem.hypotheses]
