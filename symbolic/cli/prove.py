@@ -63,8 +63,11 @@ def run(arguments: Namespace) -> Status:
         raise Failure(str(error)) from None
 
 
+def _refuse_by(cause: str) -> NoReturn:
+    raise Failure(f"--by: {cause}")
+
+
 def _claim(arguments: Namespace) -> Status:
-    from symbolic.language.proofs import read_uses
     from symbolic.settling.display import in_full
     from symbolic.settling.questions import Question
     from symbolic.settling.runner import answer
@@ -75,12 +78,11 @@ def _claim(arguments: Namespace) -> Status:
             raise Failure(f"--out {out}: for one claim, name a file, such as proof.json")
         outputs.reserve(out, kinds.CERTIFICATE)
     question = Question.of(out.stem if out else "claim", arguments.claim, arguments.given, arguments.integers)
+    if arguments.by:
+        from symbolic.language.proofs import read_uses
 
-    def refuse(cause: str) -> NoReturn:
-        raise Failure(f"--by: {cause}")
-
-    by = tuple(use for text in arguments.by for use in read_uses(text, (), refuse))
-    found = answer(replace(question, by=by), arguments.timeout)
+        question = replace(question, by=tuple(use for text in arguments.by for use in read_uses(text, (), _refuse_by)))
+    found = answer(question, arguments.timeout)
     with saved_first(outputs, {out: found.certificate} if out and found.certificate else {}):
         if found.verdict == "error":
             warn(str(found.message))

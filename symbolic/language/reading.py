@@ -1,13 +1,12 @@
 """Reads claims and terms from the text that users type. docs/language.md is the manual."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.statements import statement
 from symbolic.kernel.types import REAL
 from symbolic.language.lowering.claims import Reading, lower_claim, lower_term
 from symbolic.language.lowering.scopes import Defined, Scope, Space
-from symbolic.language.lowering.setting import opened
 from symbolic.language.statements import is_statement, read_statement
 from symbolic.language.syntax import Unreadable, parse_claim, parse_term
 from symbolic.language.syntax.parsing import within_limits
@@ -28,8 +27,12 @@ def _known(scope: Scope | None) -> dict[str, str]:
     return known
 
 
-def _scope(text: Text, outer: Scope | None) -> Scope:
-    return (outer or Scope()) if text.setting is None else opened(text, outer or Scope())
+def _scope(text: Text, outer: Scope | None, quantities: Callable[[], Scope] = Scope) -> Scope:
+    if text.setting is None:
+        return outer or Scope()
+    from symbolic.language.lowering.setting import opened
+
+    return opened(text, outer or quantities())
 
 
 def read_claim(
@@ -39,10 +42,12 @@ def read_claim(
     *,
     finite: bool = False,
     scope: Scope | None = None,
+    quantities: Callable[[], Scope] = Scope,
 ) -> Claim:
     """Raises `Unreadable` unless the strings have exactly one reading.
 
     `finite` states it for finite spaces only. The claim may also be a whole statement, as the kernel prints it.
+    Without a `scope`, a setting gets its named quantities from `quantities`, so that only such a claim loads them.
     """
     if is_statement(claim):
         if given or integers:
@@ -51,7 +56,7 @@ def read_claim(
             )
         return read_statement(f"given finite\n{claim}" if finite else claim)
     text = parse_claim(claim, given, integers, known=_known(scope))
-    result = lower_claim(text, _scope(text, scope), finite)
+    result = lower_claim(text, _scope(text, scope, quantities), finite)
     with within_limits(text.claim.place.source):
         read_as(result)  # a claim that cannot be echoed is refused here
     return result

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.terms import FALSE, Term, conjunction
@@ -17,11 +18,13 @@ from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters import points as witnesses
 from symbolic.settling.certifying import Offer
-from symbolic.settling.lemmas import ByLemmas
-from symbolic.settling.reading import WITNESSES, Reading
+from symbolic.settling.reading import LIBRARY, WITNESSES, Reading
 from symbolic.settling.shipped import copies
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck, limited, remaining
+
+if TYPE_CHECKING:
+    from symbolic.settling.lemmas import ByLemmas
 
 _SHALLOW, _DEEPEST = 3, DEPTH + 4
 _TRIM_SECONDS = 0.3
@@ -54,16 +57,23 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
     guided = bool(reading.question.by or reading.question.facts)
     if claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables):
         search = Search(claim)
-        steps = [Attempt(_STEPS, 0.3, ByLemmas(reading).proof)] if guided and not claim.random else []
+        steps = [Attempt(_STEPS, 0.3, _by_lemmas(reading).proof)] if guided and not claim.random else []
         return shipped * is_statement(reading.question.claim) + steps + search.attempts(), search.open_parts
     if claim.instance is not None:
         methods = ("derivation", "counterexample", "no-value")
         evaluation = Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))
         return [*shipped * (reading.question.problem is None), evaluation], list
-    lemmas, against = ByLemmas(reading), _on_problems(claim) if reading.of_problems else []
+    lemmas, against = _by_lemmas(reading), _on_problems(claim) if reading.of_problems else []
     steps = [Attempt(_STEPS, 1 if not against else 0.8 if guided else 0.2, lemmas.proof)]
     attempts = [*steps, *shipped, *against] if guided else [*shipped, *against[:1], *steps, *against[1:]]
     return attempts, lemmas.open_parts
+
+
+def _by_lemmas(reading: Reading) -> "ByLemmas":
+    libraries.load(LIBRARY, "symbolic.settling.lemmas")
+    from symbolic.settling.lemmas import ByLemmas
+
+    return ByLemmas(reading)
 
 
 def _on_problems(claim: Claim) -> list[Attempt]:

@@ -1,22 +1,26 @@
 """Claims as typed: one at a time, or a file of them."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from symbolic.language.proofs import Use
 from symbolic.language.statements import is_statement
-from symbolic.learning.problems.problem import Problem
-from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.settling.facts import Fact
 from symbolic.settling.keys import known_key, meant_key
 from symbolic.system.files import read_text
 from symbolic.system.outputs import folded
 from symbolic.system.text import plain, shortened
+
+if TYPE_CHECKING:
+    from symbolic.language.proofs import Use
+    from symbolic.learning.problems.problem import Problem
+    from symbolic.refuters.problems.restrictions import Restrictions
 
 MAX_FILE_BYTES = 50_000_000
 _WINDOW = 1024

@@ -10,11 +10,10 @@ from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.verdicts import Proof
-from symbolic.language.reading import Unreadable, read_as, read_claim
+from symbolic.language.reading import Scope, Unreadable, read_as, read_claim
 from symbolic.language.statements import is_statement
 from symbolic.language.syntax import parse_claim
 from symbolic.language.writer import certificate
-from symbolic.learning.formulas import CATALOGUE, claim_of
 from symbolic.settling import finite_spaces
 from symbolic.settling.questions import Question
 from symbolic.system import libraries
@@ -23,6 +22,7 @@ from symbolic.system.budget import Stuck
 PROBLEMS = "symbolic.settling.problems"
 """For `libraries`. Only a claim about one learning problem loads it."""
 WITNESSES = "symbolic.settling.problem_witnesses"
+LIBRARY = "symbolic.kernel.shipped:library"
 _FINITE = re.compile(r"(?:\A|[;\n])\s*(?:given finite\s*[;\n]|(?:for all )?finite \w)")
 """In a whole statement, the given `finite` or a finite type."""
 
@@ -69,13 +69,24 @@ def read(question: Question) -> Reading:
 
             claim = problems.read(question.claim, question.problem)
             return Reading(question, claim, claim_printer(claim).text(claim.conclusion))
+        if is_statement(question.claim):
+            libraries.load(LIBRARY)
         if question.restrictions:
+            from symbolic.learning.formulas import claim_of
+
             claim = claim_of(question.claim)
         else:
-            claim = read_claim(question.claim, question.given, question.integers, scope=CATALOGUE)
+            claim = read_claim(question.claim, question.given, question.integers, quantities=_catalogue)
         return Reading(question, claim, read_as(claim))
     except (Unreadable, Rejected) as error:
         raise ValueError(str(error)) from None
+
+
+def _catalogue() -> Scope:
+    libraries.load("symbolic.learning.formulas")
+    from symbolic.learning.formulas import CATALOGUE
+
+    return CATALOGUE
 
 
 def hash_of(claim: Claim) -> str:

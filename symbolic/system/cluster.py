@@ -4,14 +4,13 @@ import logging
 import math
 import pickle
 import re
+import secrets
 import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from importlib.metadata import version
 from typing import Any
-from uuid import uuid4
 
 from symbolic.system.children import EngineStopped
 from symbolic.system.packing import pack
@@ -40,6 +39,8 @@ def _entry(wanted: str) -> Callable[..., bytes | str]:
     """What a worker is sent. A closure travels by value, so it runs whichever version the worker has, if any."""
 
     def boundcert(*payload: Any) -> bytes | str:
+        from importlib.metadata import version
+
         try:
             found = version("boundcert")
         except ImportError:
@@ -130,7 +131,7 @@ class Cluster:
     def _submit(self, function: Callable[..., object], *arguments: object) -> Any:
         with self.asking(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(function, *arguments, key=f"boundcert-{uuid4().hex}")
+            return self._client.submit(function, *arguments, key=f"boundcert-{secrets.token_hex(16)}")
 
 
 def _pickled(value: object) -> bytes:

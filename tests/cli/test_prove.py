@@ -158,3 +158,14 @@ def test_a_typed_claim_may_cite_a_theorem_that_ships(run):
     assert (done.status, done.records[0]["verdict"], done.records[0]["scope"]) == (0, "proved", "general")
     missing = run("prove", claim, "--given", "setting standard", "--by", "samplewise/thm-V.9")
     assert missing.status == 2 and "--by: no earlier claim or lemma" in missing.err
+
+
+def test_a_claim_about_numbers_loads_only_what_it_needs():
+    code = "import sys; from symbolic.cli import main; main(); print(*sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", code, "prove", "x^2 >= 0"], capture_output=True, text=True, check=True, timeout=300
+    )
+    loaded = set(done.stdout.split())
+    assert {"proved", "symbolic.settling.runner"} <= loaded
+    heavy = ("language.typeset", "learning.problems", "learning.catalogue", "learning.engines", "settling.lemmas")
+    assert not loaded & {"numpy", "sympy", "z3", *(f"symbolic.{name}" for name in heavy)}

@@ -10,6 +10,7 @@ from functools import cache, partial
 
 from symbolic.kernel.printed import ATOM, PRODUCT, SIGNED, Printed, form
 from symbolic.kernel.vocabulary import RESERVED
+from symbolic.language.printed import nodes
 from symbolic.language.typeset.boxes import (
     AT_A_CLAUSE,
     THIN,
@@ -57,13 +58,6 @@ _HEADS = {
 
 class TooDeep(Exception):
     """The formula is to be shown as text."""
-
-
-def nodes(roots: Iterable[Printed]) -> Iterator[Printed]:
-    todo = list(roots)
-    while todo:
-        yield (node := todo.pop())
-        todo += node.parts
 
 
 def _bare(part: Printed) -> Printed:

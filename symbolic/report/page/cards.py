@@ -9,8 +9,8 @@ from symbolic.kernel.shipped import is_shipped
 from symbolic.kernel.statements import Line, lines
 from symbolic.kernel.terms import subterms
 from symbolic.kernel.verdicts import Checked
+from symbolic.language.printed import nodes
 from symbolic.language.typeset import Typesetter, parted
-from symbolic.language.typeset.forms import nodes
 from symbolic.report.page.notation import NO_VALUES, Note, notes
 from symbolic.settling.explaining.definitions import Defined, by_name, definitions
 from symbolic.settling.explaining.sentences import Citation

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from symbolic.kernel.printed import Printed
 from symbolic.kernel.statements import TOTAL
-from symbolic.language.typeset.forms import nodes
+from symbolic.language.printed import nodes
 
 NO_VALUES = TOTAL.removeprefix("where ")
 

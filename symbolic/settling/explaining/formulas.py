@@ -17,7 +17,7 @@ from symbolic.kernel.shipped import library
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.verdicts import Checked
-from symbolic.language.typeset.forms import nodes
+from symbolic.language.printed import nodes
 from symbolic.provers.steps.abbreviations import opened
 from symbolic.settling.explaining.sentences import say, series
 

@@ -30,6 +30,11 @@ def distance(surplus: Sequence[Number], metric: Sequence[Sequence[int]]) -> Valu
 
 def _least_cost(surplus: Sequence[fmpq], metric: Sequence[Sequence[int]]) -> fmpq:
     """By the triangle inequality, mass need only go from a surplus straight to a deficit."""
+    sources = [point for point, mass in enumerate(surplus) if mass > 0]
+    sinks = [point for point, mass in enumerate(surplus) if mass < 0]
+    routes = list(product(sources, sinks))
+    if len(sources) < 2 or len(sinks) < 2:  # There is only one plan, and networkx is slow to load.
+        return sum((min(surplus[source], -surplus[sink]) * metric[source][sink] for source, sink in routes), fmpq(0))
     import networkx
 
     unit = lcm(*(int(mass.q) for mass in surplus))
@@ -37,8 +42,7 @@ def _least_cost(surplus: Sequence[fmpq], metric: Sequence[Sequence[int]]) -> fmp
     graph: networkx.DiGraph[int] = networkx.DiGraph()
     for point, mass in enumerate(supply):
         graph.add_node(point, demand=-mass)
-    for source, sink in product(range(len(supply)), repeat=2):
-        if supply[source] > 0 > supply[sink]:
-            # A capacity left out would be a float.
-            graph.add_edge(source, sink, weight=metric[source][sink], capacity=supply[source])
-    return fmpq(networkx.network_simplex(graph)[0], unit) if graph.edges else fmpq(0)
+    for source, sink in routes:
+        # A capacity left out would be a float.
+        graph.add_edge(source, sink, weight=metric[source][sink], capacity=supply[source])
+    return fmpq(networkx.network_simplex(graph)[0], unit)
