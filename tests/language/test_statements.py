@@ -44,6 +44,18 @@ def test_what_a_typed_claim_was_read_as_can_be_typed():
         assert is_statement(read_as(claim)) and same_claim(read_claim(read_as(claim)), claim), case["id"]
 
 
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [
+        ("E(X | Y = y) <= Var(X | abs(X) > 1)", []),
+        ("E(G | A) = 0", ["random vector G", "event A"]),
+        ("I(W; Z[1] | Z[2..n]) >= I(W; Z[1])", ["setting standard"]),
+    ],
+)
+def test_a_conditioned_claim_reads_back(text, given):
+    assert reads_back(read_claim(text, given))
+
+
 @pytest.mark.parametrize("draw", [drawn_claims.about_numbers, drawn_claims.about_learning, drawn_claims.about_large])
 def test_random_claims_read_back(draw):
     for seed in range(60):

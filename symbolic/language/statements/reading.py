@@ -290,6 +290,6 @@ class _Statement:
         """A line that explains notation has no say in the claim, so it must not say anything else."""
         printed = [*map(_in_any_order, statement(claim).split("\n"))]
         for line in self.explaining:
-            if line not in printed and not (self.like and _as_released(line)):
+            if _in_any_order(line) not in printed and not (self.like and _as_released(line)):
                 raise Unreadable(f"`{line[:60]}` is not what this notation means here; leave the line out")
         return claim

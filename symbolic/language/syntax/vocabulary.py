@@ -60,7 +60,7 @@ FUNCTIONS = {*ARITY, *RANDOM, "min", "max", "large"}
 ONLY_CALLED = ("h", "kl", "large", *RANDOM)
 """Functions before a parenthesis, and names elsewhere."""
 MEANS = ("E", "Var", "Cov", "Pr")
-CONDITIONAL = (*MEANS, "H", "I", "law", "indep", "iid")
+CONDITIONAL = (*MEANS, "H", "I", "law", "indep", "iid", "integrable")
 """A bar in their brackets may mean "given"."""
 DIVERGENCES = ("kl", "KL", "chi2", "renyi", "TV", "hellinger2")
 LAWS = ("law", "product", "Bernoulli", "Normal", "Rademacher")

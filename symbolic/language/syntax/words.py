@@ -69,7 +69,7 @@ class Words(Things):
             drawn += Binder(draw.parts[0]).names
         if binders and _has_limits(word, parts):
             done |= {limit.start: self.number(limit) for limit in parts[4::2]}
-        bars = [part.start for part in parts if part.kind == "SEPARATOR" and word in MEANS]
+        bars = [part.start for part in parts if part.kind == "SEPARATOR" and word in (*MEANS, "integrable")]
         listing = 0 if word in (*RANDOM, "law") and not binders else min(bars, default=len(self.source.text))
 
         def read(part: Node) -> Phrase:
