@@ -1,6 +1,7 @@
 """Arithmetic, as it is written: nothing is simplified, so every domain condition stays."""
 
 import re
+from collections import defaultdict
 from itertools import pairwise
 
 from flint import fmpq, fmpz
@@ -12,18 +13,33 @@ from symbolic.language.syntax.dots import Run
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.products import check_neighbours, doubtful_names, flattened, grouped, is_function
-from symbolic.language.syntax.shapes import bracket, is_subscript, items, mentions, starts_with_bracket, unbraced
+from symbolic.language.syntax.shapes import (
+    bracket,
+    is_subscript,
+    items,
+    leading,
+    mentions,
+    starts_with_bracket,
+    unbraced,
+)
 from symbolic.language.syntax.source import Place, Source, two_ways
 from symbolic.language.syntax.tokens import SEPARATORS
 from symbolic.language.syntax.usage import Usage, unknown_function
 from symbolic.language.syntax.vocabulary import ARITY, CONSTANTS
 
 
+def outside(name: str) -> str:
+    return (
+        f"{name} is outside the sum, mean or supremum here, which ends at the next `+` or `-`; "
+        f"put the whole term in brackets, or rename {name}"
+    )
+
+
 class Expressions(Calls):
     def __init__(self, source: Source, context: Context, usage: Usage) -> None:
         super().__init__(source, context, usage)
-        self.signed: set[str] = set()
-        """The variables of signs such as a sum's, whose reach is not marked by brackets."""
+        self.signed: dict[int, set[str]] = defaultdict(set)
+        """The variables of signs such as a sum's, whose reach is not marked by brackets, by where it ends."""
 
     def _number(self, node: Node) -> Phrase:
         digits, _, exponent = node.value.partition("e")
@@ -52,7 +68,17 @@ class Expressions(Calls):
         signs = ["+", *(sign.value for sign in node.parts[1::2])]
         for sign, part in zip(signs, node.parts[::2], strict=True):
             self._check_braces(part, ("sum",) if sign == "-" else ())
-        return self._folded(node, self.undotted(node.parts[::2], signs, "+", self.number), "sum")
+        whole = self._folded(node, self.undotted(node.parts[::2], signs, "+", self.number), "sum")
+        self._check_later_terms(node)
+        return whole
+
+    def _check_later_terms(self, node: Node) -> None:
+        """In `\\sum_i a_i - b_i` the last name is hardly meant as one number. It is in a claim about numbers alone."""
+        for term in node.parts[:-1:2] if self.usage.found.typed else ():
+            for index in sorted(self.signed.get(term.end, ())):
+                for name, use in self.free.items():
+                    if term.end <= use.start < node.end and index in use.indices and not self.context.kind(name):
+                        self.defer(use, outside(index))
 
     def _product(self, node: Node) -> Phrase:
         return self._grouped(node._replace(parts=grouped(self.source, flattened(node))))
@@ -68,7 +94,8 @@ class Expressions(Calls):
                 self._check_after_mean(left, pieces[k + 1 :])
             if not {left.kind, right.kind} & {"TIMES", "SIGN", "DOTS"}:
                 check_neighbours(self.source, pieces[:k], left, right)
-                for name in [] if self._is_quantity(right) else doubtful_names(self.source, left, right):
+                factor = self._is_quantity(right) or bracket(leading(right)) == "<"
+                for name in [] if factor else doubtful_names(self.source, left, right):
                     self._doubt(name, left, right)
         factors, ops, negations = [], [], {}
         op, signs = "*", 0
@@ -98,6 +125,8 @@ class Expressions(Calls):
         place = Place(self.source, left.start, right.end)
         if self.context.kind(name.value, name.stem).endswith("function") and starts_with_bracket(right):
             place.refuse(f"type the arguments in round brackets straight after the function, as in `{name.value}(x)^2`")
+        if self.context.kind(name.value, name.stem) == "distribution" and starts_with_bracket(right):
+            place.refuse(f"{name.value} is a law; type `Pr(C, x ~ {name.value})` for a probability")
         if bracket(right) and items(right)[1:] and items(right)[1].kind != "OVER":
             place.refuse(unknown_function(name.value))
         found = application(self.source, name, left, right) if starts_with_bracket(right) else None
@@ -281,9 +310,9 @@ class Expressions(Calls):
         word = big.parts[0].value
         self._check_braces(body.parts[0], ("sum",))
         if word == "E":
-            self.signed.update(part.parts[0].value for part in self.below(big) if part.kind == "law")
+            self.signed[node.end].update(part.parts[0].value for part in self.below(big) if part.kind == "law")
             return self.function(node, big, [body])
-        self.signed.update(map(self.variable, self.bound_by(node)))
+        self.signed[node.end].update(map(self.variable, self.bound_by(node)))
         if word != "sum":
             self._check_tail(node)
         return self.over(node)

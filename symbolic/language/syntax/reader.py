@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from flint import fmpq
@@ -19,7 +20,7 @@ from symbolic.language.syntax.shapes import as_call, bracket, items, leaves, spe
 from symbolic.language.syntax.source import MAX_PARTS, Place, Source
 from symbolic.language.syntax.tokens import SEPARATORS, Scanner
 from symbolic.language.syntax.usage import Usage
-from symbolic.language.syntax.vocabulary import CONSTANTS, LETTER_NAMES, PREDICATES, TOKENS, UPRIGHT
+from symbolic.language.syntax.vocabulary import CONSTANTS, LETTER_NAMES, MEANS, PREDICATES, TOKENS, UPRIGHT
 
 _LABEL = re.compile(r"[A-Za-z]{2,}")
 RENAME = "a variable cannot be called true or false, or be over 64 characters; rename it"
@@ -200,7 +201,7 @@ class Reader:
             self.usage.alone.add(name)
             if node.start not in self.sides:
                 self.usage.computed.add(name)
-        if "h" in self.opened:
+        if "h" in takewhile(lambda word: word not in MEANS, reversed(self.opened)):
             self.usage.entropy_of.setdefault(name, self.place(node))
         else:
             self.usage.outside_entropy.add(name)

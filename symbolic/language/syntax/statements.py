@@ -1,9 +1,10 @@
 """One whole string: the conclusion, a given, or a term."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from symbolic.language.syntax.calls import arguments
-from symbolic.language.syntax.expressions import Expressions
+from symbolic.language.syntax.expressions import Expressions, outside
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.shapes import as_call, unbraced
@@ -27,9 +28,8 @@ class Statements(Expressions):
         return first
 
     def _checked(self, phrase: Phrase) -> Formula:
-        for name in sorted(self.signed & set(self.free)):
-            cause = f"the index {name} is outside the sum here; put the whole term in brackets, or rename the index"
-            self.refuse(self.free[name], cause)
+        for name in sorted(set(self.free).intersection(chain(*self.signed.values()))):
+            self.refuse(self.free[name], outside(name))
         used, self.used = self.used, set()
         return Formula(phrase, used)
 

@@ -43,7 +43,8 @@ def unknown_function(name: str) -> str:
     return (
         f"{name} is not a known function, and stands nowhere alone as a number; "
         + "".join(f"the nearest is `{word}`; " for word in nearest)
-        + f"type `*` for a product, or the given `function {name}` (the functions of numbers are {KNOWN})"
+        + f"type `*` for a product, or the given `function {name}` or `real {name}` "
+        + f"(the functions of numbers are {KNOWN})"
     )
 
 

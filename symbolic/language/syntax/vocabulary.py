@@ -206,7 +206,9 @@ ADVICE = _each(
         r"\mathbb \mathcal \mathscr \mathfrak": (
             "type a plain letter for a number, also for the size of a set, or declare this, as in `distribution P`"
         ),
-        r"∫ ∂ ∇ \int \partial \nabla \lim": "a claim has no calculus; type the closed form",
+        r"∫ \int": "a claim has no calculus; type the closed form, or `E(f(x), x ~ P)` for an integral against a law",
+        r"∇ \nabla": "a claim has no calculus; type a name for the gradient, with the given `vector function g`",
+        r"∂ \partial \lim": "a claim has no calculus; type the closed form",
         "//": "type `floor(a/b)`",
     }
 )
