@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from symbolic.kernel import terms
@@ -13,15 +14,18 @@ from symbolic.kernel.terms import Term
 from symbolic.language.lowering.claims import lowered
 from symbolic.language.statements import is_statement, scope_of
 from symbolic.language.statements.lines import outside_brackets, split
-from symbolic.language.syntax import parse_claim, parse_term
+from symbolic.language.syntax import Unreadable, parse_claim, parse_term
+from symbolic.language.syntax.phrases import RELATIONS, Phrase
+from symbolic.language.syntax.vocabulary import TOKENS
 from symbolic.system.text import shortened, suggestion
 
 MAX_PROOF_BYTES, MAX_CLAIMS = 1_000_000, 500
 _LABEL = r"[A-Za-z][\w./-]{0,99}"
 _LABELLED = re.compile(rf"({_LABEL}):(?:\s+|$)(.*)")
-_RELATION = r"<=(?!>)|>=|(?<![<>!=:])=(?![>=])|(?<![<-])<(?![<=])|(?<![=>-])>(?!=)|≤|≥"
-_SIGNS = {"≤": "<=", "≥": ">="}
-_UNFINISHED = r"(?:[-+*/^,;:=<>≤≥]|\b(?:and|or|not))$"
+_TYPESET = r"[≤≥⩽⩾]|\\[lg](?:e|eq|eqslant|t)(?![A-Za-z])"
+_RELATION = rf"<=(?!>)|>=|(?<![<>!=:])=(?![>=])|(?<![<-])<(?![<=])|(?<![=>-])>(?!=)|{_TYPESET}"
+_UNFINISHED = rf"(?:[-+*/^,;:=<>]|{_TYPESET}|\b(?:and|or|not))$"
+_NO_CHAIN = "a chain goes on only from a relation; type this as a whole claim"
 _USE = re.compile(rf"({_LABEL})(?:\s*\((.*)\))?")
 _ARGUMENT = re.compile(r"(\w+)\s*=\s*(\S.*)")
 _QUANTIFIERS = re.compile(r"(?:\s*(?:forall|∀|\\forall)[^:]*:)*")
@@ -49,14 +53,24 @@ class _Line(NamedTuple):
     indented: bool
 
 
+def _is_unfinished(text: str) -> bool:
+    return sum(map(text.count, "([{")) > sum(map(text.count, ")]}")) or bool(re.search(_UNFINISHED, text))
+
+
 def _goes_on(before: str, line: str) -> bool:
     """Whether an indented line is more of the line before it. One that starts with a relation may be a link."""
-    if sum(map(before.count, "([{")) > sum(map(before.count, ")]}")) or re.search(_UNFINISHED, before):
+    if _is_unfinished(before):
         return True
     if re.match(_RELATION, line):
         return before.split()[0] == "given"
     both = all(split(_RELATION, text)[1:] for text in (before, line))
     return bool(re.match(r"=>|<=>|(and|or)\b" if both else r"=>|<=>|(and|or)\b|[-+*/^,]", line))
+
+
+def _may_be_a_link(before: _Line, line: str) -> bool:
+    """Whether a line after a claim's own given could go on from either."""
+    whole = before.text.split()[0] == "given" and not _is_unfinished(before.text)
+    return before.indented and whole and bool(re.match(_RELATION, line))
 
 
 def _lines(text: str, file: str) -> list[_Line]:
@@ -65,6 +79,9 @@ def _lines(text: str, file: str) -> list[_Line]:
     for number, raw in enumerate(text.splitlines(), 1):
         if line := re.sub(r"(^|\s)#.*", "", raw).strip():
             indented, is_clause = bool(found) and raw[0].isspace(), line.split()[0] in ("given", "by")
+            if indented and _may_be_a_link(found[-1], line):
+                cause = "keep the given on one line, or type it after the last link of the chain"
+                raise ValueError(f"{file}:{number}: this may go on from the given or from the claim; {cause}")
             if indented and not is_clause and _goes_on(found[-1].text, line):
                 found[-1] = found[-1]._replace(text=f"{found[-1].text} {line}")
             elif indented and not is_clause and not re.match(_RELATION, line):
@@ -112,18 +129,51 @@ def read_proof(text: str, file: str) -> list[Step]:
             refuse(f"the limit is {MAX_CLAIMS} claims; split the proof")
     if not chains:
         raise ValueError(f"{file}: it holds no claim; type one a line")
-    return [step for links in chains for step in (_whole(links, refuse) if links[1:] else links)]
+    return [step for links in chains for step in (_joined(_whole(links, refuse), file) if links[1:] else links)]
 
 
 def _whole(links: Sequence[Step], refuse: Callable[[str], NoReturn]) -> list[Step]:
     """The links of a chain, and then the relation between its ends, which has its label."""
     parts = [_sides(link.claim, refuse) for link in links]
-    signs = {sign for _, _, relations in parts for sign in relations} - {"="}
+    signs = {TOKENS[sign][1]: sign for _, _, relations in parts for sign in relations if sign != "="}
     if len({sign[0] for sign in signs}) > 1:
         refuse("this chain goes both up and down; end it, and type this as a claim of its own")
     named = [replace(link, id=f"{link.id}/link-{k}") for k, link in enumerate(links, 1)]
-    claim = f"{parts[0][0]}{parts[0][1][0]} {min(signs, key=len, default='=')} {parts[-1][1][-1]}"
+    claim = f"{parts[0][0]}{parts[0][1][0]} {signs[min(signs, key=len)] if signs else '='} {parts[-1][1][-1]}"
     return [*named, replace(links[0], claim=claim, by=tuple(Use(link.id) for link in named))]
+
+
+def _ends(step: Step, file: str) -> tuple[Phrase, Phrase]:
+    """The first side and the last, as they are read."""
+    phrase = parse_claim(step.claim, step.given).claim
+    while phrase.op == "forall":
+        phrase = phrase.parts[1].parts[1] if phrase.parts[1].op == "=>" else phrase.parts[1]
+    relations = phrase.parts if phrase.op == "and" else [phrase]
+    chained = all(x.op in RELATIONS and x.op != "!=" for x in relations)
+    if not chained or any(x.parts[1] != y.parts[0] for x, y in pairwise(relations)):
+        raise ValueError(f"{file}:{step.line}: {_NO_CHAIN}")
+    return relations[0].parts[0], relations[-1].parts[1]
+
+
+def _shape(side: Phrase) -> list[object]:
+    """A variable that the text binds without naming it gets primes until it is new, so these do not count."""
+    return [(part.op, str(part.value).rstrip("'"), part.marks, len(part.parts)) for part in side.walk()]
+
+
+def _joined(steps: list[Step], file: str) -> list[Step]:
+    """A side stands in two claims of a chain. What is beside it bears on its reading, which must not differ."""
+    try:
+        *links, (first, last) = (_ends(step, file) for step in steps)
+    except Unreadable:
+        return steps  # that claim is refused when its turn comes, and the others still run
+    ends = [first, *(side for link in links for side in link), last]
+    for step, one, other in zip([steps[0], *steps[1:-1], steps[-2]], ends[::2], ends[1::2], strict=True):
+        if _shape(one) != _shape(other):
+            raise ValueError(
+                f"{file}:{step.line}: `{one.typed}` would be read in two ways in this chain; "
+                "type all its lines in one notation, or `*` in each product and each index as in `a[1]`"
+            )
+    return steps
 
 
 def read_uses(text: str, earlier: Sequence[str], refuse: Callable[[str], NoReturn]) -> list[Use]:
@@ -147,12 +197,9 @@ def _sides(claim: str, refuse: Callable[[str], NoReturn]) -> tuple[str, list[str
     """The quantifiers of a link, its sides, and the relations between those."""
     start = found[0] if (found := _QUANTIFIERS.match(claim)) else ""
     rest = claim[len(start) :]
-    sides, signs = split(_RELATION, rest), [_SIGNS.get(sign[0], sign[0]) for sign in outside_brackets(_RELATION, rest)]
-    if (
-        not signs
-        or split(r"=>|[⇒≠~,:\\{}$]|!=|<<|\b(?:and|or|not|surely|for|if|in|when|where|with|forall|exists)\b", rest)[1:]
-    ):
-        refuse("a chain goes on only from a relation in plain text; type this as a whole claim")
+    sides, signs = split(_RELATION, rest), [sign[0] for sign in outside_brackets(_RELATION, rest)]
+    if not signs or split(r"=>|[⇒$]|\b(?:and|or|not|surely|for|if|in|when|where|with|forall|exists)\b", rest)[1:]:
+        refuse(_NO_CHAIN)
     return f"{start} ".lstrip(), [side.strip() for side in sides], signs
 
 

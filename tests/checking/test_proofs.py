@@ -81,6 +81,18 @@ def test_a_given_that_is_broken_at_a_relation_is_no_link():
     assert [(step.claim, step.given) for step in steps] == [("x < y", ()), ("y^2 <= y", ("0 <= y <= 1",))]
 
 
+def test_a_chain_may_be_typeset(tmp_path):
+    lines = ["given x > 0", r"top: \log(1 + xy^2) \leq xy^2", r"  = \frac{2xy^2}{2}", r"  \lt xy^2 + \sqrt{x}"]
+    rows = checked(tmp_path, "\n".join(lines))
+    assert [row["verdict"] for row in rows.values()] == ["proved"] * 4
+    assert rows["top"]["read_as"].endswith("log(1 + x*y^2) < x*y^2 + sqrt(x)")
+
+
+def test_a_side_that_binds_a_variable_of_its_own_is_the_same_in_both_links():
+    lines = ["given function f; distribution P", r"0 \le \mathbb{E}_P[f]", r"  \le \mathbb{E}_{x \sim P}[f(x)^2]"]
+    assert len(read_proof("\n".join(lines), "f")) == 3
+
+
 def test_a_chain_is_its_links_and_the_relation_between_its_ends():
     text = "given x > 0  # a comment\nfirst: forall t: a\n  = b +\n  c\n  by library/hoeffding(a = max(1, 2))\n  < d\n"
     steps = read_proof(text + "  given y > 0; z > 0\n", "f")
@@ -108,6 +120,12 @@ def test_a_chain_is_its_links_and_the_relation_between_its_ends():
         ("given a >= 1\n  b >= 1\na >= b", "f:2: it is not clear whether this goes on"),
         ("given a >= 1\n  -b >= 1\na >= b", "f:2: it is not clear whether this goes on"),
         ("x - 1 <= x for x < 0\n  <= 0", "only from a relation"),
+        ("x < y, \\forall x\n  < z", "only from a relation"),
+        ("x < y \\land z < 2\n  < c", "only from a relation"),
+        ("x < y != 2\n  < z", "only from a relation"),
+        ("xy ≤ (x² + y²)/2\n  <= c", "f:1: `xy` would be read in two ways in this chain"),
+        ("\\sum_{i=1}^n a_i \\le n a_1\n  \\le c", "f:2: .* would be read in two ways in this chain"),
+        ("x < y\n  given y > 0\n  < z", "f:3: this may go on from the given or from the claim"),
         ("x < y\n  by", "after `by`"),
         ("x < y\n" * 501, "the limit is 500"),
     ],
