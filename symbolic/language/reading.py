@@ -40,13 +40,12 @@ def read_claim(
     given: Sequence[str] = (),
     integers: Sequence[str] = (),
     *,
-    finite: bool = False,
     scope: Scope | None = None,
     quantities: Callable[[], Scope] = Scope,
 ) -> Claim:
     """Raises `Unreadable` unless the strings have exactly one reading.
 
-    `finite` states it for finite spaces only. The claim may also be a whole statement, as the kernel prints it.
+    The claim may also be a whole statement, as the kernel prints it.
     Without a `scope`, a setting gets its named quantities from `quantities`, so that only such a claim loads them.
     """
     if is_statement(claim):
@@ -54,9 +53,9 @@ def read_claim(
             raise Unreadable(
                 "claim: a whole statement has all its givens; type each on a line that starts with `given`"
             )
-        return read_statement(f"given finite\n{claim}" if finite else claim)
+        return read_statement(claim)
     text = parse_claim(claim, given, integers, known=_known(scope))
-    result = lower_claim(text, _scope(text, scope, quantities), finite)
+    result = lower_claim(text, _scope(text, scope, quantities))
     with within_limits(text.claim.place.source):
         read_as(result)  # a claim that cannot be echoed is refused here
     return result

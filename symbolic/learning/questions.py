@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import count
 
 from symbolic.kernel.claims import Claim, Instance
+from symbolic.kernel.notation import is_indicator
 from symbolic.kernel.terms import (
     ONE,
     TRUE,
-    ZERO,
     Term,
     conjunction,
     conjuncts,
@@ -145,7 +145,7 @@ def _at_each_outcome(formula: Term) -> Term:
     mean = formula.args[0] if formula.op == "=" and formula.args[1] is ONE else formula
     if mean.op == "def" and mean.args[:1] == (SUPERSAMPLE.weight,) and len(mean.args) == 2:
         body = mean.args[1](SUPERSAMPLE.outcome)
-        if body.op == "if" and body.args[1:] == (ONE, ZERO) and mean is SUPERSAMPLE.Pr(body.args[0]):
+        if is_indicator(body) and mean is SUPERSAMPLE.Pr(body.args[0]):
             return body.args[0]
     return formula
 

@@ -6,7 +6,8 @@ No finite space carries a Gaussian or an endless family of independent coins, an
 from dataclasses import replace
 
 from symbolic.kernel.claims import Claim
-from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, subterms
+from symbolic.kernel.notation import is_indicator
+from symbolic.kernel.terms import ONE, TRUE, Term, subterms
 
 _NORMAL = ("normal_law", "vector_normal_law")
 _AMONG, _ALL = (tuple(f"finite_{word}_{reach}" for word in ("indep", "iid")) for reach in ("among", "all"))
@@ -63,7 +64,7 @@ def _is_strict(formula: Term, holds: bool = True) -> bool:
         return _is_strict(args[-1])
     if word == "=" and args[1] is ONE and _word(args[0]) == "E" and args[0].args[1].op == "fn":
         body = args[0].args[1].args[0]  # of `Pr(C) = 1`
-        return body.op == "if" and body.args[1:] == (ONE, ZERO) and _is_strict(body.args[0])
+        return is_indicator(body) and _is_strict(body.args[0])
     return (
         word == "="
         and args[0].type == formula.type

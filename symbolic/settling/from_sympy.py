@@ -1,6 +1,6 @@
 """SymPy relations as the text of a claim. It walks the tree: SymPy's printers and parsers play no part.
 
-`provers/sympy_bridge.py` makes proposals, which may differ from their source at the edges. A claim may not.
+`numerics/sympy_bridge.py` makes proposals, which may differ from their source at the edges. A claim may not.
 """
 
 from collections.abc import Iterable, Iterator

@@ -14,7 +14,7 @@ from symbolic.system.confinement import Job
 from symbolic.system.confinement import Send as Send
 from symbolic.system.messages import EngineStopped as EngineStopped
 from symbolic.system.messages import Message, tell
-from symbolic.system.scheduler import readable as readable
+from symbolic.system.scheduler import readable
 
 _T = TypeVar("_T")
 DEFAULT_MEMORY = 2**30

@@ -5,8 +5,9 @@ import time
 
 from distributed import get_worker
 
-from symbolic.system.children import LONGEST_SECONDS, Child, EngineStopped, readable
+from symbolic.system.children import LONGEST_SECONDS, Child, EngineStopped
 from symbolic.system.packing import Shared
+from symbolic.system.scheduler import readable
 from symbolic.system.starting import Interpreters
 
 _WATCH_SECONDS = 0.2

@@ -86,10 +86,8 @@ def test_a_claim_is_finite_only_where_it_must_be(line, finite):
     assert is_finite(read(line)) == finite
 
 
-def test_finite_as_an_option_changes_only_the_spaces():
-    assert read("E(X^2) >= 0", finite=True) == read("E(X^2) >= 0 ;; finite")
-    assert not read("E(X)*sum(k, k, 1, n) >= 0", finite=True).integers
-    assert read("x^2 >= 0", finite=True) == read("x^2 >= 0")
+def test_finite_changes_nothing_in_a_claim_about_numbers():
+    assert read("x^2 >= 0 ;; finite") == read("x^2 >= 0")
 
 
 def test_only_a_claim_with_a_new_form_states_its_definedness():

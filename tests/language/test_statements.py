@@ -13,6 +13,7 @@ from symbolic.kernel.statements import statement
 from symbolic.language.reading import Unreadable, read_as, read_claim
 from symbolic.language.sameness import same_claim
 from symbolic.language.statements import is_statement, read_statement
+from symbolic.language.statements.reading import reading
 from tests.kernel import drawn_claims
 
 TESTS = Path(__file__).parents[1]
@@ -67,7 +68,7 @@ def test_random_claims_read_back(draw):
 @pytest.mark.parametrize("record", records("released/0.1.0/statements.jsonl"), ids=lambda record: record["id"])
 def test_a_statement_that_an_earlier_release_printed_still_names_its_claim(record):
     claim = certificate.read_claim(record["claim"])[0]
-    assert same_claim(read_statement(record["statement"], like=claim), claim)
+    assert same_claim(reading(record["statement"], like=claim)[0], claim)
 
 
 THEOREM = statement(stored(SHIPPED / "samplewise/thm-V.1.json"))

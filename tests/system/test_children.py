@@ -10,6 +10,7 @@ import pytest
 
 from symbolic.system import children, clock, libraries, starting, usage
 from symbolic.system.children import Child, EngineStopped, OutOfMemory, OutOfTime, run
+from symbolic.system.scheduler import readable
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 
@@ -97,7 +98,7 @@ def test_a_child_that_is_kept_from_the_processor_still_answers(method):
         pid = next(child.messages())
         while ") T " not in Path(f"/proc/{pid}/stat").read_text():
             time.sleep(0.01)
-        assert not children.readable([child], time.monotonic() + 0.5)
+        assert not readable([child], time.monotonic() + 0.5)
         os.kill(pid, signal.SIGCONT)
         assert child.wait() == "answer"
 

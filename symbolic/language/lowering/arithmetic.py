@@ -2,8 +2,9 @@
 
 from symbolic.kernel.terms import ONE, Term, make, num
 from symbolic.kernel.types import REAL
+from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.lowering.core import Lowering
-from symbolic.language.lowering.inference import VECTOR, points_of
+from symbolic.language.lowering.inference import points_of
 from symbolic.language.syntax.phrases import Phrase
 
 

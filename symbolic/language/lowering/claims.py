@@ -59,7 +59,7 @@ def _passes(survey: Survey, formula: bool, wanted: Type | None = None) -> tuple[
 
 def lowered(phrase: Phrase, scope: Scope, wanted: Type | None = None) -> Term:
     """The term for a phrase by itself, with no regard to what it takes to be finite."""
-    return _passes(Survey(Text(phrase, (), {}, {}, {}), scope, False), False, wanted)[1]
+    return _passes(Survey(Text(phrase, (), {}, {}, {}), scope), False, wanted)[1]
 
 
 def _check_idle_indices(survey: Survey, conclusion: Term, givens: Sequence[Term]) -> None:
@@ -97,9 +97,9 @@ def _bound(survey: Survey) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(var(s.name, Type("Integer") if s.integer and t == REAL else t) for s, t in types))
 
 
-def _reading(text: Text, scope: Scope, finite: bool, formula: bool) -> tuple[Reading, bool]:
+def _reading(text: Text, scope: Scope, formula: bool) -> tuple[Reading, bool]:
     with within_limits(text.claim.place.source):
-        survey = Survey(text, scope, finite)
+        survey = Survey(text, scope)
     lower, term, givens = _passes(survey, formula)
     scalar = survey.scalar and not survey.spatial
     with within_limits(text.claim.place.source):
@@ -127,11 +127,11 @@ def _reading(text: Text, scope: Scope, finite: bool, formula: bool) -> tuple[Rea
 
 
 def lower_term(text: Text, scope: Scope) -> Reading:
-    return _reading(text, scope, False, False)[0]
+    return _reading(text, scope, False)[0]
 
 
-def lower_claim(text: Text, scope: Scope, finite: bool = False) -> Claim:
-    reading, scalar = _reading(text, scope, finite, True)
+def lower_claim(text: Text, scope: Scope) -> Claim:
+    reading, scalar = _reading(text, scope, True)
     large = None if text.large is None else var(text.large.value)
     if text.large is not None and large not in reading.variables:
         text.large.refuse("only a number that is a variable of the claim can be large; type its name")

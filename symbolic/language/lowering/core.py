@@ -22,10 +22,10 @@ from symbolic.kernel.terms import (
     var,
 )
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
-from symbolic.kernel.vocabulary import WORDS
+from symbolic.kernel.vocabulary import VECTOR, WORDS
 from symbolic.language.lowering import evidence
 from symbolic.language.lowering.forms import misfit
-from symbolic.language.lowering.inference import DIM, VECTOR, is_unknown, points_of
+from symbolic.language.lowering.inference import is_unknown, points_of
 from symbolic.language.lowering.scopes import Space, weight_of
 from symbolic.language.lowering.survey import Survey
 from symbolic.language.lowering.symbols import FUNCTIONS, MEASURABLE, Symbol
@@ -105,7 +105,7 @@ class Lowering:
             return term
         wanted = self.types.resolved(wanted)
         if term is ZERO and wanted == VECTOR:
-            return fn(var("#j", DIM), 0)
+            return fn(var("#j", VECTOR.parts[0]), 0)
         if term is ZERO and is_unknown(wanted):
             self.types.prefer_number(wanted)
             return self.cast(term, wanted)

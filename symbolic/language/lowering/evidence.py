@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from symbolic.kernel import measure
 from symbolic.kernel.meaning import expand
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import TRUE, Term, conjuncts, is_whole, opened, subterms
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import integer
@@ -15,12 +16,8 @@ _PARTIAL_WORDS = {"coin_law", "normal_law", "vector_normal_law", "mixed_law", "c
 _PARTIAL_WORDS |= {"vector_quotient", "infimum", "sum_where"}
 
 
-def is_word(term: Term, *names: str) -> bool:
-    return term.op == "def" and term.data.name in names
-
-
 def has_normal(*laws: Term) -> bool:
-    return any(is_word(term, "normal_law", "vector_normal_law") for term in subterms(laws))
+    return any(uses(term, "normal_law", "vector_normal_law") for term in subterms(laws))
 
 
 def is_integer(term: Term, known: Callable[[Term], bool]) -> bool:
@@ -40,7 +37,7 @@ def has_value(term: Term) -> bool:
         if part.op in ("/", "^"):
             last = part.args[1]
             return not (last.op == "num" and last.data != 0 if part.op == "/" else is_whole(last) and last.data >= 0)
-        return part.op in _PARTIAL or is_word(part, *_PARTIAL_WORDS)
+        return part.op in _PARTIAL or uses(part, *_PARTIAL_WORDS)
 
     return not any(map(partial, subterms([term])))
 

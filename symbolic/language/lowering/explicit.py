@@ -1,14 +1,15 @@
 """The forms that printed statements use for the kernel's own operators and definitions."""
 
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import Term, make, var
+from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.functions import total
 from symbolic.language.lowering import means
 from symbolic.language.lowering.binders import binding
 from symbolic.language.lowering.core import NAMES, Builder, Lowering
-from symbolic.language.lowering.evidence import is_word
 from symbolic.language.lowering.forms import arguments, misused
-from symbolic.language.lowering.inference import VECTOR, described
+from symbolic.language.lowering.inference import described
 from symbolic.language.lowering.names import defined
 from symbolic.language.lowering.scopes import Defined
 from symbolic.language.lowering.symbols import type_of
@@ -57,7 +58,7 @@ def measurable(lower: Lowering, phrase: Phrase) -> Term:
     term = lower.term(*arguments(phrase, 1))
     if lower.space.outcome in term.free or term.type.name != "->":
         return make("measurable", lower.space.function(term))
-    return make("measurable", term.args[1] if is_word(term, "law_of") else term)
+    return make("measurable", term.args[1] if uses(term, "law_of") else term)
 
 
 def in_full(lower: Lowering, phrase: Phrase) -> Term:

@@ -3,7 +3,8 @@
 from typing import NoReturn
 
 from symbolic.kernel.types import BOOL, REAL, Type
-from symbolic.language.lowering.inference import VECTOR, described, points_of
+from symbolic.kernel.vocabulary import VECTOR
+from symbolic.language.lowering.inference import described, points_of
 from symbolic.language.lowering.symbols import FUNCTIONS, Symbol
 from symbolic.language.syntax.phrases import Phrase
 

@@ -2,10 +2,9 @@
 
 from symbolic.kernel.terms import TRUE, Term
 from symbolic.kernel.types import REAL, arrow
-from symbolic.kernel.vocabulary import WORDS
+from symbolic.kernel.vocabulary import VECTOR, WORDS
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.forms import arguments
-from symbolic.language.lowering.inference import VECTOR
 from symbolic.language.syntax.phrases import Phrase
 
 _KINDS = {arrow(REAL, REAL): "rr", arrow(VECTOR, REAL): "vr", arrow(REAL, VECTOR): "us", arrow(VECTOR, VECTOR): "vv"}

@@ -3,9 +3,7 @@
 from itertools import count
 
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
-
-DIM = Type("Dim")
-VECTOR = arrow(DIM, REAL)
+from symbolic.kernel.vocabulary import VECTOR
 
 
 def law_on(points: Type) -> Type:

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import ZERO, Term, eq, fn, fresh
 from symbolic.kernel.types import REAL
-from symbolic.kernel.vocabulary import WORDS
+from symbolic.kernel.vocabulary import VECTOR, WORDS
 from symbolic.language.functions import indicator
 from symbolic.language.lowering.binders import tuple_of
 from symbolic.language.lowering.conditioning import CONDITIONED, conditioning, function_of, presume_random, thing
 from symbolic.language.lowering.core import NAMES, Lowering, head_of
-from symbolic.language.lowering.evidence import has_normal, is_word
+from symbolic.language.lowering.evidence import has_normal
 from symbolic.language.lowering.forms import arguments, misused
-from symbolic.language.lowering.inference import VECTOR, described, is_unknown, law_on, points_of
+from symbolic.language.lowering.inference import described, is_unknown, law_on, points_of
 from symbolic.language.lowering.names import argument, from_outside
 from symbolic.language.lowering.scopes import weight_of, weighted
 from symbolic.language.lowering.symbols import RANDOM
@@ -21,8 +22,8 @@ from symbolic.language.syntax.phrases import Phrase
 
 def mixed(lower: Lowering, term: Term) -> Term:
     """A sum of multiples of laws has a value only if it is a law."""
-    summed = term.op == "fn" and (term.args[0].op in ("series", "sum") or is_word(term.args[0], "sum_where"))
-    return lower.use("mixed_law", term) if summed or is_word(term, "scaled_law", "added_laws") else term
+    summed = term.op == "fn" and (term.args[0].op in ("series", "sum") or uses(term.args[0], "sum_where"))
+    return lower.use("mixed_law", term) if summed or uses(term, "scaled_law", "added_laws") else term
 
 
 def as_law(lower: Lowering, phrase: Phrase, term: Term) -> Term:
@@ -147,7 +148,7 @@ def _by_weights(lower: Lowering, first: Term, second: Term) -> Term | None:
     """The kernel's own KL, of the law of a random thing from a table or from another such law."""
 
     def on_space(each: Term) -> Term | None:
-        weight = weight_of(each.args[0]) if is_word(each, "law_of") else None
+        weight = weight_of(each.args[0]) if uses(each, "law_of") else None
         outcomes = [space.outcome.type for space in (lower.space, *lower.scope.spaces)]
         return weight if weight is not None and weight.type.parts[0] in outcomes else None
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import TRUE, Term, conjunction, conjuncts, eq, forall, implies, joined, make, negation
 from symbolic.language.functions import choose, indicator, integer
 from symbolic.language.lowering import laws
 from symbolic.language.lowering.binders import binding
 from symbolic.language.lowering.core import Lowering
-from symbolic.language.lowering.evidence import is_word
 from symbolic.language.lowering.forms import arguments
 from symbolic.language.lowering.inference import points_of
 from symbolic.language.syntax.phrases import Phrase
@@ -19,7 +19,7 @@ def _finiteness(lower: Lowering, phrase: Phrase, side: Phrase, below: bool) -> T
     value = lower.term(side)
     if not lower.final:
         return TRUE
-    if value not in lower.finiteness or below != is_word(value, "infimum"):
+    if value not in lower.finiteness or below != uses(value, "infimum"):
         phrase.refuse("infinity is not a number; leave this bound out, or type a finite limit such as `n`")
     formula = lower.finiteness[value]
     lower.needs[known:] = [need for need in lower.needs[known:] if need not in conjuncts(formula)]

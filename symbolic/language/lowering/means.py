@@ -5,15 +5,17 @@ from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import ONE, TRUE, Term, conjunction, eq, fn, fresh, make, opened, subterms
 from symbolic.kernel.types import REAL, arrow, product
+from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.functions import fst, indicator, pair, snd
 from symbolic.language.lowering import evidence, laws
 from symbolic.language.lowering.binders import in_sight
 from symbolic.language.lowering.conditioning import CONDITIONED, conditioning, presume_random, something_random
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.forms import arguments, misused
-from symbolic.language.lowering.inference import VECTOR, described
+from symbolic.language.lowering.inference import described
 from symbolic.language.lowering.logic import both
 from symbolic.language.lowering.scopes import weight_of
 from symbolic.language.syntax.phrases import Phrase
@@ -37,22 +39,22 @@ class Average(NamedTuple):
 
 
 def _is_finite(law: Term) -> bool:
-    if weight_of(law) is not None or evidence.is_word(law, "coin_law", "sign_law"):
+    if weight_of(law) is not None or uses(law, "coin_law", "sign_law"):
         return True
-    if evidence.is_word(law, "law_of", "conditioned"):
+    if uses(law, "law_of", "conditioned"):
         return _is_finite(law.args[0])
-    if evidence.is_word(law, "product_law", "added_laws", "mixed_law"):
+    if uses(law, "product_law", "added_laws", "mixed_law"):
         return all(map(_is_finite, law.args))
-    if evidence.is_word(law, "scaled_law"):
+    if uses(law, "scaled_law"):
         return _is_finite(law.args[1])
     return not any(part.op == "mean" for part in subterms([law])) and not evidence.has_normal(law)
 
 
 def _domain(law: Term) -> Term:
     """A term that has a value exactly where the law has one."""
-    if evidence.is_word(law, "coin_law"):
+    if uses(law, "coin_law"):
         return make("h", *law.args)
-    if evidence.is_word(law, "normal_law", "vector_normal_law"):
+    if uses(law, "normal_law", "vector_normal_law"):
         mean, variance = law.args
         spread = ONE if variance.op == "num" and variance.data >= 0 else make("sqrt", variance)
         return pair(mean, spread)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import TypeAlias
 
+from symbolic.kernel.notation import is_indicator, uses
 from symbolic.kernel.terms import ZERO, Term, conjuncts, fn, fresh, is_whole, make, num, opened, rebuild
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import indicator
-from symbolic.language.lowering.evidence import is_word
 
 _Span: TypeAlias = tuple[Term | None, Term | None]
 """The least and the greatest value, where they are known."""
@@ -54,17 +54,17 @@ def _between(k: Term, guards: Sequence[Term], spans: Mapping[Term, _Span]) -> _S
 def _named(term: Term, family: Term, spans: Mapping[Term, _Span]) -> Iterator[_Span]:
     """The span of each index at which the term uses a random family."""
     op, args = term.op, term.args
-    if family not in term.free or is_word(term, *_WHOLE_FAMILY):
+    if family not in term.free or uses(term, *_WHOLE_FAMILY):
         return
     if term is family:
         yield _UNKNOWN
     elif op == "@" and args[0].op == "@" and args[0].args[0] is family:
         yield _span(args[1], spans)
         yield from _named(args[1], family, spans)
-    elif is_word(term, *_WITH_LIMITS[1:]):
+    elif uses(term, *_WITH_LIMITS[1:]):
         o, members = opened(args[1], "#outcome")
         yield from _named(make("list", members, *args[2:]), family, {**spans, o: _UNKNOWN})
-    elif op in ("series", "product", "list", "sup", "forall") or is_word(term, "some", *_WITH_LIMITS, *_WITH_CONDITION):
+    elif op in ("series", "product", "list", "sup", "forall") or uses(term, "some", *_WITH_LIMITS, *_WITH_CONDITION):
         k = fresh(f"#{len(spans)}", args[0].type.parts[0], [term])
         bodies = [arg(k) if arg.type.name == "->" else arg for arg in args]
         if len(args) == 3:
@@ -118,12 +118,12 @@ def _families(members: Term) -> list[Term] | None:
 
 def among_named(given: Term, formulas: Sequence[Term], is_integer: Callable[[Term], bool]) -> Term:
     """A given about a whole family, over an interval that holds every member in the formulas, if there is one."""
-    if given.op == "=" and is_word(given.args[0], "E") and given.args[0].args[1].op == "fn":
+    if given.op == "=" and uses(given.args[0], "E") and given.args[0].args[1].op == "fn":
         o, chance = opened(given.args[0].args[1], "#outcome")
-        if chance.op == "if" and is_word(chance.args[0], *_WHOLE_FAMILY) and chance is indicator(chance.args[0]):
+        if is_indicator(chance) and uses(chance.args[0], *_WHOLE_FAMILY):
             inner = fn(o, indicator(among_named(chance.args[0], formulas, is_integer)))
             return rebuild(given, [rebuild(given.args[0], [given.args[0].args[0], inner]), given.args[1]])
-    if not is_word(given, *_WHOLE_FAMILY) or (families := _families(given.args[1])) is None:
+    if not uses(given, *_WHOLE_FAMILY) or (families := _families(given.args[1])) is None:
         return given
     spans = [span for family in families for formula in formulas for span in _named(formula, family, {})]
     ends = [[end for span in spans if (end := span[side]) is not None and is_integer(end)] for side in (0, 1)]

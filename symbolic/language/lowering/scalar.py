@@ -5,7 +5,8 @@ A certificate of such a claim leaves `defined` out. Its hash depends on that, an
 
 from itertools import pairwise
 
-from symbolic.language.syntax.phrases import RELATIONS, Phrase, Text
+from symbolic.kernel.terms import RELATIONS
+from symbolic.language.syntax.phrases import Phrase, Text
 
 NUMERIC = {"exp", "log", "log2", "sqrt", "abs", "sinh", "cosh", "tanh", "erf", "erfc", "factorial", "floor", "ceil"}
 NUMERIC |= {"h", "kl", "binomial", "min", "max"}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.notation import whole_space
 from symbolic.kernel.terms import (
     Definition,
     Term,
@@ -22,7 +23,7 @@ from symbolic.kernel.terms import (
     opened,
     var,
 )
-from symbolic.kernel.types import REAL, Type, arrow
+from symbolic.kernel.types import Type
 from symbolic.language.functions import indicator
 from symbolic.language.syntax.phrases import Phrase
 
@@ -61,10 +62,7 @@ class Space:
 
     @property
     def law(self) -> Term:
-        if self.weight is not None:
-            return weighted(self.weight)
-        f = var("#f", arrow(self.outcome.type, REAL))
-        return fn(f, make("mean", f))
+        return whole_space(self.outcome.type) if self.weight is None else weighted(self.weight)
 
     def function(self, thing: Term) -> Term:
         return fn(self.outcome, thing)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from symbolic.kernel.terms import RELATIONS, TRUE, Term, fn, make, var
 from symbolic.kernel.types import REAL
+from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.functions import choose, product
 from symbolic.language.lowering.binders import Binder, binding, counting, tuple_of
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.evidence import has_few_values, has_some_value
 from symbolic.language.lowering.forms import misused
-from symbolic.language.lowering.inference import VECTOR, described
+from symbolic.language.lowering.inference import described
 from symbolic.language.lowering.logic import restricted
 from symbolic.language.syntax.phrases import Phrase
 

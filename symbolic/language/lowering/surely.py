@@ -1,10 +1,10 @@
 """A claim or a given that is random holds almost surely."""
 
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import TRUE, Term, chain, conjunction, conjuncts, forall, implies, make, opened
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import indicator, integer
 from symbolic.language.lowering.core import Lowering
-from symbolic.language.lowering.evidence import is_word
 from symbolic.language.syntax.phrases import Phrase
 
 
@@ -21,7 +21,7 @@ def _events(lower: Lowering, phrase: Phrase, formula: Term) -> Term:
         return TRUE if inner is TRUE else lower.if_defined(guard, implies(guard, inner))
     if op == "and" and not chain(formula):
         return conjunction(_events(lower, phrase, arg) for arg in args)
-    if is_word(formula, "some") and args[0].type.parts[0] == REAL:
+    if uses(formula, "some") and args[0].type.parts[0] == REAL:
         x, body = opened(args[0], "#x")
         if integer(x) not in conjuncts(body):
             phrase.refuse(

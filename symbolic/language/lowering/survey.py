@@ -31,7 +31,7 @@ def _unused(stem: str, taken: Iterable[str]) -> str:
 
 
 class Survey:
-    def __init__(self, text: Text, scope: Scope, finite: bool) -> None:
+    def __init__(self, text: Text, scope: Scope) -> None:
         self.text, self.scope, self.types = text, scope, Unifier()
         self.declarations: Mapping[str, Declaration] = {
             name: found for name, found in text.declarations.items() if found.kind not in ("type", "finite")
@@ -41,7 +41,7 @@ class Survey:
         self.free: dict[str, Symbol] = {}
         self.bound: dict[tuple[Place, str, Type | None], Symbol] = {}
         self._slots: dict[Place, Type] = {}
-        self.finite = finite or text.finite or scope.finite or any(s.weight is not None for s in scope.spaces)
+        self.finite = text.finite or scope.finite or any(s.weight is not None for s in scope.spaces)
         self.must_be_finite: list[Type] = []
         """If one of these has abstract points, the claim is about finite spaces."""
         self.spatial = bool(scope.spaces)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.terms import Term, fn, forall, implies, make, var
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
-from symbolic.kernel.vocabulary import WORDS
+from symbolic.kernel.vocabulary import VECTOR, WORDS
 from symbolic.language.functions import integer
-from symbolic.language.lowering.inference import VECTOR
 from symbolic.language.lowering.scopes import Space, weighted
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.source import Place

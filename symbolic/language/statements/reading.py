@@ -49,15 +49,13 @@ _OF_TODAY = re.compile(
 """A line that release 0.1.0 did not print. That release also left it unsaid that a claim with types is total."""
 
 
-def read_statement(text: str, like: Claim | None = None, total: bool = False) -> Claim:
+def read_statement(text: str, total: bool = False) -> Claim:
     """Raises `Unreadable` unless the text is one statement.
 
-    A line that only explains notation must be as the kernel prints it. With `like`, the text is to be compared with
-    that claim, which supplies the notation: a setting may then be explained as an earlier release did it, and
-    parameters may lack types.
+    A line that only explains notation must be as the kernel prints it.
     `total` stands for the line which says that an undefined term is an unknown real.
     """
-    return reading(f"{TOTAL}\n{text.strip()}" if total else text, like)[0]
+    return reading(f"{TOTAL}\n{text.strip()}" if total else text)[0]
 
 
 def scope_of(claim: Claim) -> Declared:
@@ -69,7 +67,11 @@ def scope_of(claim: Claim) -> Declared:
 
 
 def reading(text: str, like: Claim | None = None) -> tuple[Claim, list[str]]:
-    """The claim, and the lines."""
+    """The claim, and the lines.
+
+    With `like`, the text is to be compared with that claim, which supplies the notation: a setting may then be
+    explained as an earlier release did it, and parameters may lack types.
+    """
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"claim: the limit for a statement is {MAX_LENGTH:,} characters; type something shorter")
     for name in {d.name for d in _definitions_of(like)} & (RESERVED - DEFINITIONS.keys()):

@@ -85,9 +85,9 @@ def _names(source: Source, tokens: list[Token], kind: str) -> Iterator[tuple[Tok
             yield tokens[found.start()], found[0].count("n") - 1 or int(dotted and bool(tokens[found.start()].stem))
 
 
-def parse_header(text: str, label: str = "claim") -> list[Declaration]:
+def parse_header(text: str) -> list[Declaration]:
     """The declarations after `for all` in a printed statement, with semicolons between."""
-    source, found = Source(label, text), []
+    source, found = Source("claim", text), []
     for part in re.finditer(r"[^;]+", text):
         if not (declared := read_declaration(source, part.span(), printed=True)):
             source.refuse(*part.span(), "type a kind and its names, as in `real a, b` or `random X`")

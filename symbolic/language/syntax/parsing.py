@@ -32,33 +32,28 @@ def within_limits(source: Source) -> Iterator[None]:
 
 
 def parse_claim(
-    claim: str,
-    given: Sequence[str] = (),
-    integers: Sequence[str] = (),
-    *,
-    known: Mapping[str, str] | None = None,
-    printed: bool = False,
-    label: str = "claim",
+    claim: str, given: Sequence[str] = (), integers: Sequence[str] = (), *, known: Mapping[str, str] | None = None
 ) -> Text:
     """Raises `Unreadable` unless the strings have exactly one reading.
 
-    `known` has the kinds of names from outside. `printed` says that the strings are parts of a statement, in which each
-    name is what it says and each product has its `*`.
+    `known` has the kinds of names from outside.
     """
-    return _Parsing(Source(label, claim), given, integers, known or {}, printed).text(relation=True)
+    return _Parsing(Source("claim", claim), given, integers, known or {}, False).text(relation=True)
 
 
 def parse_term(
     text: str,
     given: Sequence[str] = (),
-    integers: Sequence[str] = (),
     *,
     known: Mapping[str, str] | None = None,
     printed: bool = False,
     label: str = "the expression",
 ) -> Text:
-    """As `parse_claim`, for a text that need not be a condition."""
-    return _Parsing(Source(label, text), given, integers, known or {}, printed).text(relation=False)
+    """As `parse_claim`, for a text that need not be a condition.
+
+    `printed` says that it is a part of a statement, in which each name is what it says and each product has its `*`.
+    """
+    return _Parsing(Source(label, text), given, (), known or {}, printed).text(relation=False)
 
 
 def check_layout(text: str, declarations: Sequence[str] = ()) -> None:

@@ -41,9 +41,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
+from symbolic.kernel.terms import RELATIONS
 from symbolic.language.syntax.source import Place
 
-RELATIONS = ("<", "<=", "=", ">=", ">", "!=")
 LOGIC = (*RELATIONS, "<<", "~", "not", "surely", "and", "or", "=>", "<=>", "forall", "exists", "true", "false")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.limits import TooLarge, spend
-from symbolic.kernel.notation import outcome
+from symbolic.kernel.notation import is_indicator, outcome
 from symbolic.kernel.printer import Printer, bound_name
 from symbolic.kernel.terms import ONE, RELATIONS, ZERO, Term, conjuncts, fn, make, var
 from symbolic.kernel.types import BOOL, REAL, Type
@@ -37,7 +37,7 @@ def _almost_sure(formula: Term) -> tuple[Term, Term] | None:
     if mean.op != "def" or mean.data != DEFINITIONS["E"] or mean.args[1].op != "fn":
         return None
     body = mean.args[1].args[0]
-    return (mean.args[0], mean.args[1]) if body.op == "if" and body.args[1] is ONE and body.args[2] is ZERO else None
+    return (mean.args[0], mean.args[1]) if is_indicator(body) else None
 
 
 class Failure:

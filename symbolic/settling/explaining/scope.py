@@ -6,7 +6,7 @@ from itertools import combinations, groupby
 from operator import itemgetter
 
 from symbolic.kernel.claims import Claim
-from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import ONE, Term, conjuncts, is_whole, type_variables
 from symbolic.kernel.types import Type
 from symbolic.provers.steps.abbreviations import opened
@@ -47,10 +47,6 @@ def _body(formula: Term) -> Term:
     return formula
 
 
-def _uses(term: Term, name: str) -> bool:
-    return bool(term.op == "def" and term.data == DEFINITIONS[name])
-
-
 class _Sizes:
     """The bounds on each size that the givens state outright, and the types that other givens might restrict."""
 
@@ -59,7 +55,7 @@ class _Sizes:
         self.most: dict[str, int] = {}
         self.unclear: set[str] = set()
         givens = [part for formula in claim.formulas[:-1] for part in conjuncts(formula)]
-        self._laws = [_applied(body.args[0]) for body in map(_body, givens) if _uses(body, "dist")]
+        self._laws = [_applied(body.args[0]) for body in map(_body, givens) if uses(body, "dist")]
         self._differ: set[frozenset[Term]] = set()
         for given in givens:
             if not (self._compares_a_size(given) or self._lists(given) or self._parts(given) or self._is_free(given)):
@@ -117,10 +113,10 @@ class _Sizes:
     def _is_free(self, given: Term) -> bool:
         """Can it be met at every size? It makes a table a law, or bounds the entries of another table by numbers."""
         body = _body(given)
-        if _uses(body, "dist"):
+        if uses(body, "dist"):
             law = body.args[0]
             return _applied(law).op == "var" and self._laws.count(_applied(law)) == 1
-        if _uses(body, "subgaussian"):
+        if uses(body, "subgaussian"):
             return body.args[0] in self._laws and self._is_entry(body.args[1]) and not type_variables(body.args[2:])
         links = conjuncts(body)
         return all(link.op in ("<", "<=", ">=", ">") and self._bounds_an_entry(link) for link in links)

@@ -47,7 +47,7 @@ def roots():
 def readings(case):
     if case.setting:
         return [read_claim(case.conclusion.text, case.given, scope=CATALOGUE)]
-    universal, finite = (read_claim(case.conclusion.text, case.given, finite=finite) for finite in (False, True))
+    universal, finite = (read_claim(case.conclusion.text, [*case.given, *more]) for more in ([], ["finite"]))
     if case.declarations or re.search(r"[^E]\[", str(case)):
         assert {n.data for n in universal.integers} == case.names("index"), case
     return [universal] if universal.formulas == finite.formulas else [universal, finite]

@@ -25,7 +25,7 @@ def model_with(seed=0, **names):
 
 
 def numerically(text, given, model, optimiser=lambda _: 0, finite=False):
-    return Numeric(read_claim(text, given, finite=finite), model, optimiser).says()
+    return Numeric(read_claim(text, [*given, *["finite"] * finite]), model, optimiser).says()
 
 
 def has_value(text, given, model, value, optimiser=lambda _: 0):
@@ -76,7 +76,7 @@ def test_a_variational_formula_is_the_divergence_and_is_bounded_where_that_is_fi
 
 @pytest.mark.parametrize("text", DIVERGENCES)
 def test_a_finite_claim_excludes_the_same_laws(text):
-    claim = read_claim(f"{text} < 100", ["distribution P, Q"], finite=True)
+    claim = read_claim(f"{text} < 100", ["distribution P, Q", "finite"])
     for model in pairs_of_laws():
         assert says(claim, model) == (EXCLUDED if DIVERGENCES[text](*laws_of(model)) is values.INFINITE else TRUE)
 
@@ -102,7 +102,7 @@ def test_a_finite_claim_excludes_the_same_laws(text):
 )
 def test_what_is_infinite_is_told_from_what_has_no_value(text, expected, finite):
     assert (
-        says(evaluable(read_claim(text, finite=finite, given=["random X"] * ("X" in text))), model_with(n=3))
+        says(evaluable(read_claim(text, ["random X"] * ("X" in text) + ["finite"] * finite)), model_with(n=3))
         == expected
     )
 
@@ -275,7 +275,7 @@ def families():
 )
 @pytest.mark.parametrize("word", ["indep", "iid"])
 def test_a_finite_family_is_independent_among_all_the_members_that_are_named(word, text):
-    claim = read_claim(text, ["random Z", f"{word}(Z[i])"], finite=True)
+    claim = read_claim(text, ["random Z", f"{word}(Z[i])", "finite"])
     for model, (first, second, third), independent, alike in families():
         model.names |= {"Z": Family((third, first, second)), "n": 2}
         assert says(claim, model)[0] == (independent and (alike or word == "indep"))
@@ -286,7 +286,7 @@ def test_a_finite_family_is_independent_among_all_the_members_that_are_named(wor
 )
 @pytest.mark.parametrize("finite", [False, True])
 def test_independence_is_mutual(text, finite):
-    claim = evaluable(read_claim(text, ["random Z"], finite=finite))
+    claim = evaluable(read_claim(text, ["random Z"] + ["finite"] * finite))
     for model, members, independent, _ in families():
         model.names["Z"] = Family(members[-1:] + members[:-1])
         assert says(claim, model) == (True, independent)
@@ -317,7 +317,7 @@ def test_a_learner_that_returns_the_parity_of_its_sample(text, expected):
 
 @pytest.mark.parametrize("finite", [False, True])
 def test_a_whole_family_is_independent(finite):
-    claims = [read_claim("true", ["random Z", f"{word}(Z[i])"], finite=finite) for word in ("indep", "iid")]
+    claims = [read_claim("true", ["random Z", f"{word}(Z[i])"] + ["finite"] * finite) for word in ("indep", "iid")]
     model, _ = coins("1/2", "1/2")
     for members, expected in [
         (lambda a, b: (a, b, 0), [True, False]),
