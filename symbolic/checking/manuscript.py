@@ -7,9 +7,9 @@ from typing import Literal
 
 from symbolic.language.reading import read_claim
 from symbolic.language.syntax import Unreadable, check_layout, parse_claim
+from symbolic.language.syntax.numerals import power_or_product
 from symbolic.language.syntax.parsing import is_declaration
 from symbolic.language.syntax.source import MAX_LENGTH
-from symbolic.language.syntax.tokens import power_or_product
 from symbolic.language.tex.chains import Step, read_steps
 from symbolic.language.tex.document import Display, Document
 from symbolic.language.tex.marks import Mark, read_marks

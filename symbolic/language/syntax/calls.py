@@ -6,9 +6,9 @@ from typing import NoReturn
 from symbolic.language.syntax.binders import as_binder
 from symbolic.language.syntax.dots import Run
 from symbolic.language.syntax.grammar import Node
+from symbolic.language.syntax.numerals import SEPARATORS
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.shapes import bracket, items, leaves, unbraced
-from symbolic.language.syntax.tokens import SEPARATORS
 from symbolic.language.syntax.vocabulary import ARITY, DEFINITIONS, FUNCTIONS, MEANS, RANDOM
 from symbolic.language.syntax.words import Words
 

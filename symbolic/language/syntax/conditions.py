@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from symbolic.language.syntax.constants import constant_alone
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
+from symbolic.language.syntax.numerals import SEPARATORS
 from symbolic.language.syntax.phrases import LOGIC, Phrase
 from symbolic.language.syntax.reader import INFINITE, RENAME, Reader
 from symbolic.language.syntax.shapes import as_call, bracket, integer_range, items, leading, trailing, unbraced
 from symbolic.language.syntax.source import two_ways
 from symbolic.language.syntax.spaces import UNKNOWN_SET
-from symbolic.language.syntax.tokens import SEPARATORS
 from symbolic.language.syntax.vocabulary import CONSTANTS, LAWS, PREDICATES
 
 Fact = tuple[list[Node], Node]

@@ -11,6 +11,7 @@ from symbolic.language.syntax.calls import Calls, arguments
 from symbolic.language.syntax.context import Context
 from symbolic.language.syntax.dots import Run
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
+from symbolic.language.syntax.numerals import SEPARATORS
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.products import check_neighbours, doubtful_names, flattened, grouped, is_function
 from symbolic.language.syntax.shapes import (
@@ -23,7 +24,6 @@ from symbolic.language.syntax.shapes import (
     unbraced,
 )
 from symbolic.language.syntax.source import Place, Source, two_ways
-from symbolic.language.syntax.tokens import SEPARATORS
 from symbolic.language.syntax.usage import Usage, unknown_function
 from symbolic.language.syntax.vocabulary import ARITY, CONSTANTS
 

@@ -14,11 +14,12 @@ from symbolic.kernel.text import read_name
 from symbolic.language.syntax.context import Context
 from symbolic.language.syntax.grammar import UNEXPECTED, Node, parse
 from symbolic.language.syntax.names import NO_NAME, SIGNED
+from symbolic.language.syntax.numerals import SEPARATORS
 from symbolic.language.syntax.phrases import LOGIC, Phrase
 from symbolic.language.syntax.roles import settled
 from symbolic.language.syntax.shapes import as_call, bracket, items, leaves, spelled_out, unbraced
 from symbolic.language.syntax.source import MAX_PARTS, Place, Source
-from symbolic.language.syntax.tokens import SEPARATORS, Scanner
+from symbolic.language.syntax.tokens import Scanner
 from symbolic.language.syntax.usage import Usage
 from symbolic.language.syntax.vocabulary import CONSTANTS, LETTER_NAMES, MEANS, PREDICATES, TOKENS, UPRIGHT
 

@@ -7,25 +7,22 @@ from contextlib import suppress
 from symbolic.language.syntax import vocabulary as known
 from symbolic.language.syntax.context import Context
 from symbolic.language.syntax.names import FONT, Names
+from symbolic.language.syntax.numerals import Numerals
 from symbolic.language.syntax.remarks import is_tag
 from symbolic.language.syntax.signs import PHRASES, compound, tilde
 from symbolic.language.syntax.source import (
     INVISIBLE,
-    MAX_EXPONENT,
     MAX_LENGTH,
-    MAX_NESTING,
     Source,
     Token,
     Unreadable,
     two_ways,
 )
-from symbolic.language.syntax.spellings import bracketed, is_call, is_indicator, spelled
+from symbolic.language.syntax.spellings import bracketed, is_call, spelled
 
 _SYMBOLS = sorted((s for s in (*known.TOKENS, *known.ADVICE) if len(s) > 1 and not s[-1].isalpha()), key=len)
 _SYMBOL = re.compile("|".join([*map(re.escape, _SYMBOLS[::-1]), r"\\[A-Za-z]+|\\?."]), re.DOTALL)
 _NUMBER = re.compile(r"([0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE]([-+]?)([0-9]+))?")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:(?:\\,|[\u2009\u202f])[0-9]{3})+(?![0-9^.])")
-_X_AS_TIMES = re.compile(r" ?[xX]10(?=\^|\*\*|[⁻⁰¹²³⁴-⁹])")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _RUN = re.compile(r"(?:log|chi|hellinger)2(?=\s*\()|[A-Za-z]+")
 _WHOLE = re.compile("[A-Za-z]+[0-9]*")
@@ -38,14 +35,10 @@ _ANNOTATED = re.compile(
 )
 _TAG = re.compile(r"\\tag\*?\s*\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}")
 _PRINTED = re.compile(r"[A-Za-z][A-Za-z0-9_']*")
-_SCRIPTS = [
-    (re.compile(f"[{''.join(table)}]+"), table, type_)
-    for table, type_ in ((known.SUPERSCRIPTS, "POWER"), (known.SUBSCRIPTS, "SUB"))
-]
 _LOWERED = str.maketrans(known.SUBSCRIPTS)
 
 
-class Scanner:
+class Scanner(Numerals):
     """Scans the whole string, or the `span` of it. In a `subscript` each letter is a name, also in plain text."""
 
     def __init__(
@@ -58,20 +51,15 @@ class Scanner:
     ) -> None:
         if len(source.text) > MAX_LENGTH:
             source.refuse(MAX_LENGTH, MAX_LENGTH, f"the limit is {MAX_LENGTH} characters; type something shorter")
-        self.source, self.context, self.latex = source, context or Context(), source.latex
+        context = context or Context()
         part = source.text[span[0] : span[1]].translate(known.SAME_CHARACTER)
-        self.text = " " * span[0] + (part.translate(_LOWERED) if subscript else part)
-        self.splits = subscript or self.latex or (source.unicode and not (whole_words or self.context.setting))
+        super().__init__(source, context, " " * span[0] + (part.translate(_LOWERED) if subscript else part), span[0])
+        self.splits = subscript or self.latex or (source.unicode and not (whole_words or context.setting))
         """Whether `xy` is a product."""
         self.names = Names(source, self.text, self.splits)
-        self.tokens: list[Token] = []
         self.runs: list[Token] = []
         """The runs of letters that were split."""
-        self.at = self._run_end = span[0]
-        self._wanted = 0
-        """How many arguments the last TeX command still takes."""
-        self._open: list[tuple[int, bool]] = []
-        """For each open bracket: the arguments wanted after it, and whether it holds random variables."""
+        self._run_end = span[0]
         self._scan()
 
     def _scan(self) -> None:
@@ -95,10 +83,6 @@ class Scanner:
         self._check_gaps(gaps)
         if self.tokens and self.tokens[-1].value in (".", ",", ";"):
             self.tokens.pop()
-
-    @property
-    def _last(self) -> Token:
-        return self.tokens[-1] if self.tokens else Token("", "", 0, 0)
 
     def _check_remark(self, found: re.Match[str]) -> None:
         if not is_tag(found["words"]):
@@ -128,29 +112,6 @@ class Scanner:
             ):
                 cause = "a wide space parts two formulas here; type one relation a string, or an operator between them"
                 self.source.refuse(before.start, after.end, cause)
-
-    def _emit(self, type_: str, value: str, end: int) -> None:
-        self._add(Token(type_, value, self.at, end))
-
-    def _add(self, token: Token) -> None:
-        if token.type in ("OPEN", "FENCE"):
-            called = self._last.type == "FUNCTION" and self._last.value in known.RANDOM
-            self._open.append((self._wanted, called or self._random))
-            self._wanted = 0
-            if len(self._open) > MAX_NESTING:
-                self.source.refuse(token.start, token.end, f"the limit is {MAX_NESTING} nested brackets; type fewer")
-        elif token.type == "CLOSE" and self._open:
-            self._wanted = self._open.pop()[0]
-        elif token.type in ("STACK", "NTH_ROOT"):
-            self._wanted = 2
-        elif self.latex and token.type in ("ROOT", "POWER", "SUB", "INDICATOR"):
-            self._wanted = int(self.text[token.start : token.end] != "**")
-        self.tokens.append(token)
-        self.at = token.end
-
-    @property
-    def _random(self) -> bool:
-        return bool(self._open) and self._open[-1][1]
 
     def _token(self) -> None:
         argument, self._wanted = self._wanted > 0, max(self._wanted - 1, 0)
@@ -197,62 +158,6 @@ class Scanner:
         if name.value == "ell" and self.context.setting and not self.context.kind("ell"):
             name.value = "loss" if bracketed(self.text, name.end)[0] else name.value
         self._add(name)
-
-    def _digit(self, number: re.Match[str]) -> None:
-        """TeX gives a command one digit: `\\frac12` is a half, and `2^10` is not 1024."""
-        digits, command = number[1], self.tokens[-1]
-        if len(digits) > 1 + self._wanted or "." in digits:
-            base = self.tokens[-2] if command.type == "POWER" and self.tokens[1:] else command
-            typed = self.source.excerpt(base.start, self.at) if command.type != "CLOSE" else ""
-            readings = f"{typed}{{{digits}}}", f"{typed}{{{digits[0]}}} \\cdot {digits[1:]}"
-            cause = "TeX takes only one digit here; put braces around each argument"
-            self.source.refuse(self.at, number.end(1), cause if "." in digits or self._wanted else two_ways(*readings))
-        self._emit("NUMBER", digits[0], self.at + 1)
-
-    def _number(self, found: re.Match[str]) -> None:
-        if grouped := _THOUSANDS.match(self.text, self.at):
-            self._emit("NUMBER", re.sub("[^0-9]", "", grouped[0]), grouped.end())
-            return
-        digits, sign, exponent = found.groups()
-        if re.match("0[0-9]", digits) or re.match(r"(\{,\}|[._'])[0-9]", self.text[found.end() : found.end() + 4]):
-            self.source.refuse(self.at, found.end() + 4, SEPARATORS)
-        if exponent and (len(exponent) > 9 or int(exponent) > MAX_EXPONENT):
-            self.source.refuse(
-                self.at, found.end(), f"the limit on this exponent is {MAX_EXPONENT}; type a power of 10"
-            )
-        if times := _X_AS_TIMES.match(self.text, found.end()):
-            cause = "this x can be read in two ways, as a sign for times or as part of a name; type `*` for it"
-            self.source.refuse(self.at, times.end(), cause)
-        typeset = self.latex or not self.source.text[self.at : found.end()].isascii()
-        if typeset and sign and digits != "1" and "." not in digits:
-            self.source.refuse(self.at, found.end(), power_or_product(digits, sign, exponent))
-        if found[0] == "1" and is_indicator(self.text, found.end(), self.context):
-            self._emit("FUNCTION", "ind", found.end())
-        else:
-            self._emit("NUMBER", found[0].lower(), found.end())
-
-    def _script(self) -> bool:
-        """Raised or lowered characters become an operator and a group in braces."""
-        for pattern, table, type_ in _SCRIPTS:
-            if found := pattern.match(self.text, self.at):
-                in_exponent = len(self.tokens) > 1 and self.tokens[-2].type == "POWER"
-                if type_ == "POWER" and (in_exponent or self.text[found.end() :].lstrip().startswith(("^", "**"))):
-                    self.source.refuse(self.at, found.end(), "put brackets around the inner power")
-                self.tokens += [Token(type_, "^", self.at, self.at), Token("OPEN", "{", self.at, self.at)]
-                for part in re.finditer("[0-9]+|.", "".join(table[c] for c in found[0])):
-                    kind, value = known.TOKENS.get(part[0], ("NUMBER" if part[0].isdigit() else "NAME", part[0]))
-                    self.tokens.append(Token(kind, value, self.at + part.start(), self.at + part.end()))
-                self.at = found.end()
-                self.tokens.append(Token("CLOSE", "{", self.at, self.at))
-                return True
-        return False
-
-    def _fraction(self) -> bool:
-        if parts := known.FRACTIONS.get(self.text[self.at]):
-            pieces = ("STACK", "/"), ("NUMBER", parts[0]), ("NUMBER", parts[1])
-            self.tokens += [Token(type_, value, self.at, self.at + 1) for type_, value in pieces]
-            self.at += 1
-        return bool(parts)
 
     def _is_function(self, word: str, end: int) -> bool:
         if self.context.declaring or (self.context.is_function(word) and not self.context.printed):
@@ -383,13 +288,6 @@ class Scanner:
             whole = last.type == "NUMBER" or self.context.is_integer(last.value) or (last.type == "CLOSE" and integers)
             if self.splits or whole or re.search("!(?!=)|!= ", self.text):
                 self.source.refuse(self.at, self.at + 2, two_ways("a != b", "a! = b"))
-
-
-SEPARATORS = "type a number with a decimal point and with no separators or leading zeros, as in `1000` or `0.5`"
-
-
-def power_or_product(digits: str, sign: str, exponent: str) -> str:
-    return two_ways(rf"{digits} \cdot 10^{{{sign}{exponent}}}", f"{digits}e {sign} {exponent}")
 
 
 def _end(pattern: re.Pattern[str], text: str, at: int) -> int:

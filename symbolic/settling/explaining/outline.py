@@ -10,25 +10,30 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.printer import brief
-from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, subterms, type_variables
+from symbolic.kernel.terms import FALSE, Term, conjuncts, subterms, type_variables
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Checked
 from symbolic.settling.explaining.arithmetic import KEY, MINOR, USEFUL, Arithmetic, Told, origin
 from symbolic.settling.explaining.formulas import Formulas
 from symbolic.settling.explaining.identity import citation, is_result, library_topic, shown_id
+from symbolic.settling.explaining.importance import (
+    NAMED,
+    PLAIN,
+    ROUTINE,
+    cited_in,
+    importance,
+    is_side_condition,
+    lemma_of,
+    restated,
+)
 from symbolic.settling.explaining.sentences import Citation, Sentence, capitalized, say, series
 
 _MOST_CLAIMS, _FEW_CLAIMS, _MOST_LEMMAS, _LONGEST_CASE = 7, 4, 3, 70
-_ROUTINE, _PLAIN, _NAMED, _OWN = range(4)
-"""How much a lemma tells a reader. The last is for a paper's certificate, or a user's."""
-_TOPICS = dict.fromkeys(("Order", "Size", "Indicator", "Distribution", "Sign"), _ROUTINE)
-_TOPICS |= dict.fromkeys(("Mean", "Sum", "Product", "Probability"), _PLAIN)
 _STRETCH = 40
 """So many steps with no claim among them are too many to follow."""
 _TOTALS = ("def", "sum", "prod", "mean", "series")
@@ -39,7 +44,6 @@ _AT_THE_WITNESS = {
     "counterexample": "At the counterexample, the givens hold and the conclusion fails.",
     "no-value": "At this point, the givens hold and a side has no value.",
 }
-_beneath: WeakKeyDictionary[Checked, dict[str, int]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -61,51 +65,6 @@ class Step:
             "from": [*self.after],
             "cites": cites,
         }
-
-
-def _cited(steps: Iterable[Theorem]) -> list[Checked]:
-    return list(dict.fromkeys(step.arguments["cited"] for step in steps if step.rule == "cite"))
-
-
-def _restating(step: Theorem) -> Theorem | None:
-    """If the step only says a lemma again with its abbreviations spelled out, the use of the lemma within it."""
-    inner = step
-    while inner.rule in ("generalize", "discharge", "algebra") and inner.arguments.get("premise"):
-        inner = inner.arguments["premise"]
-    source, terms, _ = origin(inner)
-    is_generic = source.rule == "cite" and [*source.arguments["cited"].claim.variables] == terms
-    return inner if step.rule == "generalize" and is_generic else None
-
-
-def _lemma(step: Theorem) -> Checked | None:
-    """The lemma of which the step is an instance."""
-    source = origin(step)[0]
-    return origin(_restating(source) or source)[0].arguments.get("cited")
-
-
-def _sizes(checked: Checked) -> dict[str, int]:
-    """The number of steps of its proof, and of each that it rests on."""
-    if checked not in _beneath:
-        found = {checked.hash: len(checked.proof.steps)}
-        for cited in _cited(checked.proof.steps):
-            found |= _sizes(cited)
-        _beneath[checked] = found
-    return _beneath[checked]
-
-
-def _is_side_condition(formula: Term) -> bool:
-    """Does it only say that something is at least 0 or 1, or is of some kind, such as a law or an integer?"""
-    parts = conjuncts(formula)
-    kinds = (part.op in ("integer", "measurable", "integrable", "def") for part in parts)
-    is_kind = all(kinds) and "subgaussian" not in getattr(formula.data, "name", "")
-    return is_kind or any(part.op in ("<", "<=") and part.args[0] in (ZERO, ONE) for part in parts[:2])
-
-
-def _importance(lemma: Checked) -> tuple[int, int]:
-    """How much it tells a reader, and then how deep it is."""
-    topic = library_topic(lemma)
-    rank = _ROUTINE if _is_side_condition(expand(lemma.claim.conclusion)) else _NAMED if topic else _OWN
-    return min(rank, _TOPICS.get(topic, rank)), sum(_sizes(lemma).values())
 
 
 def _needed(results: Iterable[Theorem], domain: set[Term]) -> set[Theorem]:
@@ -152,7 +111,7 @@ class _Outline:
         for step, told, lemma in sorted(found, key=lambda one: (one[1].weight, one[2]))[::-1]:
             words = self._case(told.under(step)), told.why if told.shows is None else self.formulas.text(told.shows)
             is_news = words not in said and (told.why or uses[lemma] < _MOST_LEMMAS)
-            room = _MOST_CLAIMS if lemma[0] > _PLAIN else _FEW_CLAIMS
+            room = _MOST_CLAIMS if lemma[0] > PLAIN else _FEW_CLAIMS
             if told.weight >= least and is_news and len(self.chosen) < room:
                 self.chosen[step] = told
                 said.add(words)
@@ -163,21 +122,21 @@ class _Outline:
     def _candidates(self) -> Iterator[tuple[Theorem, Told, tuple[int, int]]]:
         """Each step that could be a claim, and the importance of the lemma that it uses."""
         arithmetic = Arithmetic(self.checked, self.formulas)
-        restating = set(map(_restating, self.steps))
+        restating = set(map(restated, self.steps))
         for step in self.steps:
-            lemma = None if step in restating else _lemma(step)
+            lemma = None if step in restating else lemma_of(step)
             with suppress(Rejected):
-                if lemma and (not self.claim.types or _importance(lemma)[0] > _ROUTINE):
+                if lemma and (not self.claim.types or importance(lemma)[0] > ROUTINE):
                     if use := self._use(step, lemma):
-                        yield use[0], Told(KEY, use[1], ""), max(_importance(lemma), (_PLAIN, 0))
+                        yield use[0], Told(KEY, use[1], ""), max(importance(lemma), (PLAIN, 0))
                 elif not lemma and (not self.claim.types or step.rule == "use"):
                     told = arithmetic.told(step)
                     if told and (told.shows is None or self._is_telling(told.shows)):
-                        yield step, told, (_NAMED, 0)
+                        yield step, told, (NAMED, 0)
 
     def _is_telling(self, formula: Term) -> bool:
         """In a proof about spaces, side conditions and facts about any numbers go without saying."""
-        is_aside = _is_side_condition(formula) or not (
+        is_aside = is_side_condition(formula) or not (
             type_variables([formula]) or formula.free <= {*self.claim.variables}
         )
         return not (self.claim.types and is_aside) and self.formulas.is_readable(formula)
@@ -244,13 +203,13 @@ class _Outline:
 
     def _by(self, stretch: list[Theorem], own: Checked | None) -> str:
         """The lemmas that a person would name. A paper's step is known by the numbered result that gives it."""
-        lemmas = sorted(_cited(stretch), key=lambda lemma: (lemma is own, _importance(lemma)), reverse=True)
-        notable = [lemma for lemma in lemmas if lemma is own or _importance(lemma)[0] > _PLAIN]
-        least = _ROUTINE if library_topic(self.checked) and not self.chosen else _PLAIN
+        lemmas = sorted(cited_in(stretch), key=lambda lemma: (lemma is own, importance(lemma)), reverse=True)
+        notable = [lemma for lemma in lemmas if lemma is own or importance(lemma)[0] > PLAIN]
+        least = ROUTINE if library_topic(self.checked) and not self.chosen else PLAIN
         names: list[str] = []
-        for lemma in notable[:_MOST_LEMMAS] or [lemma for lemma in lemmas if _importance(lemma)[0] >= least][:2]:
+        for lemma in notable[:_MOST_LEMMAS] or [lemma for lemma in lemmas if importance(lemma)[0] >= least][:2]:
             name = citation(lemma, self.checked)
-            results = [] if is_result(lemma) else [*filter(is_result, _cited(lemma.proof.steps))]
+            results = [] if is_result(lemma) else [*filter(is_result, cited_in(lemma.proof.steps))]
             names.append(say("{} (as in {})", citation(results[0], self.checked), name) if len(results) == 1 else name)
         if any(step.rule == "law" and step.arguments["name"] == "subset-induction" for step in stretch):
             names.insert(0, "induction on the subset")
@@ -262,7 +221,7 @@ class _Outline:
         own = steps[0]
         while own.rule in ("algebra", "convert") and own.arguments.get("premise"):
             own = own.arguments["premise"]
-        why = told.why or self._by(stretch, _lemma(own))
+        why = told.why or self._by(stretch, lemma_of(own))
         earlier = (
             f"from step{'s' * (len(after) > 1)} {series(map(str, after))}"
             if after and (told.shows is not None or not told.why)
@@ -330,7 +289,7 @@ def record(checked: Checked, steps: list[Step]) -> dict[str, Any]:
     return {
         "method": checked.proof.method,
         "checked_steps": len(checked.proof.steps),
-        "uses": [*map(shown_id, _cited(checked.proof.steps))],
+        "uses": [*map(shown_id, cited_in(checked.proof.steps))],
         "steps": [step.record(number) for number, step in enumerate(steps, 1)],
     }
 
