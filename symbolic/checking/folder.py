@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from symbolic.checking.entries import Contents
-from symbolic.checking.record import RECORD, Record, Row
+from symbolic.checking.record import Record, Row
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
@@ -19,11 +19,9 @@ from symbolic.settling.replaying import find
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs, folded
 
-_MARK = "kept_by_check_as"
-"""A key of `about` that holds the file's own name. A copy under another name is therefore its author's."""
 _KEPT = kinds.Kind(
     "a certificate that `check` kept",
-    lambda data: re.match(r'\s*(\{\s*"format"|\Z)', text := kinds.as_text(data)) or _MARK in text,
+    lambda data: re.match(r'\s*(\{\s*"format"|\Z)', text := kinds.as_text(data)) or kinds.KEPT_AS in text,
 )
 """Also if it is damaged."""
 
@@ -38,7 +36,7 @@ class Folder:
         inputs = [contents.path, *contents.files, *(entry.path for entry in contents.entries if entry.path)]
         self.path, self._outputs = path, Outputs(inputs, force)
         self._outputs.reserve_folder(path)
-        self._outputs.reserve(path / RECORD, kinds.RECORD)
+        self._outputs.reserve(path / kinds.RECORD_NAME, kinds.RECORD)
         try:
             self.last = Record.read(path)
         except ValueError:
@@ -75,7 +73,7 @@ class Folder:
                     self._earlier[file.name] = None
             return
         about = data.get("about") if isinstance(data, dict) else None
-        if isinstance(about, dict) and about.get(_MARK) == file.name:
+        if isinstance(about, dict) and about.get(kinds.KEPT_AS) == file.name:
             self._earlier[file.name] = data
 
     def hold(self, needed: Callable[[str, str], bool]) -> None:
@@ -137,7 +135,7 @@ class Folder:
         return [name for name in names if name not in ours]
 
     def record(self, head: Row, rows: Sequence[Row]) -> None:
-        self._write(RECORD, "".join(json.dumps(row) + "\n" for row in (head, *rows)), kinds.RECORD)
+        self._write(kinds.RECORD_NAME, "".join(json.dumps(row) + "\n" for row in (head, *rows)), kinds.RECORD)
 
     def _write(self, name: str, text: str, kind: kinds.Kind) -> None:
         path = self.path / name
@@ -151,8 +149,12 @@ def _hash(data: Document) -> str:
 
 def _marked(data: Document, name: str | None) -> dict[str, Any]:
     about = data["about"] if isinstance(data.get("about"), dict) else {}
-    about = {key: value for key, value in about.items() if key != _MARK}
-    return {"format": data.get("format"), "id": data.get("id"), "about": None} | data | {"about": about | {_MARK: name}}
+    about = {key: value for key, value in about.items() if key != kinds.KEPT_AS}
+    return (
+        {"format": data.get("format"), "id": data.get("id"), "about": None}
+        | data
+        | {"about": about | {kinds.KEPT_AS: name}}
+    )
 
 
 def _names(id_: str) -> Iterator[str]:

@@ -15,8 +15,8 @@ from symbolic.kernel.documents import load
 from symbolic.kernel.limits import Rejected
 from symbolic.settling.reading import question_hashes
 from symbolic.system.files import read_text
+from symbolic.system.kinds import RECORD_NAME
 
-RECORD = "check.jsonl"
 """Not `*.json`, which `verify` would take for a certificate."""
 _MOST_BYTES = 1 << 28
 
@@ -42,7 +42,7 @@ class Record:
     @classmethod
     def read(cls, folder: Path) -> Self:
         """Empty if there is none. Raises `ValueError` if it is damaged."""
-        path = folder / RECORD
+        path = folder / RECORD_NAME
         if not path.is_file() or not (text := read_text(path, _MOST_BYTES).strip()):
             return cls()
         with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):

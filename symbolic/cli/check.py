@@ -6,7 +6,9 @@ from pathlib import Path
 
 from symbolic.cli.outcome import Failure, Status
 from symbolic.cli.output import add_force, print_json, warn
+from symbolic.cli.prove import check_limits
 from symbolic.settling.answer import DEFAULT_TIMEOUT
+from symbolic.system.kinds import RECORD_NAME
 from symbolic.system.text import counted, listed
 
 
@@ -29,22 +31,16 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Status:
 
     from symbolic.checking import display, running
-    from symbolic.checking.record import RECORD, default_folder
-    from symbolic.settling.runner import check_timeout
+    from symbolic.checking.record import default_folder
     from symbolic.system.progress import progress
 
     path = arguments.manuscript
-    if arguments.jobs is not None and arguments.jobs < 1:
-        raise Failure("--jobs must be at least 1")
-    try:
-        check_timeout(arguments.timeout)
-    except ValueError as error:
-        raise Failure(f"--timeout: {error}") from None
+    check_limits(arguments)
     try:
         contents = running.read(path)
         out = arguments.out or default_folder(path)
         if not contents.entries and not contents.unreadable:
-            if (out / RECORD).exists():  # what an earlier run left must not stand for this text
+            if (out / RECORD_NAME).exists():  # what an earlier run left must not stand for this text
                 running.run(contents, out, arguments.timeout, force=arguments.force)
             raise Failure(f"{path}: there is nothing to check: {_emptiness(contents.displays)}")
         with progress() as show:

@@ -39,8 +39,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = "Example: boundcert prove 'log(1+x) <= x' --given 'x > -1'"
 
 
-def run(arguments: Namespace) -> Status:
+def check_limits(arguments: Namespace) -> None:
     from symbolic.settling.runner import check_timeout
+
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise Failure("--jobs must be at least 1")
+    try:
+        check_timeout(arguments.timeout)
+    except ValueError as error:
+        raise Failure(f"--timeout: {error}") from None
+
+
+def run(arguments: Namespace) -> Status:
     from symbolic.system.cluster import WorkersError
 
     if (arguments.claim is None) == (arguments.file is None):
@@ -51,12 +61,7 @@ def run(arguments: Namespace) -> Status:
         raise Failure("--by is for one claim; to name lemmas for several, `check` a .proof file")
     if arguments.scheduler is not None and not arguments.file:
         raise Failure("--scheduler needs --file: one claim runs on one machine")
-    if arguments.jobs is not None and arguments.jobs < 1:
-        raise Failure("--jobs must be at least 1")
-    try:
-        check_timeout(arguments.timeout)
-    except ValueError as error:
-        raise Failure(f"--timeout: {error}") from None
+    check_limits(arguments)
     try:
         return _file(arguments) if arguments.file else _claim(arguments)
     except WorkersError as error:

@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> Status:
     from symbolic.report.ledger import BadLedger
     from symbolic.report.page.document import PAGE, report
     from symbolic.report.page.entries import entries
-    from symbolic.report.page.manuscripts import RECORD, read_record
+    from symbolic.report.page.manuscripts import read_record
     from symbolic.settling.replaying import find
     from symbolic.system.progress import progress
     from symbolic.system.text import counted, plain
@@ -44,7 +44,7 @@ def run(arguments: Namespace) -> Status:
     files, problems = find(path for path in paths if path not in records or find([path])[0])
     if problems:
         raise Failure("\n".join(problems))
-    outputs = Outputs([*files, *(folder / RECORD for folder in records)], arguments.force)
+    outputs = Outputs([*files, *(folder / kinds.RECORD_NAME for folder in records)], arguments.force)
     for name, kind in kinds.REPORT.items():
         outputs.reserve(arguments.out / name, kind)
     found = []

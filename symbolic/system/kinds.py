@@ -11,6 +11,9 @@ from symbolic.system.figures import is_our_figure
 
 MARK = "Written by boundcert"
 """In a comment on the first line of a text that has no other sign of being ours."""
+RECORD_NAME = "check.jsonl"
+KEPT_AS = "kept_by_check_as"
+"""A key of a certificate's `about` that holds the file's own name. A copy under another name is its author's."""
 _MOST_BYTES = 1 << 26
 
 

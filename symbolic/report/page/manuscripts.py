@@ -14,10 +14,9 @@ from symbolic.report.page.tones import tone
 from symbolic.report.places import short_names, without_folders
 from symbolic.settling.replaying import Result
 from symbolic.system.files import read_text
+from symbolic.system.kinds import KEPT_AS, RECORD_NAME
 from symbolic.system.text import counted, plain
 
-RECORD = "check.jsonl"
-_KEPT = "kept_by_check_as"
 _MOST_BYTES = 50_000_000
 _UNSETTLED = {"unknown": "unknown", "error": "not read", "unreadable": "not read", "interrupted": "not reached"}
 _NOT_CHECKED = ("not read", "not reached", "not checked", "invalid")
@@ -66,7 +65,7 @@ class Manuscript:
 
 def read_record(folder: Path) -> Record | None:
     """None if the folder has none. Raises `OSError`, or `ValueError` with the place and the cause."""
-    path = folder / RECORD
+    path = folder / RECORD_NAME
     if not path.is_file():
         return None
     rows = []
@@ -166,7 +165,7 @@ def _manuscript(record: Record, by_path: Mapping[str, Entry], is_whole: bool) ->
 
 def _is_kept(result: Result) -> bool:
     about = result.unchecked("about")
-    return isinstance(about, dict) and about.get(_KEPT) == result.path.name
+    return isinstance(about, dict) and about.get(KEPT_AS) == result.path.name
 
 
 def _certificate(record: Record, claim: Mapping[str, Any]) -> str:
