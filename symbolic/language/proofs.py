@@ -10,11 +10,12 @@ from symbolic.kernel import terms
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.replay import shipped_path
 from symbolic.kernel.shipped import SHIPPED
-from symbolic.kernel.terms import RELATIONS, Phrase, Term
+from symbolic.kernel.terms import RELATIONS, Term
 from symbolic.language.lowering.claims import lowered
 from symbolic.language.statements import is_statement, scope_of
 from symbolic.language.statements.lines import outside_brackets, split
 from symbolic.language.syntax import Unreadable, parse_claim, parse_term
+from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.vocabulary import TOKENS
 from symbolic.system.text import shortened, suggestion
 
