@@ -51,9 +51,13 @@ def test_what_a_typed_claim_was_read_as_can_be_typed():
         ("E(X | Y = y) <= Var(X | abs(X) > 1)", []),
         ("E(G | A) = 0", ["random vector G", "event A"]),
         ("I(W; Z[1] | Z[2..n]) >= I(W; Z[1])", ["setting standard"]),
+        ("Pr(X > 0 | Y > 0, Z) <= 1", []),
+        ("E(R) <= p", ["setting standard"]),
+        ("KL(t*P + (1 - t)*Q || Q) <= t*KL(P || Q)", ["distribution P, Q", "finite"]),
+        ("TV((P + Q)/2, Q) <= 1/2", ["distribution P, Q", "finite"]),
     ],
 )
-def test_a_conditioned_claim_reads_back(text, given):
+def test_conditions_mixtures_and_renamed_settings_read_back(text, given):
     assert reads_back(read_claim(text, given))
 
 

@@ -5,6 +5,7 @@ from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.inference import points_of
+from symbolic.language.lowering.laws import as_law, is_table
 from symbolic.language.syntax.phrases import Phrase
 
 
@@ -29,8 +30,16 @@ def negative(lower: Lowering, phrase: Phrase) -> Term:
     return lower.use("vector_negative", term) if term.type == VECTOR else -lower.fit(phrase.parts[0], term, REAL)
 
 
+def _operand(lower: Lowering, phrase: Phrase) -> Term:
+    """A statement declares a law on a finite type as its table."""
+    term = lower.term(phrase)
+    if lower.scope.explicit and is_table(lower, term):
+        return as_law(lower, phrase, term)
+    return lower.as_operand(phrase, term)
+
+
 def addition(lower: Lowering, phrase: Phrase) -> Term:
-    left, right = lower.operand(phrase.parts[0]), lower.operand(phrase.parts[1])
+    left, right = _operand(lower, phrase.parts[0]), _operand(lower, phrase.parts[1])
     if left.type == right.type == REAL:
         return make(phrase.op, left, right)
     if VECTOR in (left.type, right.type):
@@ -43,7 +52,7 @@ def addition(lower: Lowering, phrase: Phrase) -> Term:
 
 
 def multiplication(lower: Lowering, phrase: Phrase) -> Term:
-    left, right = lower.operand(phrase.parts[0]), lower.operand(phrase.parts[1])
+    left, right = _operand(lower, phrase.parts[0]), _operand(lower, phrase.parts[1])
     if left.type == right.type == REAL:
         return left * right
     factor, scaled = (left, right) if left.type == REAL else (right, left)
@@ -54,7 +63,7 @@ def multiplication(lower: Lowering, phrase: Phrase) -> Term:
 
 
 def division(lower: Lowering, phrase: Phrase) -> Term:
-    top, bottom = lower.operand(phrase.parts[0]), lower.operand(phrase.parts[1])
+    top, bottom = _operand(lower, phrase.parts[0]), _operand(lower, phrase.parts[1])
     if points_of(top.type) and points_of(bottom.type):
         phrase.refuse("laws cannot be divided; type `density(P, Q, x)`")
     bottom = lower.fit(phrase.parts[1], bottom, REAL)

@@ -130,8 +130,11 @@ class Lowering:
         return self.fit(phrase, self.term(phrase), REAL)
 
     def operand(self, phrase: Phrase) -> Term:
+        return self.as_operand(phrase, self.term(phrase))
+
+    def as_operand(self, phrase: Phrase, term: Term) -> Term:
         """What goes into arithmetic: a number, a vector or a law. A name that is not declared otherwise is a number."""
-        term, symbol = self.term(phrase), self.symbol(phrase)
+        symbol = self.symbol(phrase)
         undeclared = symbol is not None and symbol.kind in ("plain", "random") and not self.scope.explicit
         linear = term.type == VECTOR or points_of(term.type) is not None
         return term if linear and not undeclared else self.fit(phrase, term, REAL)

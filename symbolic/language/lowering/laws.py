@@ -26,11 +26,17 @@ def mixed(lower: Lowering, term: Term) -> Term:
     return lower.use("mixed_law", term) if summed or uses(term, "scaled_law", "added_laws") else term
 
 
+def is_table(lower: Lowering, term: Term) -> bool:
+    """Whether it has a number for each point of a finite type."""
+    type_ = lower.types.resolved(term.type)
+    return type_.name == "->" and type_.parts[1] == REAL and type_.parts[0].finite and type_ != VECTOR
+
+
 def as_law(lower: Lowering, phrase: Phrase, term: Term) -> Term:
     type_ = lower.types.resolved(term.type)
     if points_of(type_):
         return mixed(lower, term)
-    if type_.name == "->" and type_.parts[1] == REAL and type_.parts[0].finite and type_ != VECTOR:
+    if is_table(lower, term):
         symbol = lower.symbol(phrase)
         if symbol is None or symbol.kind != "function":
             return weighted(lower.cast(term, type_))

@@ -145,6 +145,7 @@ class _Statement:
         self.spaces = [setting_space(name, p, Q, [*variables.all.values()]) for name in settings]
         if (settings or any(line.startswith("where n = size(N)") for line in self.lines)) and "n" not in variables.all:
             variables.names["n"] = n
+        self.declared_spaces = [*variables.spaces.values()]
         self.spaces = self.spaces or [variables.space("O", "mu", [])]
 
     def _parse(self, text: str, label: str) -> Phrase:
@@ -267,8 +268,7 @@ class _Statement:
             self._instance(),
         )
         used = set(subterms([*given, *assumes.values(), conclusion]))
-        declared = {x.type.parts[0] for x in variables.all.values() if x.type.parts}
-        spaces = (s for s in variables.spaces.values() if s.weight in used or s.outcome.type in declared)
+        spaces = (s for s in variables.spaces.values() if s.weight in used or s in self.declared_spaces)
         weights = [space.weight for space in spaces if space.weight is not None]
         unit = [loss_in(0, 1)] if variables.bounded_loss and loss_in(0, 1) not in given else []
         if unit and any(

@@ -18,7 +18,7 @@ from symbolic.language.syntax.phrases import Declaration
 
 _VALUES = {"Boolean": BOOL, "event": BOOL, "vector": VECTOR, "random vector": VECTOR}
 _RANDOM = ("random", "random vector", "event")
-_SETTING = re.compile(r"(standard|supersample)(?:\((\w+), (\w+)\))?( with any loss)?")
+_SETTING = re.compile(r"(standard|supersample)(?:\(([\w']+), ([\w']+)\))?( with any loss)?")
 
 
 class Variables:
