@@ -109,6 +109,8 @@ def read_proof(text: str, file: str) -> list[Step]:
             given = (*given, *split(r";\s*", rest))
         elif not goes_on:
             label, claim = found.groups() if (found := _LABELLED.fullmatch(line.text)) else ("", line.text)
+            if split(r"\sby\s+(?=[A-Za-z])", claim)[1:]:
+                refuse("type `by` and its lemmas on a line of their own, after the claim")
             if any(links[0].id == label for links in chains) or shipped_path(label):
                 refuse(f"another claim is called {label} too; rename this one")
             chains.append([Step(line.number, label or f"line-{line.number}", claim, given)])

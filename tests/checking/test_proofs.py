@@ -126,6 +126,7 @@ def test_a_chain_is_its_links_and_the_relation_between_its_ends():
         ("xy ≤ (x² + y²)/2\n  <= c", "f:1: `xy` would be read in two ways in this chain"),
         ("\\sum_{i=1}^n a_i \\le n a_1\n  \\le c", "f:2: .* would be read in two ways in this chain"),
         ("x < y\n  given y > 0\n  < z", "f:3: this may go on from the given or from the claim"),
+        ("a: x < 1\nx < 2 by a", "f:2: type `by` and its lemmas on a line of their own"),
         ("x < y\n  by", "after `by`"),
         ("x < y\n" * 501, "the limit is 500"),
     ],

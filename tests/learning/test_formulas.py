@@ -147,7 +147,7 @@ def test_relations_and_the_examples_they_need(claim, least, random):
         ("avg(E(J[i - 1]), i)", "i - 1", "less than 1"),
         ("I(W; Z[n + 1])", "n + 1", "more than n"),
         ("I(W; T[1,J[1] + J[2]])", "J[1] +", "not 2"),
-        ("I(W; Z[i])", "i]", "the index i is free"),
+        ("I(W; Z[i])", "i]", "i is free"),
         ("E(Z[1])", "Z[1]", "example is not a number"),
         ("sqrt(I(W; J[1] @ T))", "I(W", "this is random"),
         ("avg(I(W; Z[i + 1]), i)", "i + 1", "more than n"),

@@ -90,8 +90,8 @@ def check_unknown(lower: Lowering, name: Phrase, outer: Quantities) -> None:
         name.refuse(f"no function has this name; {f'the nearest is `{meant}`' if meant else listed}")
     if word in ("i", "j", "k") or (len(word) == 1 and word.islower() and word.upper() not in _WORDS):
         name.refuse(
-            f"the index {word} is free; type a number such as `1`, "
-            f"or `avg(..., {word})` or `sum(..., {word}, 1, n)` around its uses"
+            f"{word} is free, and here each name needs a value; type a number such as `1`, "
+            f"or for an index `avg(..., {word})` or `sum(..., {word}, 1, n)` around its uses"
         )
     meant = nearest(word, (*_WORDS, *(symbol.name for symbol in lower.bound))) or (quantity and f"[{quantity}]")
     listed = "type one of n, L, W, S, Z[i], T, J, R, r_S, or a quantity such as `[gap]`"

@@ -12,7 +12,7 @@ from symbolic.language.syntax.constants import variable_or_constant
 from symbolic.language.syntax.phrases import Phrase
 from symbolic.language.syntax.source import Place
 from symbolic.language.syntax.tokens import Scanner
-from symbolic.language.syntax.vocabulary import CALLS, CONSTANTS, FUNCTIONS, KNOWN
+from symbolic.language.syntax.vocabulary import CALLS, CONSTANTS, FUNCTIONS, KNOWN, MEANS, RISKS
 
 _LIKE_A_NUMBER = re.compile(r"[a-z]|P_?e(?:rr(?:or)?)?\b")
 _LIKE_A_LAW = re.compile(r"(?:p|q|mu|nu|rho)(?![a-z])")
@@ -114,6 +114,7 @@ class Usage:
         for name, place in self.constants.items():
             place.refuse(f"this given is about a constant alone, so {variable_or_constant(name)}; else leave it out")
         self._check_random()
+        self._check_risks(declared)
         self._check_binary_entropies()
         for name, place in self.numbers.items():
             if len(name) > 2 and name in self.functions and name not in declared:
@@ -174,6 +175,14 @@ class Usage:
                     f"{name} can be read in two ways, as a probability or as a random variable; "
                     f"type `h({name})` for the binary entropy, or a capital such as `X` for a random variable"
                 )
+
+    def _check_risks(self, declared: Set[str]) -> None:
+        """Without a setting, `E(R - r_S)` would be about any random R and any number r_S."""
+        if {*RISKS} <= self.numbers.keys() - declared and self.functions.keys() & {*MEANS} and self.found.typed:
+            self.numbers["r_S"].refuse(
+                "this can be read in two ways, as the empirical risk or as any number; "
+                "type the given `setting standard`, or `real r_S`"
+            )
 
     def _check_binary_entropies(self) -> None:
         for name, place in self.entropy_of.items():
