@@ -5,7 +5,7 @@ A declaration stands for givens, such as that a weight is a distribution. It is 
 
 from collections.abc import Sequence
 
-from symbolic.kernel.claims import Claim, leaves
+from symbolic.kernel.claims import Claim, leaves, words_of
 from symbolic.kernel.definitions import DEFINITIONS, LAWS, OUTCOMES, UNIT_LOSS
 from symbolic.kernel.notation import outcome, uses, whole_space
 from symbolic.kernel.printed import Printed, form, leaf, listed
@@ -38,7 +38,8 @@ class Declarations:
             self._spaces()
         asked = claim.scope == "general" and claim.defined and claim.types and all(Type(t).finite for t in claim.types)
         self.words += [leaf("word", "finite")] * bool(asked or self.said & {"N", "O", "Seed"})
-        printer.typed, printer.total = printer.typed or bool(claim.types), claim.total
+        printer.total = claim.total
+        printer.typed = printer.typed or bool(claim.types) or "@" in words_of(*claim.formulas)
         self.definitions = own_definitions(self.terms)
         called = {d.name for d in self.definitions}
         printer.functions = {x for x in (*printer.functions, *claim.functions) if x.data not in called}
@@ -74,7 +75,7 @@ class Declarations:
         else:
             weights = []
         printer = Printer(terms, weights)
-        printer.taken |= random | ({"Integer"} & {*claim.types}) | ({"Z"} if weights else set())
+        printer.taken |= random | {*claim.types} | ({"Z"} if weights else set())
         printer.sure = bool(self.laws)
         size = make("sum", fn(var("i", Type("N")), 1))
         if "N" in claim.types and "n" not in {*names, *claim.types} and (weights or size in parts):

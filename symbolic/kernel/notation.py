@@ -156,9 +156,15 @@ def _mixture(printer: Printer, law: Term) -> Printed:
     return at_level(ATOM, _law(printer, law))
 
 
+def _is_law(law: Term) -> bool:
+    inner = (x for x in law.args if x.type.parts[1:] == (REAL,) and x.type.parts[0].parts[1:] == (REAL,))
+    known = law is whole_space(law.type.parts[0].parts[0]) or _plain(law) is not law
+    return known or (uses(law, *_LAWS) and all(_is_law(x) for x in inner))
+
+
 def _law(printer: Printer, law: Term) -> Printed:
     law = _plain(law)
-    if (points := law.type.parts[0]).parts[1:] == (REAL,) and points.name == "->" and not uses(law, *_LAWS):
+    if (points := law.type.parts[0]).parts[1:] == (REAL,) and points.name == "->" and not _is_law(law):
         raise _Unusual  # not every function of functions is a mean
     if law.op == "fn" and law.type.parts[1] == REAL:  # the table of a random variable's probabilities
         x = var("#value", law.type.parts[0])
@@ -221,8 +227,8 @@ def _filled(printer: Printer, template: str, args: Sequence[Term]) -> Printed:
                 parts += more
             elif kind == "i":
                 k = stack.enter_context(printer.bound(REAL, counter=True))
-                if k not in arg(o, k).free:  # one member, again and again, is no family
-                    raise _Unusual
+                if k not in arg(o, k).free or arg(o, k).op == "list" or k.data in {d.name for d in printer.implicit}:
+                    raise _Unusual  # no binder shows the index, so a reader must be able to tell it
                 parts += [printer.text(arg(o, k)), printer.text(k)][: 1 + ("{2}" in template)]
                 template = template.replace("{1:i}", "{}, {}" if "{2}" in template else "{}")
             elif kind == "f" and word == "E" and is_indicator(arg(o)):

@@ -72,7 +72,7 @@ def _definition(outer: Printer, definition: Definition, kept: int, moved: bool) 
     if moved or {x.data for x in own} & {*used, *outer.names.values(), *"Z" * outer.positions}:
         printer = Printer(definition.parameters, budget=outer.budget)
         printer.implicit, printer.spelled, printer.total = outer.implicit, outer.spelled, outer.total
-    printer.taken = printer.taken | {x.data for x in own}
+    printer.taken = printer.taken | {x.data for x in own} | {name for x in own for name in x.type.variables}
     printer.free, printer.functions = printer.free | set(own), printer.functions - set(own)
     printer.typed = outer.typed or any(x.type != REAL for x in own)
     with ExitStack() as stack:

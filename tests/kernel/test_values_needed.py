@@ -59,6 +59,15 @@ RIGHT = {
     "parameter-Z": ("refuted", "where agree(Z in N -> Z) = Pr((forall i in N: Z[i] = s[i]), (s, w) ~ standard(p, Q))"),
     "sum-where-vacuous": ("vacuous", "given sum_where((t in Real -> 1), (t in Real -> t = 1/2)) = 1"),
     "dim-universal": ("proved", "given finite"),
+    "family-index-is-definition": ("proved", "for all finite O; distribution mu on O; table X in O -> Real -> Real"),
+    "wrapped-law-refuted": ("refuted", "given finite_same(scaled_law(1, P), scaled_law(1, Q))"),
+    "integer-in-definition": (
+        "proved",
+        "where at any types, d(x in Integer) = (forall y in Integer: forall v in Integer: y = v) and "
+        "(exists t in Real: integer(t) and 0 <= t and t <= 1 and t = 1)",
+    ),
+    "bound-is-type": ("refuted", "forall u in (A -> Bool): forall x in A: u[x]"),
+    "untyped-index": ("proved", "forall s in (Real -> Real): (forall t in Real: s[t] = 0) => s[1/2] = 0"),
     "neq-chain": ("proved", "0 != 1 and 1 != 0"),
     "undefined-forall": ("undefined", "where the conclusion counts as having a value only if forall t: not (t^2 = 0)"),
 }
