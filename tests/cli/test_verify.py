@@ -33,6 +33,7 @@ def test_a_proof_and_a_refutation_both_check(run, write):
         "scope": "scalar",
         "scope_text": "about numbers only",
         "assumes": [],
+        "definitions": [],
     }
     assert done.records[1]["verdict"] == "refuted"
     assert symbolic.verify(true, str(false)) == done.records
