@@ -48,6 +48,9 @@ from symbolic.provers.steps.notation import E
 from symbolic.provers.steps.scope import split
 from symbolic.provers.steps.statements import Statement, claim_of
 from symbolic.provers.steps.written import cited, leading
+from symbolic.settling import finite_spaces
+from symbolic.settling.questions import Question
+from symbolic.settling.reading import Reading
 from symbolic.settling.replaying import shipped_ids
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
@@ -157,7 +160,11 @@ def _claim(
     assumed = {name: read_claim(str(text), texts, integers) for name, text in sorted(assumes.items())}
     variables = dict.fromkeys(x for each in (claim, *assumed.values()) for x in each.variables)
     formulas = {**claim.assumes, **{name: each.conclusion for name, each in assumed.items()}}
-    return replace(claim, variables=tuple(variables), assumes=formulas)
+    reading = Reading(Question("claim", conclusion, tuple(texts), tuple(integers)), claim, "")
+    if reading.narrowed and (cause := finite_spaces.objection(claim, "derivation")):
+        raise ValueError(f"the tactics work on finite spaces, and {cause}")
+    stated = reading.settled("derivation").assumes
+    return replace(claim, variables=tuple(variables), assumes=dict(sorted({**formulas, **stated}.items())))
 
 
 def _for_fixed(names: Sequence[str], steps: Callable[[Argument], object], outer: Argument) -> None:

@@ -5,7 +5,7 @@ Borel sets, `'A` is any, and pairs and functions carry the product. Outside its 
 Borel function, and every mean, supremum, sum or product that does not exist is one and the same unknown number.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Container, Sequence
 from functools import cache, lru_cache
 from itertools import count
 
@@ -49,7 +49,7 @@ def bounds(x: Term, facts: Collection[Term]) -> tuple[list[Term], list[Term]]:
     return [a for a, b in sides if b is x and x not in a.free], [b for a, b in sides if a is x and x not in b.free]
 
 
-def is_measurable(function: Term, known: Collection[Term], finite: Callable[[Type], bool]) -> bool:
+def is_measurable(function: Term, known: Container[Term], finite: Callable[[Type], bool]) -> bool:
     """Is it evident, if the `known` functions are measurable and the `finite` types are discrete? All are expanded."""
     names, moving = count(), set[Term]()
 

@@ -187,7 +187,7 @@ def _outcome(printer: Printer, word: str, law: Term, functions: Sequence[Term]) 
     space = _plain(law.args[0]) if about else law
     o, measures = outcome(space), word in ("I", "H")
     valued = uses(law, "given") and law.args[2] is law.args[1](o)
-    event = law.args[2] is TRUE and measures if uses(law, "given") else word not in ("I", "H", "indep", "iid")
+    event = law.args[2] is TRUE and measures if uses(law, "given") else word not in ("indep", "iid")
     event = event and not printer.total and not (about and printer.positions and about[0](o).op == "@")
     fits = not about or ((valued or event) and word != "subgaussian")
     if space in printer.marks and fits and not any(x.data == "#" for f in (*functions, *about) for x in f.free):

@@ -30,6 +30,7 @@ AS_TYPED = [
     ("sum(a[i], i in Integer: 1 <= 2*i <= n) >= 0",),
     ("sum(sum(g[t]*g[s], s, 1, t), t, 1, n) <= sup(f(v), v in 'V)", "function f"),
     ("forall lam in Real: E(exp(lam*y), y ~ P) >= 1", "distribution P"),
+    ("I(X; Y | Z > 0) >= 0", "random X, Y, Z"),
     ("X > 0 <=> Y > 0", "real X, Y"),
 ]
 

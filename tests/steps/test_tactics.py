@@ -153,3 +153,12 @@ def test_a_theorem_in_text_must_have_values_and_one_reading():
 def test_an_assumption_in_text_makes_the_verdict_conditional():
     proved = theorem("t", "2*E(R) <= 1", ["setting standard"], {"accurate": "4*E(R) <= 1"})(lambda P: None)
     assert proved.verdict == "conditional" and "assuming accurate: 4*E(R) <= 1" in proved.statement
+
+
+def test_a_strict_claim_in_text_rests_on_finite_spaces_unless_it_says_so():
+    def verdict(*given):
+        return theorem("mine/strict", "I(X + 1; Y) + H(X) < I(X + 1; Y) + H(X) + 1", given)(
+            lambda P: P.show(P.claim.conclusion)
+        ).verdict
+
+    assert (verdict("random X, Y"), verdict("random X, Y", "finite")) == ("conditional", "proved")

@@ -57,6 +57,7 @@ def _symbol(lower: Lowering, name: Phrase, type_: Type | None, kind: str) -> Sym
         name.refuse("type the name of one variable here")
     if key not in survey.bound:
         symbol = survey.bound[key] = survey.symbol(name, kind, f"#{len(survey.bound)}{name.value}", type_)
+        symbol.depth = len(lower.bound)
         if kind == "drawn" and symbol.kind in RANDOM:
             symbol.kind = kind
         if symbol.kind in RANDOM or (kind == "drawn" and symbol.kind in ("distribution", *FUNCTIONS)):

@@ -92,7 +92,10 @@ def _own_variables(survey: Survey, scalar: bool) -> dict[Term, list[Term]]:
 
 
 def _bound(survey: Survey) -> tuple[Term, ...]:
-    symbols = (symbol for symbol in survey.bound.values() if symbol.name not in ("true", "false"))
+    """Those that are ever bound inside others come later, since the printer names binders from the outside in."""
+    symbols = [symbol for symbol in survey.bound.values() if symbol.name not in ("true", "false")]
+    deepest = {symbol.name: symbol.depth for symbol in sorted(symbols, key=lambda symbol: symbol.depth)}
+    symbols.sort(key=lambda symbol: deepest[symbol.name])
     types = ((symbol, survey.variable(symbol).type) for symbol in symbols)
     return tuple(dict.fromkeys(var(s.name, Type("Integer") if s.integer and t == REAL else t) for s, t in types))
 

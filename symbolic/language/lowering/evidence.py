@@ -1,7 +1,7 @@
 """What can be seen from the shape of a term. Each answer is yes only if it is so."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple, cast
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from symbolic.kernel import measure
 from symbolic.kernel.meaning import expand
@@ -71,5 +71,4 @@ class _Members(NamedTuple):
 
 def is_measurable(function: Term, known: Mapping[str, int]) -> bool:
     """By the kernel's rule. `known` has the variables that are, each with the indices that it takes first."""
-    members = cast(Collection[Term], _Members(known))  # The rule only asks what is in it.
-    return measure.is_measurable(expand(function), members, lambda type_: type_.finite)
+    return measure.is_measurable(expand(function), _Members(known), lambda type_: type_.finite)

@@ -42,6 +42,8 @@ class Symbol:
     indexes: bool = False
     """Whether it is in an index somewhere."""
     integer: bool = False
+    depth: int = 0
+    """How many names are bound around its binder."""
     limits: tuple[Term, Term] | None = None
     """For the index of a sum."""
     part: Term | None = None
