@@ -1,7 +1,7 @@
 """What can be seen from the shape of a term. Each answer is yes only if it is so."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from symbolic.kernel import measure
 from symbolic.kernel.meaning import expand
@@ -57,7 +57,8 @@ def has_some_value(condition: Term) -> bool:
     return not parts or (parts == bounds[:1] and sum(x in side.free for side in parts[0].args) == 1)
 
 
-class _Members(NamedTuple):
+@dataclass
+class _Members:
     """Some variables, each with how many indices make it one function."""
 
     depths: Mapping[str, int]
