@@ -7,7 +7,7 @@ from symbolic.kernel.statements import statement
 from symbolic.kernel.types import REAL
 from symbolic.language.lowering.claims import Reading, lower_claim, lower_term
 from symbolic.language.lowering.scopes import Defined, Scope, Space
-from symbolic.language.statements import is_statement, read_statement
+from symbolic.language.statements import is_of_statement, is_statement, read_statement
 from symbolic.language.syntax import Unreadable, parse_claim, parse_term
 from symbolic.language.syntax.parsing import within_limits
 from symbolic.language.syntax.phrases import Text
@@ -54,8 +54,13 @@ def read_claim(
                 "claim: a whole statement has all its givens; type each on a line that starts with `given`"
             )
         return read_statement(claim)
-    text = parse_claim(claim, given, integers, known=_known(scope))
-    result = lower_claim(text, _scope(text, scope, quantities))
+    try:
+        text = parse_claim(claim, given, integers, known=_known(scope))
+        result = lower_claim(text, _scope(text, scope, quantities))
+    except Unreadable as error:
+        if any(map(is_of_statement, given)):
+            raise Unreadable(f"{error}. If these are the lines of a statement, paste it whole as the claim") from None
+        raise
     with within_limits(text.claim.place.source):
         read_as(result)  # a claim that cannot be echoed is refused here
     return result

@@ -140,3 +140,8 @@ def test_a_statement_takes_no_givens_beside_it():
 )
 def test_a_statement_is_not_proved_with_another_threshold_than_it_has(large, verdict):
     assert symbolic.prove(f"for all real n, x\ngiven {large}\nx + 100 <= n").verdict == verdict
+
+
+def test_the_lines_of_a_statement_as_givens_get_the_advice_to_paste_it_whole():
+    with pytest.raises(Unreadable, match="paste it whole"):
+        read_claim("E(R - r_S) <= batch_size(aux, t)", ["setting standard", "setting sgld"])

@@ -20,6 +20,12 @@ def _spaced(text: str) -> str:
     return re.sub(r"[^\S\n]", " ", text)
 
 
+def is_of_statement(given: str) -> bool:
+    """Whether a given looks like a line or a declaration that only a printed statement has."""
+    kinds = rf"for all (?:{KINDS})|table|element|type|finite|given|where|assuming|setting(?! standard| supersample)"
+    return bool(re.match(rf"\s*(?:{kinds}) ['\w]", given))
+
+
 def _depths(text: str) -> list[int]:
     return list(accumulate((c in "([{") - (c in ")]}") for c in text))
 
