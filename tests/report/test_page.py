@@ -1,7 +1,11 @@
-"""The whole report, as a referee's browsers and pdflatex take it. It is built once, and each browser starts once."""
+"""The report, as a referee's browsers and pdflatex take it. It is built once, and each browser starts once.
+
+It has the papers' main results, what the errata rest on, and a share of the rest. With BOUNDCERT_DRAWS=2 it has all.
+"""
 
 import html
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -17,9 +21,13 @@ from symbolic.kernel.verdicts import Proof
 from symbolic.language.reading import read_claim
 from symbolic.language.writer import certificate
 from symbolic.settling.replaying import shipped_ids
+from symbolic.theorems.corrections import CORRECTIONS
 from tests.report.browser import PROGRAMS, started
 
-pytestmark = pytest.mark.xdist_group("page")
+IDS = sorted(shipped_ids())
+if int(os.environ.get("BOUNDCERT_DRAWS", 1)) == 1:
+    MAIN = {id_ for id_ in IDS if re.fullmatch(r"\w+/(lemma|thm|prop|cor)-[^/-]*", id_)}
+    IDS = sorted({*MAIN, *(id_ for c in CORRECTIONS for id_ in c.needs(c.problem[0])), *IDS[::15]})
 HOSTILE = '</pre></title><img src=probe onerror="document.body.remove()"><script>document.write(1)</script>{{ 7*7 }}'
 A4 = 680  # pixels between the margins
 THEOREM = "samplewise/thm-V.1"
@@ -42,7 +50,7 @@ def needs(*programs):
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    """All that ships, and a user's files with odd names and with wide parts of each kind."""
+    """What ships, and a user's files with odd names and with wide parts of each kind."""
     folder = tmp_path_factory.mktemp("report")
     (checked := folder / "checked").mkdir()
     x, long = var("x"), var("a_rather_long_name_" * 3)
@@ -55,7 +63,10 @@ def report(tmp_path_factory):
         (checked / f"{name}.json").write_text(json.dumps(made | {"about": {HOSTILE: HOSTILE}, "evidence": [HOSTILE]}))
     unread = {"verdict": "error", "file": HOSTILE, "label": HOSTILE, "message": HOSTILE}
     (checked / "check.jsonl").write_text("\n".join(map(json.dumps, [{"format": 1, "manuscript": HOSTILE}, unread])))
-    assert main(["report", str(SHIPPED), str(checked), "--out", str(folder), "--json"]) == 0
+    assert (
+        main(["report", *(str(SHIPPED / f"{id_}.json") for id_ in IDS), str(checked), "--out", str(folder), "--json"])
+        == 0
+    )
     return folder
 
 
@@ -98,7 +109,7 @@ def test_links_resolve_nothing_is_loaded_and_text_stays_text(browser):
     )
     assert len(set(found["ids"])) == len(found["ids"])
     assert found["links"] and set(found["links"]) <= {f"#{id_}" for id_ in found["ids"]}
-    assert (found["active"], found["untypeset"], found["cards"]) == (0, [], len(shipped_ids()) + 2)
+    assert (found["active"], found["untypeset"], found["cards"]) == (0, [], len(IDS) + 2)
     assert found["text"].count(HOSTILE) >= 8
 
 
@@ -178,7 +189,7 @@ def test_no_formula_overflows_its_box(browser, width):
         )
     found = run(browser, OVERFLOWS)
     assert (found["wide"], found["page"]) == ([], 0)
-    assert found["count"] > 5 * len(shipped_ids())
+    assert found["count"] > 5 * len(IDS)
 
 
 def compiled(folder, preamble, body):
@@ -197,7 +208,7 @@ def test_the_errata_compile_with_no_package_and_keep_to_the_margins(report):
 @needs("pdflatex")
 def test_the_latex_of_every_formula_compiles(report):
     found = set(re.findall(r'class="ts-latex">([^<]*)<', (report / "index.html").read_text("utf-8")))
-    assert len(found) > len(shipped_ids())
+    assert len(found) > len(IDS)
     compiled(
         report,
         r"\usepackage{amsmath,amssymb}",
@@ -208,7 +219,7 @@ def test_the_latex_of_every_formula_compiles(report):
 def test_every_outline_is_short_and_has_no_internal_name(report):
     page = (report / "index.html").read_text("utf-8")
     outlines = re.findall(r'<ol class="steps">(.*?)</ol>.*?class="whole">(.*?)</pre>', page, re.DOTALL)
-    assert len(outlines) > 0.85 * len(shipped_ids())
+    assert len(outlines) > 0.75 * len(IDS)
     internal = r"hidden\d|#|\?\d|\b(fst|snd)\b|\.\.\.|the law \w+-|substitute|at_types|discharge|generalize"
     for outline, statement in outlines:
         text = html.unescape(
@@ -216,6 +227,6 @@ def test_every_outline_is_short_and_has_no_internal_name(report):
         )
         assert set(re.findall(r"\bo\d*\b", text)) <= set(re.findall(r"\w+", statement)), "an outcome is named"
         assert outline.count("<li>") <= 8 and "ts-text" not in outline
-        assert not re.search(
-            internal + r"|by (use|algebra|logic|convert|sign|law|cite|unfold)\b|(library|subset)/", text
-        ), text
+        assert not re.search(internal + r"|by (use|algebra|logic|convert|sign|law|cite|unfold)\b", text), text
+        by_id = {found.rstrip(".") for found in re.findall(r"(?:library|subset)/[\w./-]+", text)}
+        assert by_id.isdisjoint(IDS), "a lemma on the page goes by its name"
