@@ -31,11 +31,13 @@ class Entry:
     """The id of the result that this is a step or a variant of."""
     note: str = ""
     """How the claim departs from the printed one, and what it does not show."""
+    role: str = ""
+    """How the search uses a lemma unasked: one of `moves.index.ROLES`."""
 
     @property
     def about(self) -> Document:
         about = {"source": self.id.partition("/")[0], "name": self.name, "summary": self.summary}
-        return about | {key: value for key, value in (("of", self.of), ("note", self.note)) if value}
+        return about | {key: value for key in ("of", "note", "role") if (value := getattr(self, key))}
 
     def document(self, built: Built) -> Document:
         return certificate(self.id, built.claim, built.proof, self.about, built.evidence)
@@ -64,12 +66,12 @@ class Entries:
         return iter(self._entries)
 
     def add(
-        self, id_: str, name: str, summary: str, of: str = "", note: str = ""
+        self, id_: str, name: str, summary: str, of: str = "", note: str = "", role: str = ""
     ) -> Callable[[Callable[[], Built]], Entry]:
         """Decorates the function that builds the claim and its proof."""
 
         def register(build: Callable[[], Built]) -> Entry:
-            self._entries.append(Entry(id_, name, summary, build, of, note))
+            self._entries.append(Entry(id_, name, summary, build, of, note, role))
             return self._entries[-1]
 
         return register

@@ -18,7 +18,7 @@ from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters import points as witnesses
 from symbolic.settling.certifying import Offer
-from symbolic.settling.reading import LIBRARY, WITNESSES, Reading
+from symbolic.settling.reading import LIBRARY, MOVES, WITNESSES, Reading
 from symbolic.settling.shipped import copies
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck, limited, remaining
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _SHALLOW, _DEEPEST = 3, DEPTH + 4
 _TRIM_SECONDS = 0.3
 _STEPS = "one step from the lemmas and the givens"
+_EFFORTS = ("a direct proof", "a short chain of lemmas", "a long chain of lemmas", "the longest chain of lemmas")
 _PLAINEST, _SMALL = 12, 300
 """How many small problems go to the kernel before the search in floats, and in all."""
 
@@ -64,9 +65,34 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
         evaluation = Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))
         return [*shipped * (reading.question.problem is None), evaluation], list
     lemmas, against = _by_lemmas(reading), _on_problems(claim) if reading.of_problems else []
-    steps = [Attempt(_STEPS, 1 if not against else 0.8 if guided else 0.2, lemmas.proof)]
-    attempts = [*steps, *shipped, *against] if guided else [*shipped, *against[:1], *steps, *against[1:]]
-    return attempts, lemmas.open_parts
+    libraries.load(MOVES)
+    from symbolic.settling.general import General
+
+    general = General(reading, lemmas.usable)
+
+    def counterexample(effort: int, share: float) -> Attempt:
+        return Attempt("a search for a counterexample", share, partial(general.counterexamples, effort))
+
+    def proof(effort: int, share: float) -> Attempt:
+        return Attempt(_EFFORTS[effort - 1], share, partial(general.proofs, effort))
+
+    def contradiction(effort: int, share: float) -> Attempt:
+        return Attempt("a contradiction in the givens", share, partial(general.contradiction, effort))
+
+    first = [Attempt(_STEPS, 0.6, lemmas.proof)] * guided + shipped * (is_statement(reading.question.claim) or guided)
+    attempts = [
+        *first,
+        *(against[:1] or [counterexample(0, 0.05)]),
+        proof(1, 0.25),
+        proof(2, 0.4),
+        *(against[1:2] or [counterexample(1, 0.2)]),
+        contradiction(2, 0.1),
+        proof(3, 0.6),
+        *(against[2:] or [counterexample(2, 0.4)]),
+        *shipped * (not first),
+        proof(4, 1),
+    ]
+    return attempts, lemmas.open_parts if guided else general.open_parts
 
 
 def _by_lemmas(reading: Reading) -> "ByLemmas":
@@ -85,8 +111,8 @@ def _on_problems(claim: Claim) -> list[Attempt]:
         return []
     return [
         Attempt("the smallest learning problems", 0.15, partial(among_small, question, 0, _PLAINEST)),
-        Attempt("a search for a learning problem", 1, partial(by_plan, question)),
-        Attempt("more small learning problems", 1, partial(among_small, question, _PLAINEST, _SMALL)),
+        Attempt("a search for a learning problem", 0.4, partial(by_plan, question)),
+        Attempt("more small learning problems", 0.4, partial(among_small, question, _PLAINEST, _SMALL)),
     ]
 
 

@@ -18,7 +18,15 @@ from symbolic.settling.reading import Reading
 from symbolic.system.budget import Stuck
 from symbolic.system.text import plain, shortened
 
-Offer = Proof | str
+
+@dataclass(frozen=True)
+class Narrowed:
+    """A proof about the claim as it reads on finite spaces."""
+
+    proof: Proof
+
+
+Offer = Proof | Narrowed | str
 """A proof, or the text of a certificate from elsewhere."""
 
 
@@ -40,12 +48,16 @@ def certificate_id(reading: Reading) -> str:
 
 def certify(reading: Reading, offer: Offer) -> Certified:
     """Raises `Rejected` unless the offer settles this claim."""
+    if isinstance(offer, Narrowed):
+        return certify(reading.on_finite_spaces or reading, offer.proof)
     if isinstance(offer, Proof):
         about = {"problem": json.dumps(offer.problem)} if isinstance(offer, AtProblem) else None
         offer = dumps(certificate(certificate_id(reading), reading.settled(offer.method), offer, about))
     if len(offer) > MAX_FILE_BYTES:
         raise Rejected("the certificate is too long")
     checked = Citing(reading.question.facts).document(parse(offer))
+    if checked.claim.scope != reading.claim.scope:
+        reading = reading.on_finite_spaces or reading
     claim = reading.settled(checked.proof.method)
     if checked.claim != claim and not same_claim(checked.claim, claim):
         raise Rejected("the certificate is about another claim")

@@ -17,6 +17,12 @@ def _word(term: Term) -> str:
     return str(term.data.name) if term.op == "def" else term.op
 
 
+def evaluates_better(claim: Claim) -> bool:
+    """Whether it has a word that all spaces define by test functions, and finite ones by masses."""
+    words = {_word(term) for term in subterms(claim.formulas)}
+    return any(word.startswith("any_") and word != "any_subgaussian" for word in words) and words.isdisjoint(_NORMAL)
+
+
 def objection(claim: Claim, method: str) -> str | None:
     """Why a proof by this method would say nothing about all spaces."""
     words = {_word(term) for term in subterms(claim.formulas)}

@@ -1,5 +1,7 @@
 """A proof by the steps of the library, from the lemmas that a question names and the facts before it."""
 
+from functools import cached_property
+
 from symbolic.kernel.certificate import read_claim
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.documents import load
@@ -58,11 +60,19 @@ class ByLemmas:
         except TypeError as error:
             raise ValueError(str(error)) from None
 
+    @cached_property
+    def _earlier(self) -> list[Lemma]:
+        named = {use.name for use in self._question.by}
+        return [self._lemma(Use(name)) for name in [*self._facts][-RECENT:] if name not in named]
+
+    @property
+    def usable(self) -> list[Lemma]:
+        return [*self._named, *self._earlier]
+
     def proof(self) -> Proof:
-        claim, named = self._claim, {use.name for use in self._question.by}
-        earlier = [self._lemma(Use(name)) for name in [*self._facts][-RECENT:] if name not in named]
+        claim = self._claim
         try:
-            result = derived(claim, self._names, self._named, earlier, self._failures)
+            result = derived(claim, self._names, self._named, self._earlier, self._failures)
         except Unproved:
             raise Stuck from None
         self._derived = True

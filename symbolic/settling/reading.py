@@ -23,6 +23,7 @@ PROBLEMS = "symbolic.settling.problems"
 """For `libraries`. Only a claim about one learning problem loads it."""
 WITNESSES = "symbolic.settling.problem_witnesses"
 LIBRARY = "symbolic.kernel.shipped:library"
+MOVES = "symbolic.provers.moves.proving:prepare"
 _FINITE = re.compile(r"(?:\A|[;\n])\s*(?:given finite\s*[;\n]|(?:for all )?finite \w)")
 """In a whole statement, the given `finite` or a finite type."""
 
@@ -43,6 +44,16 @@ class Reading:
             return not _FINITE.search(question.claim)
         return not parse_claim(question.claim, question.given, question.integers).finite
 
+    @cached_property
+    def on_finite_spaces(self) -> "Reading | None":
+        """The same question with the given `finite`, if it is about all spaces and that makes a difference."""
+        question = self.question
+        if self.claim.scope == "universal" and self.claim.defined and not is_statement(question.claim):
+            with suppress(Unreadable, Rejected):
+                claim = read_claim(question.claim, [*question.given, "finite"], question.integers)
+                return Reading(question, claim, read_as(claim)) if claim.scope == "general" else None
+        return None
+
     @property
     def of_problems(self) -> bool:
         """Whether it may be about learning problems. To know for sure takes their engines, which are slow to load."""
@@ -55,7 +66,8 @@ class Reading:
     @property
     def hashes(self) -> list[str]:
         """Those that a certificate of it may have."""
-        return [*dict.fromkeys(hash_of(self.settled(method)) for method in ("counterexample", "derivation"))]
+        own = [*dict.fromkeys(hash_of(self.settled(method)) for method in ("counterexample", "derivation"))]
+        return own + (self.on_finite_spaces.hashes if self.on_finite_spaces else [])
 
 
 def read(question: Question) -> Reading:

@@ -90,3 +90,14 @@ def counted(seconds: float) -> Iterator[None]:
         yield
     finally:
         _CLOCK.deadline, _CLOCK.ticks, _CLOCK.latest = outer
+
+
+@contextmanager
+def unlimited() -> Iterator[None]:
+    """For a short piece of work whose result is kept, and so must not depend on the time that was left."""
+    outer = _CLOCK.deadline, _CLOCK.ticks, _CLOCK.latest, _CLOCK.whole
+    _CLOCK.deadline, _CLOCK.ticks, _CLOCK.latest = math.inf, None, math.inf
+    try:
+        yield
+    finally:
+        _CLOCK.deadline, _CLOCK.ticks, _CLOCK.latest, _CLOCK.whole = outer

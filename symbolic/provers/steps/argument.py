@@ -47,12 +47,22 @@ class Argument:
         self._scope = Scope(routine, monotone, fixed=frozenset(claim.variables)).assuming(*claim.hypotheses)
         self._shown: list[tuple[Lemma, Theorem]] = []
         """Each fact of the innermost block, with its theorem before it was generalised."""
+        self.library: Sequence[tuple[Lemma, str]] | None = None
+        """The lemmas that the search may use unasked, with their roles. None stands for all that ship."""
+
+    @property
+    def scope(self) -> Scope:
+        return self._scope
+
+    def keep(self, theorem: Theorem) -> Lemma:
+        """A fact that was proved elsewhere."""
+        return self._keep(Lemma(theorem), theorem)
 
     def term(self, term: Written) -> Term:
         """In the form that the rules know. A text may use the names of the claim."""
         return expand(written_out(read_step(term, self.claim) if isinstance(term, str) else as_term(term)))
 
-    def _read(self, by: By) -> tuple[Lemma, ...]:
+    def read(self, by: By) -> tuple[Lemma, ...]:
         lemmas = (by,) if isinstance(by, Lemma) else by
         return tuple(x(**{k: self.term(text) for k, text in x.texts.items()}) if x.texts else x for x in lemmas)
 
@@ -65,7 +75,7 @@ class Argument:
 
     def know(self, *lemmas: Lemma) -> None:
         """From now on, use these for side conditions without their being named."""
-        self._scope = self._scope.knowing(*self._read(lemmas))
+        self._scope = self._scope.knowing(*self.read(lemmas))
 
     def show(self, goal: Term | str, by: By = (), unfold: Unfold = (), cases: Cases = ()) -> Lemma:
         """Prove one formula. `unfold` names definitions to spell out, and `cases` conditions to split on."""
@@ -73,7 +83,7 @@ class Argument:
 
     def apply(self, lemma: Lemma, by: By = ()) -> Lemma:
         """The conclusion of a lemma whose variables all have values, or get them from the facts."""
-        lemma, *others = (*self._read(lemma), *self._read(by))
+        lemma, *others = (*self.read(lemma), *self.read(by))
         search = Search(self._scope, (lemma, *others))
         theorem = conclusion_of(search, lemma)
         if theorem is None:
@@ -119,7 +129,7 @@ class Argument:
 
     def _prove(self, goal: Term, by: By, unfold: Unfold, cases: Cases) -> Theorem:
         names, conditions = _names(unfold), [*map(self.term, [cases] if isinstance(cases, str) else cases)]
-        search = Search(self._scope, self._read(by), names)
+        search = Search(self._scope, self.read(by), names)
         found = search.by_cases(goal, conditions)
         if found is None and names:
             search = Search(self._scope, tuple(_spelled(search.by, names)), names)
@@ -152,7 +162,7 @@ class Chain(Lemma):
 
     def rewrite(self, *by: Lemma) -> Self:
         """Go on to whatever one pass with these equations gives."""
-        search = Search(self._argument._scope, self._argument._read(by))
+        search = Search(self._argument._scope, self._argument.read(by))
         if (step := rewrite(search, self.last)) is None:
             raise Unproved(_report(f"nothing rewrites in {readable(self.last)}", search))
         return self._link(step)

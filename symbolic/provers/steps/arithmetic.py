@@ -1,19 +1,20 @@
 """Comparisons from a few facts, with sums and means as atoms: by a linear combination, or by the scalar prover."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flint import fmpq
 
+from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.logic import discharge, generalize, use
 from symbolic.kernel.normal_form import together
 from symbolic.kernel.scalar import sign
 from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import ONE, Term, make, num, rebuild, var
+from symbolic.kernel.terms import ONE, ZERO, Term, make, num, rebuild, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
 from symbolic.numerics.linear import combination
@@ -22,11 +23,14 @@ from symbolic.provers.context import Context, gap
 from symbolic.provers.scalar.auto import solve
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.steps.messages import readable
+from symbolic.provers.steps.scope import split
+from symbolic.provers.steps.unfolding import unfolded
 from symbolic.provers.trimming import trimmed
 from symbolic.system.budget import Stuck, counted, tick
 
 SCALAR_SECONDS = 10
 """Only a guard against a search that would not end."""
+Finder = Callable[[Term], Theorem | None]
 _OPAQUE = ("var", "@", "def", "sum", "prod", "if", "fst", "snd", "forall", "series", "product")
 
 
@@ -74,7 +78,9 @@ class Algebra:
         return [f"only on the {side}{scaled}: {' + '.join(terms[:6])}" for side, terms in sides.items() if terms]
 
     def linear(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-        """`<=` or `=`, if its gap is a combination of the facts' gaps with constant weights."""
+        """A comparison whose gap is a combination of the facts' gaps with constant weights."""
+        if goal.op == "<":
+            return self._strictly(goal, facts) if self.linear(make("<=", *goal.args), facts) else None
         equations = [fact for fact in facts if fact.conclusion.op == "="]
         usable = equations if goal.op == "=" else [*equations, *(fact for fact in facts if fact not in equations)]
         gaps = [*(gap(fact.conclusion) for fact in usable), *([] if goal.op == "=" else [ONE])]
@@ -92,7 +98,16 @@ class Algebra:
             return self.step(goal, sign(make(goal.op, 0, form), facts=[usable[j] for j in weights if j < len(usable)]))
         return None
 
-    def scalar(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    def _strictly(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+        """One strict fact, or the number 1, must have a positive weight."""
+        for fact in (None, *(fact for fact in facts if fact.conclusion.op == "<")):
+            for share in (ONE, num(fmpq(1, 1024))):
+                spare = share * (gap(fact.conclusion) if fact else ONE)
+                if weak := self.linear(ZERO <= (rest := gap(goal) - spare), facts):
+                    return self.step(goal, sign(ZERO < rest + spare, facts=[weak, *([fact] if fact else [])]))
+        return None
+
+    def scalar(self, goal: Term, facts: Sequence[Theorem], seconds: float = SCALAR_SECONDS) -> Theorem | None:
         """With a new variable for each atom. Atoms with one normal form share it."""
         named: dict[Hashable, tuple[Term, Term]] = {}
 
@@ -107,7 +122,7 @@ class Algebra:
         premises = {spelled(fact.conclusion, 0): fact for fact in readable}
         forget()
         try:
-            with counted(SCALAR_SECONDS):
+            with counted(seconds):
                 theorem = solve(Context().assuming(*premises), spelled(goal, 0))
         except Stuck:
             tick()  # If the claim's own time is up, the whole step ends.
@@ -121,6 +136,19 @@ class Algebra:
             theorem = generalize(variable, theorem)
         given = [self.step(spelled(premises[premise].conclusion, 1), premises[premise]) for premise in used]
         return self.step(goal, use(theorem, [atom for _, atom in pairs], [fact for fact in given if fact]))
+
+
+def algebra_about(terms: Iterable[Term], nonzero: Finder, prove: Finder, unfolding: tuple[str, ...] = ()) -> Algebra:
+    """With what `nonzero` shows of the terms' denominators, and the totals of the weights that `prove` shows laws."""
+    parts = [term for term in subterms(terms) if term.args]
+    bottoms = dict.fromkeys(t.args[1] for t in parts if t.op == "/" and not t.args[1].loose)
+    weights = [t.args[0] for t in parts if t.op == "def" and t.data.name == "E" and not t.args[0].loose]
+    result = Algebra(tuple(filter(None, (nonzero(bottom) for bottom in bottoms if bottom.op != "num"))), (), unfolding)
+    for law in filter(None, (prove(DEFINITIONS["dist"](weight)) for weight in dict.fromkeys(weights))):
+        with suppress(Rejected):
+            more = replace(result, equations=(*result.equations, split(unfolded(law, ("dist",)))[1]))
+            result = more if more.sums else result
+    return result
 
 
 def by_intervals(goal: Term, facts: Iterable[Theorem]) -> Theorem | None:

@@ -5,46 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.logic import assume, discharge, logic
 from symbolic.kernel.scalar import whole
-from symbolic.kernel.terms import FALSE, ZERO, Term, eq, implies, negation, subterms
+from symbolic.kernel.terms import FALSE, ZERO, Term, eq, implies, negation
 from symbolic.kernel.theorem import Theorem
-from symbolic.provers.steps.arithmetic import Algebra, by_intervals
+from symbolic.provers.steps.arithmetic import Algebra, algebra_about, by_intervals
 from symbolic.provers.steps.instances import bounds, is_numeric, named_facts
 from symbolic.provers.steps.lemmas import Lemma
-from symbolic.provers.steps.scope import split
-from symbolic.provers.steps.unfolding import unfolded
 
 if TYPE_CHECKING:
     from symbolic.provers.steps.search import Search
 
 
 def algebra_for(search: Search, *terms: Term) -> Algebra:
-    parts = [term for term in subterms(terms) if term.args]
-    bottoms = dict.fromkeys(t.args[1] for t in parts if t.op == "/" and not t.args[1].loose)
-    nonzero = (_nonzero(search, bottom) for bottom in bottoms if bottom.op != "num")
-    weights = [t.args[0] for t in parts if t.op == "def" and t.data.name == "E" and not t.args[0].loose]
-    totals = (_total(search, weight) for weight in dict.fromkeys(weights) if search.hard)
-    result = Algebra(tuple(filter(None, nonzero)), (), search.unfolding)
-    for total in filter(None, totals):
-        with suppress(Rejected):
-            more = replace(result, equations=(*result.equations, total))
-            result = more if more.sums else result
-    return result
+    laws = search.routinely if search.hard else lambda _: None
+    return algebra_about(terms, partial(_nonzero, search), laws, search.unfolding)
 
 
 def _nonzero(search: Search, term: Term) -> Theorem | None:
     return search.routinely(ZERO < term) or search.scope.proved.get(negation(eq(term, 0)))
-
-
-def _total(search: Search, weight: Term) -> Theorem | None:
-    fact = search.routinely(DEFINITIONS["dist"](weight))
-    return fact and split(unfolded(fact, ("dist",)))[1]
 
 
 def closed(search: Search, goal: Term) -> Theorem | None:

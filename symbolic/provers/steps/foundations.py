@@ -37,7 +37,10 @@ def _shipped(id_: str) -> Lemma:
     return Lemma(promised(id_, claim_hash(data), claim), [variable.data for variable in claim.variables], id_)
 
 
+def routine(usable: Container[str] = FOUNDATIONS) -> list[Lemma]:
+    return [_shipped(id_) for id_ in FOUNDATIONS if id_ in usable and not id_.startswith(_MONOTONE)]
+
+
 def argument_for(claim: Claim, usable: Container[str] = FOUNDATIONS) -> Argument:
-    ids = [id_ for id_ in FOUNDATIONS if id_ in usable]
-    routine = [_shipped(id_) for id_ in ids if not id_.startswith(_MONOTONE)]
-    return Argument(claim, routine, [*(_shipped(id_) for id_ in ids if id_.startswith(_MONOTONE)), law("sum-mono")])
+    monotone = [_shipped(id_) for id_ in FOUNDATIONS if id_ in usable and id_.startswith(_MONOTONE)]
+    return Argument(claim, routine(usable), [*monotone, law("sum-mono")])

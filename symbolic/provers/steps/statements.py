@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -61,6 +61,7 @@ class Statement(Lemma):
     worked_as: Term | None = None
     """The conclusion in the form that the proof reaches, if spelling out the abbreviations does not give that."""
     foundations: Container[str] = tuple(FOUNDATIONS)
+    library: Sequence[tuple[Lemma, str]] | None = None
 
     def __post_init__(self) -> None:
         self.label, self.values = self.id, {}
@@ -91,6 +92,7 @@ class Statement(Lemma):
         claim = self.claim
         records = self.evidence(claim) if self.evidence else {}
         argument = argument_for(claim, self.foundations)
+        argument.library = self.library
         self.steps(argument)
         result = argument.finish()
         if claim != self.stated:
@@ -113,9 +115,14 @@ def counterexample(claim: Claim, instance: Instance) -> Built:
 class Theorems(Entries):
     """The entries of a module of general claims."""
 
-    def __init__(self, before: str | None = None) -> None:
-        """With `before`, a proof uses only the foundations before that one, and those that this module has stated."""
+    def __init__(self, before: str | None = None, uses: Iterable[Theorems] | None = None) -> None:
+        """With `before`, a proof uses only the foundations before that one, and those that this module has stated.
+
+        With `uses`, the search knows only the lemmas with a role that those modules know, and this one's so far.
+        """
         super().__init__()
+        self._library: dict[Lemma, str] | None
+        self._library = None if uses is None else {k: v for other in uses for k, v in (other._library or {}).items()}
         self._foundations = FOUNDATIONS[: FOUNDATIONS.index(before) if before else None]
 
     def state(
@@ -132,6 +139,7 @@ class Theorems(Entries):
         example: Instance | None = None,
         of: str = "",
         note: str = "",
+        role: str = "",
         evidence: Evidence | None = None,
     ) -> Callable[[Steps], Statement]:
         """Decorates the function that writes the proof. Without a conclusion, its docstring is the statement."""
@@ -139,8 +147,11 @@ class Theorems(Entries):
         def register(steps: Steps) -> Statement:
             claim = (steps.__doc__ or "") if conclusion is None else claim_of(conclusion, given, assumes, integers)
             usable = {*self._foundations, *(e.id for e in self)}
-            statement = Statement(id_, claim, steps, example, evidence, worked_as, usable)
-            self.add(id_, name, summary, of, note)(statement.build)
+            library = None if self._library is None else [*self._library.items()]
+            statement = Statement(id_, claim, steps, example, evidence, worked_as, usable, library)
+            if role and self._library is not None:
+                self._library[statement] = role
+            self.add(id_, name, summary, of, note, role)(statement.build)
             return statement
 
         return register
