@@ -14,7 +14,7 @@ from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.normal import normal_fact, normal_goal
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, source
-from symbolic.provers.steps.arithmetic import Algebra, algebra_about, atoms, by_intervals
+from symbolic.provers.steps.arithmetic import Algebra, algebra_about, atoms, by_intervals, scalar_atoms
 from symbolic.provers.steps.instances import is_numeric
 from symbolic.system.budget import is_timed, limited
 
@@ -109,10 +109,17 @@ def _linear(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) -> 
     return algebra.linear(goal, comparisons) if comparisons else None
 
 
+@lru_cache(maxsize=2**10)
+def _general_atoms(formula: Term) -> frozenset[Term]:
+    """Of a fact about all real numbers that the scalar prover can read."""
+    return frozenset(scalar_atoms(formula) or ())
+
+
 def by_scalars(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
     if any(atom.type != REAL for atom in _atoms(goal)):
         return None
-    seconds = SCALAR_SECONDS[effort]
+    seconds, inside = SCALAR_SECONDS[effort], {*_atoms(goal)}
+    facts = [*facts, *(fact for f, fact in place.facts.items() if f.op == "forall" and inside & _general_atoms(f))]
 
     def run() -> Theorem | None:
         with limited(2 * seconds if is_timed() else math.inf):
@@ -155,6 +162,33 @@ def in_normal_form(place: Place, goal: Term, effort: int) -> Theorem | None:
     if not found and len(near) < len(far) <= len(near) + 8:
         found = by_scalars(place, normal, far, effort)
     return found and back(found)
+
+
+@move("< <= =", rank=55, effort=DIRECT)
+def after_normalising(place: Place, goal: Term, effort: int) -> Theorem | None:
+    normal, back = normal_goal(place, goal)
+    found = place.prove(normal, DIRECT)
+    return found and back(found)
+
+
+@move(rank=65, effort=DIRECT)
+def by_contradiction(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """If no instance meets the assumptions of this case, perhaps nothing does."""
+    if goal.op in ("false", "and", "forall", "=>") or not _assumptions(place) or not place.plausible(FALSE):
+        return None
+    return logic(goal, [place.require(FALSE, DIRECT)])
+
+
+@move("false", rank=44, effort=DIRECT)
+def against_a_fact(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The scalar prover takes a goal apart further than it does a fact."""
+    suspects = [f for f in _assumptions(place) or place.facts if f.op in ("<", "<=")]
+    for suspect in sorted(suspects, key=lambda f: -f.depth)[:2]:
+        (denial,) = conjuncts(negation(suspect))
+        facts = [fact for fact in facts_on(place, [suspect, *_assumptions(place)]) if fact.conclusion is not suspect]
+        if found := by_scalars(place, denial, facts, effort):
+            return logic(goal, [found, place.facts[suspect]])
+    return None
 
 
 @move("=", rank=80, effort=DIRECT)

@@ -107,7 +107,12 @@ def _by_facts(place: Place, term: Term, up: bool) -> Iterator[Step]:
         if term in formula.args:
             if op == "=" or formula.args.index(term) != up:
                 side = formula.args.index(term)
-                yield Step(formula.args[1 - side], op, partial(oriented, fact, side), 0.7)
+                yield Step(
+                    formula.args[1 - side],
+                    op,
+                    partial(oriented, fact, side),
+                    0.7 if formula.args[1 - side].free else 1.3,
+                )
         elif is_atom(term) and term in atoms(formula) and (step := _solved(place, oriented(fact, 0), term, up)):
             yield step
 

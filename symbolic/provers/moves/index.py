@@ -35,6 +35,7 @@ class Pattern(NamedTuple):
     """A conjunct of the lemma's conclusion."""
     term: Term
     """The part of it to match."""
+    role: str | None = None
 
 
 class Index:
@@ -55,7 +56,7 @@ class Index:
                 for use, terms in uses.items():
                     for term in terms:
                         if not is_unknown(spine(term)[0]) and term.op != "num":
-                            self._patterns[use, head(term)].append(Pattern(lemma, part, term))
+                            self._patterns[use, head(term)].append(Pattern(lemma, part, term, role))
 
     def find(self, use: str, term: Term) -> list[Pattern]:
         """What may match the term: as a `goal`, a `routine` goal, an `atom`, or for an `estimate` or a `rewrite`."""

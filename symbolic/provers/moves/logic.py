@@ -97,8 +97,10 @@ def by_conclusion(place: Place, goal: Term, effort: int) -> Theorem | None:
     """A lemma or a quantified fact that has the goal's shape."""
     for target in (goal, eq(*goal.args[::-1])) if goal.op == "=" else (goal,):
         for pattern in place.index.find("goal" if effort else "routine", target):
+            is_slight = is_comparison(goal) and pattern.role == "routine"  # Other moves go further than these.
             for match in matches(place.aiming(goal), pattern, target):
-                if found := instance(place, match, max(effort - 1, min(effort, DIRECT)), pattern.part):
+                inner = ROUTINE if is_slight else max(effort - 1, min(effort, DIRECT))
+                if found := instance(place, match, inner, pattern.part):
                     return found if target is goal else rewriting.symmetric(found)
     return None
 

@@ -90,7 +90,7 @@ def normal(place: Place, term: Term) -> Theorem | None:
 
 
 def _normal(place: Place, term: Term) -> Theorem | None:
-    first = place.attempt(lambda: _within(place, term))
+    first = place.attempt(lambda: within(place, term, normal))
     current = first.conclusion.args[1] if first else term
     if not (step := _at_root(place, current)):
         return first
@@ -99,12 +99,13 @@ def _normal(place: Place, term: Term) -> Theorem | None:
     return first
 
 
-def _within(place: Place, term: Term) -> Theorem | None:
+def within(place: Place, term: Term, rule: Callable[[Place, Term], Theorem | None]) -> Theorem | None:
+    """`term = other`, with the rule applied to its body or to each argument. May raise `Stuck`."""
     if binder := binder_of(term):
         inside = binder.inside(place)
-        found = normal(inside.place, binder.body(term)(inside.x))
+        found = rule(inside.place, binder.body(term)(inside.x))
         return found and binder.compared(place, inside, found)
-    equations = {k: found for k, arg in enumerate(term.args) if (found := normal(place, arg))}
+    equations = {k: found for k, arg in enumerate(term.args) if (found := rule(place, arg))}
     return rewriting.congruent(term, equations) if equations else None
 
 

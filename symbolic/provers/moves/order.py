@@ -1,14 +1,14 @@
 """Carries a comparison of two arguments to one of the values of an operation on numbers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from symbolic.kernel.logic import assume, generalize, use
 from symbolic.kernel.terms import ONE, ZERO, Term, make, rebuild, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import reals
 from symbolic.provers.moves.place import Place, discharged
+from symbolic.provers.moves.table import Slope, monotone
 from symbolic.provers.scalar.auto import prove
 from symbolic.provers.trimming import trimmed
 from symbolic.system.budget import unlimited
@@ -35,12 +35,6 @@ _RULES: dict[tuple[str, int], list[tuple[bool, tuple[Term, ...]]]] = {
 """For each operator and argument: whether the value rises with it, and on what conditions."""
 
 
-class Slope(NamedTuple):
-    rises: bool
-    carry: Callable[[Theorem], Theorem]
-    """From a comparison of two arguments, that of the values. May raise `Stuck`."""
-
-
 @cache
 def _rule(op: str, k: int, arity: int, rises: bool, conditions: tuple[Term, ...]) -> Theorem:
     values = [make(op, *(x if j == k else _other for j in range(arity))) for x in (_low, _high)]
@@ -52,6 +46,7 @@ def _rule(op: str, k: int, arity: int, rises: bool, conditions: tuple[Term, ...]
 
 def slopes(place: Place, term: Term, k: int) -> Iterator[Slope]:
     """The way that the term moves with this argument, if the sign of its other argument is routine."""
+    yield from filter(None, (rule(place, term, k) for rule in monotone.of(term)))
     other = term.args[1 - k] if len(term.args) == 2 else ZERO
     for rises, conditions in _RULES.get((term.op, k), ()):
         at_once = [c for c in conditions if c.free == {_other}]

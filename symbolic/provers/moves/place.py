@@ -88,6 +88,10 @@ class Place:
             lambda: self._with(assumed=(*self.assumed, *formulas)).knowing(*map(assume, formulas)),
         )
 
+    def without(self, formula: Term) -> Place:
+        """For a move that has drawn all it can from this fact."""
+        return self._with(facts={other: fact for other, fact in self.facts.items() if other is not formula})
+
     def aiming(self, *targets: Term) -> Place:
         """The same place, with the same memory."""
         return Place(**{**vars(self), "targets": targets})

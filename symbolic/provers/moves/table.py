@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from symbolic.kernel.terms import Term
 from symbolic.kernel.theorem import Theorem
@@ -32,6 +32,12 @@ class Step:
     prove: Callable[[], Theorem | None]
     """Gives `term = new`, `term <= new` for a step up, or `new <= term` for a step down."""
     cost: float = 1.0
+
+
+class Slope(NamedTuple):
+    rises: bool
+    carry: Callable[[Theorem], Theorem]
+    """From a comparison of two arguments, that of the values. May raise `Stuck`."""
 
 
 def head(term: Term) -> str:
@@ -72,6 +78,8 @@ source: Table[Callable[[Place, Term], Iterable[Theorem]]] = Table()
 """Cheap facts about an atom, for whenever a comparison holds it."""
 consequence: Table[Callable[[Place, Theorem], Iterable[Theorem]]] = Table()
 """More that is known once a fact is. The fact may be the body of a quantified one."""
+monotone: Table[Callable[[Place, Term, int], Slope | None]] = Table()
+"""How a term that is not arithmetic moves with the argument at a position."""
 binder: Table[Callable[[Term], Binder | None]] = Table()
 """Recognises a term as a sum, a mean or a supremum of its body."""
 

@@ -20,7 +20,7 @@ from symbolic.kernel.types import BOOL, REAL
 from symbolic.numerics.linear import combination
 from symbolic.numerics.polynomials import monomials, plus, power, times
 from symbolic.provers.context import Context, gap
-from symbolic.provers.scalar.auto import solve
+from symbolic.provers.scalar import quantified
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.steps.messages import readable
 from symbolic.provers.steps.scope import split
@@ -31,7 +31,7 @@ from symbolic.system.budget import Stuck, counted, tick
 SCALAR_SECONDS = 10
 """Only a guard against a search that would not end."""
 Finder = Callable[[Term], Theorem | None]
-_OPAQUE = ("var", "@", "def", "sum", "prod", "if", "fst", "snd", "forall", "series", "product")
+_OPAQUE = ("var", "bound", "@", "def", "sum", "prod", "if", "fst", "snd", "forall", "series", "product")
 
 
 def is_atom(term: Term) -> bool:
@@ -42,6 +42,21 @@ def atoms(*terms: Term) -> list[Term]:
     """The largest parts that the scalar prover cannot read."""
     found = (atom for term in terms for atom in ([term] if is_atom(term) else atoms(*term.args)))
     return list(dict.fromkeys(found))
+
+
+def _is_general(formula: Term) -> bool:
+    return formula.op == "forall" and formula.args[0].op == "fn" and formula.args[0].type.parts[0] == REAL
+
+
+def scalar_atoms(formula: Term) -> list[Term] | None:
+    """Also under quantifiers over the reals. None if one is not a number, or holds a quantified variable."""
+    found = []
+    for atom in atoms(formula):
+        inner = scalar_atoms(atom.args[0].args[0]) if _is_general(atom) else [atom] * (atom.op != "bound")
+        if inner is None or any(part.type != REAL or part.loose for part in inner):
+            return None
+        found += inner
+    return found
 
 
 @dataclass(frozen=True)
@@ -112,18 +127,18 @@ class Algebra:
         named: dict[Hashable, tuple[Term, Term]] = {}
 
         def spelled(term: Term, side: int) -> Term:
-            if not is_atom(term):
+            if not is_atom(term) or term.op in ("forall", "fn", "bound"):
                 return rebuild(term, [spelled(arg, side) for arg in term.args])
             return named.setdefault(self.sums.key(term), (var(f"v{len(named)}"), term))[side]
 
         if any(atom.type != REAL for atom in atoms(goal)):
             return None
-        readable = [fact for fact in facts if all(atom.type == REAL for atom in atoms(fact.conclusion))]
+        readable = [fact for fact in facts if scalar_atoms(fact.conclusion) is not None]
         premises = {spelled(fact.conclusion, 0): fact for fact in readable}
         forget()
         try:
             with counted(seconds):
-                theorem = solve(Context().assuming(*premises), spelled(goal, 0))
+                theorem = quantified.solve(Context().assuming(*premises), spelled(goal, 0))
         except Stuck:
             tick()  # If the claim's own time is up, the whole step ends.
             return None

@@ -43,9 +43,9 @@ def claim_of(
 
 
 def stated(text: str) -> Claim:
-    """A claim as the kernel prints it, less the lines that explain notation. With types it is total."""
+    """A claim as the kernel prints it, less the lines that explain notation. It is total."""
     claim = read_statement(text, total=True)
-    return claim_of(claim.conclusion, claim.given, claim.assumes, claim.integers)
+    return replace(claim_of(claim.conclusion, claim.given, claim.assumes, claim.integers), defined=claim.defined)
 
 
 @dataclass(eq=False, repr=False)

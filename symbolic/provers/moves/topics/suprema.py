@@ -1,0 +1,217 @@
+"""Suprema: one is at least each of its values, and at most whatever bounds them all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.logic import discharge, generalize, logic
+from symbolic.kernel.measure import bounds, evident
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make
+from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL
+from symbolic.kernel.vocabulary import WORDS
+from symbolic.numerics.polynomials import order, plus
+from symbolic.provers.moves.binders import Binder, Inside
+from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
+from symbolic.provers.moves.estimates import steps
+from symbolic.provers.moves.index import lemma
+from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.matches import applied, completed, concluded, instance
+from symbolic.provers.moves.normal import polynomial, tidied
+from symbolic.provers.moves.order import slopes
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, binder, estimate, move, source
+from symbolic.provers.moves.topics.cases import after
+from symbolic.provers.moves.topics.existence import candidates, obtained, values_in_use
+from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms, scalar_atoms
+from symbolic.provers.steps.matching import Match
+
+bounded = WORDS["bounded_above"]
+MOST = 4
+"""How many values of one supremum are taken as facts."""
+
+
+@dataclass(frozen=True)
+class Supremum(Binder):
+    condition: Term
+
+    def of(self, function: Term) -> Term:
+        return make("sup", function, self.condition)
+
+    def inside(self, place: Place) -> Inside:
+        x, inner = place.point(self.condition.type.parts[0])
+        return Inside(x, inner.assuming(self.condition(x)))
+
+    def everywhere(self, inside: Inside, fact: Theorem) -> Theorem:
+        return generalize(inside.x, discharge(self.condition(inside.x), fact))
+
+    def keeps(self, place: Place, inside: Inside, pointwise: Theorem) -> Theorem:
+        """One that is known to be bounded comes second, since then the other is too."""
+        sides = pointwise.conclusion.args
+        if pointwise.conclusion.op == "<=":
+            goal = make("<=", *(self.of(fn(inside.x, side)) for side in sides))
+            return concluded(place, "sup/monotone", goal, DIRECT, self.everywhere(inside, pointwise))
+        low, high = sides[::-1] if place.prove(bounded(fn(inside.x, sides[0]), self.condition)) else sides
+        first = self.keeps(place, inside, logic(low <= high, [pointwise]))
+        concluded(place, "sup/monotone", goal := bounded(fn(inside.x, low), self.condition), DIRECT)
+        second = self.keeps(place.knowing(place.require(goal)), inside, logic(high <= low, [pointwise]))
+        return logic(make("=", *(self.of(fn(inside.x, side)) for side in sides)), [first, second])
+
+
+@binder("sup")
+def supremum(term: Term) -> Binder:
+    return Supremum(term.args[1])
+
+
+def value_below(place: Place, term: Term, x: Term, effort: int = DIRECT) -> Theorem:
+    """`body(x) <= term`. May raise `Stuck`."""
+    return applied(place, "sup/above", effort, f=term.args[0], C=term.args[1], x=x)
+
+
+def values_at_most(place: Place, term: Term, inside: Inside, pointwise: Theorem) -> Theorem:
+    """`term <= c`, from `body <= c` inside it. May raise `Stuck`."""
+    everywhere = Supremum(term.args[1]).everywhere(inside, pointwise)
+    return concluded(place, "sup/least", term <= pointwise.conclusion.args[1], DIRECT, everywhere)
+
+
+def _places(place: Place, term: Term) -> list[Term]:
+    function, condition = term.args
+    x = place.point(function.type.parts[0])[0]
+    values = (
+        values_in_use(place, x)
+        if x.type != REAL
+        else [*dict.fromkeys([*values_in_use(place, x), *candidates(place, condition)])]
+    )
+    return [value for value in values if place.prove(condition(value))][:MOST]
+
+
+@source("sup")
+def its_values(place: Place, term: Term) -> Iterator[Theorem]:
+    for value in _places(place, term):
+        yield value_below(place, term, value, ROUTINE)
+
+
+@estimate("sup")
+def to_a_value_or_a_bound(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    if not up:
+        yield from (Step(term.args[0](x), "<=", partial(value_below, place, term, x)) for x in _places(place, term))
+        return
+    inside = Supremum(term.args[1]).inside(place)
+    body = term.args[0](inside.x)
+    same = Step(body, "=", partial(rewriting.reflexive, body), 0.3)
+    for step in (same, *steps(inside.place, body, True)):
+        if inside.x not in step.new.free:
+
+            def prove(step: Step = step) -> Theorem | None:
+                found = step.prove()
+                return found and values_at_most(place, term, inside, logic(body <= step.new, [found]))
+
+            yield Step(step.new, "<=", prove, step.cost)
+
+
+@move("<=", rank=36, effort=DIRECT)
+def for_each_value(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The goal is solved for a supremum on its smaller side, and shown for each value in place of that."""
+    a, b = goal.args
+    for term in (atom for atom in atoms(goal) if atom.op == "sup"):
+        parts = tidied(polynomial(b - a, lambda part: term in atoms(part)))  # noqa: B023
+        size = tidied({(): -parts.get((term,), ZERO)}).get((), ZERO)
+        if parts.keys() - {(), (term,)} or not place.prove(ZERO < size):
+            continue
+        rest = parts.get((), ZERO)
+        bound = b if a is term and term not in atoms(b) else rest if size is ONE else rest / size
+        inside = Supremum(term.args[1]).inside(place)
+        if not (pointwise := deepening(inside.place, term.args[0](inside.x) <= bound, effort)):
+            return None
+        found = values_at_most(place, term, inside, pointwise)
+        if found.conclusion is goal:
+            return found
+        return rearranged(place, goal, found if size is ONE else next(slopes(place, size * term, 1)).carry(found))
+    return None
+
+
+@move("< <=", rank=46, effort=DIRECT)
+def with_all_values(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The scalar prover finds the real number at which a supremum on the larger side is to be read."""
+    facts = []
+    for term in (atom for atom in atoms(goal) if atom.op == "sup" and atom.args[0].type.parts[0] == REAL):
+        operator = Supremum(term.args[1])
+        inside = operator.inside(place)
+        fact = operator.everywhere(inside, value_below(inside.place, term, inside.x))
+        if fact.conclusion not in place.facts and scalar_atoms(fact.conclusion) is not None:
+            facts.append(fact)
+    if not facts:
+        return None
+    inner = place.remembered(("values", *(fact.conclusion for fact in facts)), lambda: place.knowing(*facts))
+    return by_scalars(
+        inner,
+        goal,
+        facts_on(inner, [goal, *(part for f in facts for part in scalar_atoms(f.conclusion) or ())]),
+        min(effort + 1, 4),
+    )
+
+
+def _over_a_range(place: Place, function: Term, condition: Term) -> Theorem | None:
+    """That the supremum is finite and attained, if its condition evidently leaves finitely many integers."""
+    k = place.point(condition.type.parts[0])[0]
+    below, above = bounds(k, facts := evident(condition(k), True))
+    if not (below and above and make("integer", k) in facts if k.type == REAL else False):
+        return None
+    ends = {"a": min(below, key=order), "b": min(above, key=order)}
+    return instance(
+        place, next(completed(place, Match(lemma("sup/attained")(f=function, C=condition, **ends)))), DIRECT
+    )
+
+
+def attained(place: Place, term: Term) -> Theorem | None:
+    """`exists k: C(k) and term = body(k)`, for a supremum over a range. May raise `Stuck`."""
+    if not (found := _over_a_range(place, *term.args)):
+        return None
+    nonempty, goal = found.conclusion.args[1].args
+    return logic(goal, [found, place.require(nonempty)])
+
+
+@move("< <= = false", rank=58, effort=DIRECT)
+def at_its_maximum(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A supremum over a range gives way to the value that attains it, wherever it stands."""
+    seen = [*atoms(goal), *atoms(*filter(is_comparison, place.assumed))]
+    for term in (
+        atom for atom in seen if atom.op == "sup" and not any(f.op == "=" and f.args[0] is atom for f in place.facts)
+    ):
+        if exists := attained(place, term):
+            k, inner = place.point(REAL)
+            inner = inner.assuming(exists.conclusion.args[0](k))
+            equation = inner.facts[eq(term, term.args[0](k))]
+            return obtained(exists, k, after(inner, goal, equation, effort))
+    return None
+
+
+@move("bounded_above")
+def is_bounded(place: Place, goal: Term, effort: int) -> Theorem | None:
+    function, condition = goal.args
+    if function.type.parts[0].finite:
+        return concluded(place, "sup/finite", goal)
+    if found := _over_a_range(place, function, condition):
+        return logic(goal, [found])
+    inside = Supremum(condition).inside(place)
+    for bound in _bounds(inside, function(inside.x), effort):
+        if pointwise := deepening(inside.place, function(inside.x) <= bound, min(effort, DIRECT)):
+            everywhere = Supremum(condition).everywhere(inside, pointwise)
+            return applied(place.knowing(everywhere), "sup/bounded", f=function, C=condition, c=bound)
+    return None
+
+
+def _bounds(inside: Inside, body: Term, effort: int) -> Iterator[Term]:
+    """Terms without the variable that may bound the body: from suprema that are finite, and from one or two steps."""
+    x, place = inside
+    if x not in body.free:
+        yield body
+    finite = [make("sup", *f.args) for f in place.facts if f.op == "def" and f.data == bounded and x not in f.free]
+    finite = [term for term in finite if term.args[0].type.parts[0] == x.type]
+    yield from finite
+    if len(finite) > 1:
+        yield plus(finite)
+    for step in steps(place, body, True) if effort else ():
+        yield from (new for new in (step.new, *(s.new for s in steps(place, step.new, True))) if x not in new.free)
