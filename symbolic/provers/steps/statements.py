@@ -43,9 +43,9 @@ def claim_of(
 
 
 def stated(text: str) -> Claim:
-    """A claim as the kernel prints it, less the lines that explain notation. It is total."""
+    """A claim as the kernel prints it, less the lines that explain notation. With types it is total."""
     claim = read_statement(text, total=True)
-    return replace(claim_of(claim.conclusion, claim.given, claim.assumes, claim.integers), defined=claim.defined)
+    return claim_of(claim.conclusion, claim.given, claim.assumes, claim.integers)
 
 
 @dataclass(eq=False, repr=False)
@@ -69,7 +69,11 @@ class Statement(Lemma):
 
     @cached_property
     def stated(self) -> Claim:
-        return stated(self.source) if isinstance(self.source, str) else self.source
+        """A text of the library is total also without types, so that it can be used wherever it matches."""
+        if not isinstance(self.source, str):
+            return self.source
+        claim = stated(self.source)
+        return replace(claim, defined=False) if self.id.startswith("library/") and not claim.types else claim
 
     @cached_property
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
