@@ -51,7 +51,9 @@ def on_atoms(place: Place, goal: Term, facts: Sequence[Theorem], prove: Callable
         facts = [substituted(fact, equation, _pattern(fact.conclusion, mean)) for fact in facts]
         stages.append((symmetric(equation), _pattern(finite, mean)))
         finite = replace(finite, {mean: weighted})
-    found = prove(place.knowing(algebra(DEFINITIONS["dist"](weight), assume(is_law), unfolding=["dist"]), *facts), finite)
+    found = prove(
+        place.knowing(algebra(DEFINITIONS["dist"](weight), assume(is_law), unfolding=["dist"]), *facts), finite
+    )
     for stage in reversed(stages):
         found = substituted(found, *stage)
     always = generalize(weight, generalize(points, discharge(is_law, discharge(matched, found))))

@@ -1,8 +1,10 @@
 """Countably many certain events are certain together."""
 
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, make, negation
+from symbolic.kernel.logic import assume, logic
+from symbolic.kernel.scalar import sign
+from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, eq, fn, forall, implies, make, negation
 from symbolic.language.functions import absolute, floor, indicator, integer, reals
-from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.transfer import transfer
 from symbolic.provers.moves.written import place_of
 from symbolic.provers.steps.argument import Argument
@@ -26,7 +28,7 @@ def _is_certain(formula: Term) -> Term:
 def _finitely_many(P: Argument, A: Term) -> Lemma:
     """For each n, the events between -n and n are certain together."""
     with P.assuming(integer(i), -ZERO < i, i < 0):
-        P.show(A(w, i), by=P.show(ONE <= 0))
+        P.keep(logic(A(w, i), [sign(FALSE, facts=[assume(ZERO < i), assume(i < 0)])]))
     certainly(P, P.show(_up_to(A, ZERO)))
     with P.assuming(integer(k), ZERO <= k, _is_certain(_up_to(A, k))):
         for end in (k, -k):
@@ -40,7 +42,7 @@ def _finitely_many(P: Argument, A: Term) -> Lemma:
                 P.show(A(w, i), cases=[k <= i, i <= -k])
             each = P.show(_up_to(A, k + 1))
         certainly(P, each)
-    return P.apply(law("integer-induction")(P=fn(k, _is_certain(_up_to(A, k))), m=0))
+    return Lemma(law("integer-induction").theorem, ["P", "m", "n"])(P=fn(k, _is_certain(_up_to(A, k))), m=0, n=n)
 
 
 @ENTRIES.state("library/surely/countable", "Almost surely", "countably many certain events are certain together")
@@ -59,7 +61,7 @@ def countable(P: Argument) -> None:
     P.apply(least(u=0, x=1))
     by_domination(P, worst, ONE)
     with P.assuming(integer(n), ZERO <= n):
-        P.show(_is_certain(_up_to(A, n)), by=together)
+        P.apply(together)
         with P.assuming(_up_to(A, n)):
             with P.assuming(integer(i)):
                 with P.assuming(-n < i, i < n):
@@ -71,7 +73,9 @@ def countable(P: Argument) -> None:
     with P.assuming(ZERO < mean(worst)):
         late = floor(1 / mean(worst))
         P.show(ZERO <= late)
-        P.show(mean(worst) <= 0, by=P.show(mean(worst) <= 1 / (1 + late), by=small))
+        P.show(mean(worst) <= 1 / (1 + late), by=small(n=late))
+        P.apply(law("floor-above")(x=1 / mean(worst)))
+        P.apply(scalar_rule(k <= 0, ZERO <= n, 1 / k < n + 1, k <= 1 / (1 + n), ZERO < k)(k=mean(worst), n=late))
     P.show(mean(worst) <= 0, cases=[ZERO < mean(worst)])
     certainly(P, P.show(ZERO <= worst))
     P.keep(cited(place_of(P), vanishing.universal, X=fn(w, worst)))

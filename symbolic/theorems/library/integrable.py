@@ -1,28 +1,25 @@
 """Which functions are integrable, and the mean of a sum of any length."""
 
-from symbolic.kernel.terms import ONE, ZERO, eq, fn, implies, make, negation, var
-from symbolic.kernel.types import BOOL, arrow
-from symbolic.language.functions import absolute, either, indicator, integer, reals, series, total
+from symbolic.kernel.logic import assume, use
+from symbolic.kernel.sums import algebra
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, make, negation, var
+from symbolic.kernel.types import REAL, arrow
+from symbolic.language.functions import absolute, both, indicator, integer, reals, series, total
+from symbolic.language.probability import i as position
+from symbolic.language.probability import k as member
+from symbolic.language.probability import u as subset
 from symbolic.provers.moves.citing import cited, scalar_rule
-from symbolic.provers.moves.transfer import transfer
-from symbolic.provers.moves.written import place_of, settle
+from symbolic.provers.moves.topics.means import Mean
+from symbolic.provers.moves.written import place_of
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.lemmas import law
+from symbolic.provers.steps.lemmas import Lemma, law
+from symbolic.provers.steps.notation import empty
+from symbolic.provers.steps.scope import split
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library import any_means
 from symbolic.theorems.library.any_means import by_domination, constant, dominated, integrable, linear, mean, named, w
 from symbolic.theorems.library.products import LARGER, by_induction, sum_insert
 from symbolic.theorems.library.series import range_induction
-from symbolic.kernel.logic import assume, use
-from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import Term, forall
-from symbolic.kernel.types import REAL
-from symbolic.language.functions import both
-from symbolic.language.probability import i as position, k as member, u as subset
-from symbolic.provers.moves.topics.means import Mean
-from symbolic.provers.steps.lemmas import Lemma
-from symbolic.provers.steps.notation import empty
-from symbolic.provers.steps.scope import split
 
 ENTRIES = Theorems(uses=[any_means.ENTRIES])
 i, k, m, n = reals("i k m n")
@@ -59,12 +56,17 @@ def dominated_factor(P: Argument) -> None:
     """
     X, Y, U, V = (f(w) for f in named(P, "X", "Y", "U", "V"))
     bound = absolute(U * Y) + absolute(V * Y)
-    x, y, u, v = reals("x y u v")
-    rule = scalar_rule(absolute(x * y) <= absolute(u * y) + absolute(v * y), absolute(x) <= absolute(u) + absolute(v))
+    sizes = [P.apply(_size_of_product()(x=factor, y=Y)) for factor in (X, U, V)]
     with P.assuming(absolute(X) <= absolute(U) + absolute(V)):
-        each = P.apply(rule(x=X, y=Y, u=U, v=V))
+        each = P.calc(absolute(X * Y)).eq(absolute(X) * absolute(Y), by=sizes[0])
+        each.le((absolute(U) + absolute(V)) * absolute(Y)).eq(bound, by=sizes[1:])
     certainly(P, each)
     P.keep(cited(place_of(P), dominated, X=fn(w, X * Y), Y=fn(w, bound)))
+
+
+def _size_of_product() -> Lemma:
+    x, y = reals("x y")
+    return scalar_rule(eq(absolute(x * y), absolute(x) * absolute(y)))
 
 
 def certainly(P: Argument, each: Lemma) -> Lemma:
@@ -126,7 +128,10 @@ _whole = total(position, _X(w, position))
     [make("measurable", _X), forall(position, integrable(_X(w, position)))],
 )
 def of_sum(P: Argument) -> None:
-    P.show(_over(empty(position.type)), by=[P.show(integrable(ZERO), by=law("integrable-constant")), P.show(eq(mean(ZERO), 0), by=constant)])
+    P.show(
+        _over(empty(position.type)),
+        by=[P.show(integrable(ZERO), by=law("integrable-constant")), P.show(eq(mean(ZERO), 0), by=constant)],
+    )
     with P.assuming(negation(subset(member)), _over(subset)):
         whole, rest = (_over(each).args[0].args[0](w) for each in (LARGER, subset))
         P.show(integrable(_X(w, member)))

@@ -20,10 +20,13 @@ def _on_a_finite_space(text: str) -> str:
     return "\n".join([first.replace("type 'O; ", ""), "given finite", *kept])
 
 
-def twins(entries: Theorems, id_: str, name: str, summary: str, role: str = "") -> Callable[[Steps], Twins]:
+def twins(
+    entries: Theorems, id_: str, name: str, summary: str, role: str = "", transferred: bool = True
+) -> Callable[[Steps], Twins]:
     """Decorates the finite proof, whose docstring is the statement for all spaces, with what must be integrable.
 
-    The finite twin of `library/topic/name` is `library/topic/finite-name`.
+    The finite twin of `library/topic/name` is `library/topic/finite-name`. Unless `transferred`, the same steps
+    prove both.
     """
 
     def register(steps: Steps) -> Twins:
@@ -31,7 +34,10 @@ def twins(entries: Theorems, id_: str, name: str, summary: str, role: str = "") 
             steps(P)
 
         def on_all_spaces(P: Argument) -> None:
-            transfer(P, by=finite)
+            if transferred:
+                transfer(P, by=finite)
+            else:
+                steps(P)
 
         on_finite_spaces.__doc__, on_all_spaces.__doc__ = _on_a_finite_space(steps.__doc__ or ""), steps.__doc__
         topic, _, last = id_.rpartition("/")

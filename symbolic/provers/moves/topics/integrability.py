@@ -18,7 +18,7 @@ from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.normal import Polynomial, polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import ROUTINE, move, rewrite
-from symbolic.provers.moves.topics.majorants import Majorant, a, b, c, majorant, majorants
+from symbolic.provers.moves.topics.majorants import Majorant, a, b, majorant, majorants
 from symbolic.provers.moves.topics.means import Mean
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.lemmas import law

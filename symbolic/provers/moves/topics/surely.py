@@ -59,7 +59,9 @@ def at_each_outcome(place: Place, fact: Theorem) -> Iterator[Theorem]:
     elif x not in (formula := event(x)).free:
         value = concluded(place, "mean/constant", eq(fact.conclusion.args[0], indicator(formula)), ROUTINE)
         is_one = rewriting.transitive(rewriting.symmetric(value), fact)
-        absurd = rewriting.transitive(rewriting.symmetric(branch(indicator(formula), assume(negation(formula)))), is_one)
+        absurd = rewriting.transitive(
+            rewriting.symmetric(branch(indicator(formula), assume(negation(formula)))), is_one
+        )
         yield logic(formula, [discharge(negation(formula), absurd), place.require(ZERO < ONE)])
 
 
