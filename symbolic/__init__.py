@@ -81,6 +81,8 @@ def bounds(
 
 def search(
     claim: str,
+    given: str | Sequence[str] = (),
+    integers: str | Sequence[str] = (),
     *,
     timeout: float = DEFAULT_SEARCH_TIMEOUT,
     n: int | str | range | None = None,
@@ -98,12 +100,11 @@ def search(
     Raises `ValueError` for bad input. Ctrl-C ends the search, and gives its result so far with `interrupted` set.
     """
     from symbolic.refuters.problems.restrictions import Restrictions
-    from symbolic.settling.questions import Question
-    from symbolic.settling.searches.running import ID, run, sizes
+    from symbolic.settling.searches.running import asking, run, sizes
 
     allowed = sizes(n, "n"), sizes(symbols, "symbols"), sizes(hypotheses, "hypotheses")
     restrictions = Restrictions(*allowed, deterministic, order_free, zero_one, interpolating)
-    return run(Question(ID, claim, restrictions=restrictions), timeout, seed, jobs)
+    return run(asking(claim, given, integers, restrictions), timeout, seed, jobs)
 
 
 def estimate(

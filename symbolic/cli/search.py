@@ -1,5 +1,6 @@
 """Look for a finite learning problem that breaks a proposed bound."""
 
+import json
 import sys
 from argparse import ArgumentParser, Namespace
 from math import ceil
@@ -29,6 +30,14 @@ _LOG_SECONDS = 10
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("claim", metavar="CLAIM", help="a relation about every problem with a loss in [0, 1]")
     parser.add_argument(
+        "--given",
+        action="append",
+        default=[],
+        metavar="G",
+        help="a condition or a declaration, such as 'lam > 0' or 'distribution Q'; repeat for more",
+    )
+    parser.add_argument("--integers", action="append", default=[], metavar="k,m", help="the parameters that are whole")
+    parser.add_argument(
         "--timeout",
         type=float,
         default=DEFAULT_SEARCH_TIMEOUT,
@@ -36,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
         help="processor seconds for each job; the plan comes first, however short this is (default: %(default)g)",
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the certificate of a refutation")
-    parser.add_argument("--witness", type=Path, metavar="FILE", help="write the counterexample, which `bounds` reads")
+    parser.add_argument("--witness", type=Path, metavar="FILE", help="write the problem, which `bounds` reads")
     add_force(parser)
     parser.add_argument("--seed", type=int, default=0, metavar="K", help="of the random problems (default: 0)")
     parser.add_argument("--jobs", type=int, metavar="N", help="processes (default: one a core)")
@@ -52,7 +61,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Status:
     from symbolic.refuters.problems.account import Account
     from symbolic.refuters.problems.restrictions import Restrictions
-    from symbolic.settling.questions import Question
     from symbolic.settling.searches import display, running
     from symbolic.system.progress import progress
 
@@ -79,7 +87,7 @@ def run(arguments: Namespace) -> Status:
             sizes = [running.sizes(getattr(arguments, name), f"--{name}") for name in _SIZES]
             restrictions = Restrictions(*sizes, **{name: getattr(arguments, name) for name in _CLASSES})  # type: ignore[arg-type]
             found = running.run(
-                Question(running.ID, arguments.claim, restrictions=restrictions),
+                running.asking(arguments.claim, arguments.given, arguments.integers, restrictions),
                 arguments.timeout,
                 arguments.seed,
                 arguments.jobs,
@@ -91,7 +99,8 @@ def run(arguments: Namespace) -> Status:
 
     texts = {}
     if found.witness is not None and found.certificate is not None:
-        texts = {"out": found.certificate, "witness": display.problem_file(found.witness) + "\n"}
+        problem = json.loads(json.loads(found.certificate)["about"]["problem"])
+        texts = {"out": found.certificate, "witness": display.problem_file(problem) + "\n"}
     with saved_first(outputs, {path: texts[flag] for flag, path in paths.items() if texts}):
         if arguments.json:
             print_json(found.record())

@@ -143,13 +143,23 @@ def beyond_the_setting(reading: Reading) -> list[Term]:
     return [given for given in reading.given if given not in own]
 
 
-def claim_of(text: str, scope: Quantities | None = None, unit: bool = True) -> Claim:
-    """The claim of a search: it is about learning problems, and has no variables of its own."""
+def claim_of(
+    text: str,
+    scope: Quantities | None = None,
+    unit: bool = True,
+    given: Sequence[str] = (),
+    integers: Sequence[str] = (),
+) -> Claim:
+    """The claim of a search: it is about learning problems. Without givens, it has no variables of its own."""
     if scope is None and is_statement(text):
-        return read_claim(text)
-    scope, (wide, narrow) = scope or replace(CATALOGUE, closed=True), _settings(unit)
-    claim = read_claim(text, wide, scope=scope)
-    return claim if any(map(uses_supersample, claim.formulas)) else read_claim(text, narrow, scope=scope)
+        return read_claim(text, given, integers)
+    scope, (wide, narrow) = scope or replace(CATALOGUE, closed=not (given or integers)), _settings(unit)
+    if any(re.match(r"\s*setting\s", each) for each in given):
+        return read_claim(text, given, integers, scope=scope)
+    claim = read_claim(text, [*given, *wide], integers, scope=scope)
+    if any(map(uses_supersample, claim.formulas)):
+        return claim
+    return read_claim(text, [*given, *narrow], integers, scope=scope)
 
 
 def _evaluated(text: str, scope: _Named, label: str) -> Term:

@@ -1,6 +1,6 @@
 """A claim about all learning problems, in the form that the search for a problem takes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as changed
 from functools import cached_property
@@ -19,6 +19,7 @@ from symbolic.kernel.terms import (
     num,
     replace,
     subterms,
+    type_variables,
     var,
 )
 from symbolic.kernel.types import REAL
@@ -47,6 +48,9 @@ from symbolic.learning.formulas import claim_of
 from symbolic.learning.kernel_claims import instance_of
 from symbolic.learning.problems.problem import Problem
 
+NOT_SEARCHED = (
+    "`search` takes only the names of a learning problem, numbers, positions and one prior; `prove` takes others too"
+)
 _POINTS = (constant(H, 0), constant(Z, 0))
 _NO_ERROR = (SUPERSAMPLE.no_error, SUPERSAMPLE.surely(eq(SUPERSAMPLE.r, 0)))
 
@@ -60,11 +64,13 @@ class Question:
     """Each variable of the claim that a problem gives a value, and its usual name."""
     values: Mapping[Term, Term] = field(default_factory=dict)
     """Numbers for the claim's other variables."""
+    tied: Mapping[Term, Term] = field(default_factory=dict)
+    """The variables that a given sets to a formula, as `lam = sqrt(n)` does. No such formula holds one of them."""
 
     @property
     def parameters(self) -> tuple[Term, ...]:
         """The real variables that have no value yet."""
-        return tuple(x for x in self.claim.variables if x not in self.roles and x not in self.values)
+        return tuple(x for x in self.claim.variables if x not in {*self.roles, *self.values, *self.tied})
 
     @property
     def points(self) -> dict[Term, int]:
@@ -76,7 +82,7 @@ class Question:
         return changed(self, values={**self.values, **values})
 
     def _usual(self, formula: Term) -> Term:
-        return on_supersample(replace(formula, {**self.roles, **self.values}))
+        return on_supersample(replace(replace(formula, self.tied), {**self.roles, **self.values}))
 
     @cached_property
     def relation(self) -> Term:
@@ -110,7 +116,8 @@ class Question:
         names, taken = {usual: own for own, usual in self.roles.items()}, {x.data for x in self.claim.variables}
         names |= {x: var(f"{x.data}''", x.type) for x in found.values if x not in names and x.data in taken}
         values = {names.get(x, x): replace(v, names) if isinstance(v, Term) else v for x, v in found.values.items()}
-        return Instance({**values, **{x: 0 for x in self.points if x.type != N}, **self.values}, found.sizes)
+        points = {x: 0 for x in self.points if x.type != N}
+        return Instance({**values, **points, **self.values, **self.tied}, found.sizes)
 
 
 def question_of(claim: Claim) -> Question | None:
@@ -131,13 +138,25 @@ def question_of(claim: Claim) -> Question | None:
     if len(set(roles.values())) < len(others) or not set(PROBLEM) <= set(roles.values()):
         return None
     laws = {*LAWS, *([dist(prior)] if prior in roles.values() else [])}
-    return Question(claim, roles) if laws <= {replace(formula, roles) for formula in claim.given} else None
+    is_about_problems = laws <= {replace(formula, roles) for formula in claim.given}
+    return Question(claim, roles, tied=_tied(claim)) if is_about_problems else None
 
 
-def typed(text: str) -> Question:
+def _tied(claim: Claim) -> dict[Term, Term]:
+    tied: dict[Term, Term] = {}
+    for equation in (part for given in claim.given for part in conjuncts(given) if part.op == "="):
+        sides = [replace(side, tied) for side in equation.args]
+        for x, formula in (sides, sides[::-1]):
+            if x.op == "var" and x.type == REAL and x not in formula.free and type_variables([formula]):
+                tied = {y: replace(other, {x: formula}) for y, other in tied.items()} | {x: formula}
+                break
+    return tied
+
+
+def typed(text: str, given: Sequence[str] = ()) -> Question:
     """The claim of a search. Raises `Unreadable`."""
-    if (found := question_of(claim_of(text))) is None:
-        raise Unreadable("the claim: `search` takes only the names of a learning problem; `prove` takes others too")
+    if (found := question_of(claim_of(text, given=given))) is None:
+        raise Unreadable(f"the claim: {NOT_SEARCHED}")
     return found
 
 

@@ -5,58 +5,78 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, cycle, islice, pairwise, takewhile
 from typing import Any
 
+from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.printed import Printed
 from symbolic.kernel.statements import claim_printer
-from symbolic.kernel.terms import Term, conjuncts
-from symbolic.kernel.verdicts import Checked, judge
+from symbolic.kernel.terms import Term, conjunction, conjuncts
+from symbolic.kernel.verdicts import Checked, evaluator_at
 from symbolic.language.probability import loss_in, prior
 from symbolic.language.writer import Document
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.reading import problem_from
-from symbolic.learning.questions import Question, question_of
+from symbolic.learning.questions import NOT_SEARCHED, Question, question_of
 from symbolic.learning.values import Skipped
-from symbolic.refuters.problems import exactly, small
-from symbolic.refuters.problems.plan import planned
+from symbolic.refuters.problems import exactly, parameters, small
+from symbolic.refuters.problems.parameters import Choice
+from symbolic.refuters.problems.plan import ordered_for, planned
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.shrinking import Data
 from symbolic.refuters.problems.tasks import perform
-from symbolic.refuters.problems.witness import SHRINKING_SECONDS, simplest
+from symbolic.refuters.problems.witness import QUICK_SECONDS, SHRINKING_SECONDS, simplest
 from symbolic.settling.certifying import AtProblem, Certified
 from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.reading import Reading
 from symbolic.system.budget import Stuck, remaining, tick
 
-_SMALL_CHOICES, _SEARCHED_CHOICES = 30, 6
-"""Of values for a claim's real variables."""
+_SMALL_CHOICES, _IN_TURN = 30, 2
+"""Of values for a claim's parameters: on the first small problem, and on each later one."""
 _CHAIN = re.compile(r"\{\}(?: (?:[<>!]?=|[<>]) \{\})+")
 
 
 def searched(reading: Reading) -> tuple[Question, Restrictions]:
-    """What `search` looks for. Raises `ValueError` if no problem alone would be a counterexample."""
-    question = question_of(reading.claim)
-    if question is None or question.parameters:
-        raise ValueError("the claim: `search` takes only the names of a learning problem; `prove` takes others too")
+    """What `search` looks for. Raises `ValueError` unless a problem and some numbers would be a counterexample."""
+    if (question := question_of(reading.claim)) is None:
+        raise ValueError(f"the claim: {NOT_SEARCHED}")
     return question, _class(question, reading.question.restrictions or Restrictions())
+
+
+def choices_for(question: Question) -> tuple[Choice, ...]:
+    """The values to try for its parameters. Raises `ValueError` if none meet the givens."""
+    if not (found := parameters.choices(question.claim, question.parameters)):
+        names = ", ".join(x.data for x in question.parameters)
+        raise ValueError(f"the givens: no value of {names} was found that meets them; `prove` tells if there is none")
+    return ordered_for(question.searched, found)
 
 
 def _class(question: Question, asked: Restrictions) -> Restrictions:
     return replace(asked, interpolating=True) if question.interpolating else asked
 
 
-def _at(question: Question, problems: Iterable[Data], method: str = "counterexample") -> Iterator[AtProblem]:
+def _at(question: Question, problems: Iterable[Data]) -> Iterator[AtProblem]:
     for data in problems:
         with suppress(Skipped):
-            yield AtProblem(method, witness=question.instance(problem_from(data)), problem=data)
+            yield AtProblem("counterexample", witness=question.instance(problem_from(data)), problem=data)
 
 
-def refutations(reading: Reading, data: Data) -> Iterator[AtProblem]:
+def refutations(reading: Reading, data: Data, choice: Choice | None = None) -> Iterator[AtProblem]:
     """For `search`, from a problem that breaks the claim in floats."""
-    question, restrictions = searched(reading)
-    return _at(question, simplest(question.searched, data, restrictions))
+    return _simplest(*searched(reading), data, choice or {}, SHRINKING_SECONDS)
+
+
+def _simplest(
+    question: Question, restrictions: Restrictions, data: Data, choice: Choice, seconds: float
+) -> Iterator[AtProblem]:
+    """The parameters give way to plainer values at which the problem breaks the claim too."""
+    plainer = takewhile(lambda other: other != choice, parameters.choices(question.claim, question.parameters, 12))
+    for other in plainer:
+        if exactly.breaks(question.at(other).searched, problem_from(data), QUICK_SECONDS / 10):
+            yield from _at(question.at(other), simplest(question.at(other).searched, data, restrictions, seconds))
+            break
+    yield from _at(question.at(choice), simplest(question.at(choice).searched, data, restrictions, seconds))
 
 
 def again(reading: Reading, document: Document) -> Iterator[AtProblem]:
@@ -66,48 +86,47 @@ def again(reading: Reading, document: Document) -> Iterator[AtProblem]:
         yield from _at(question, [data])
 
 
-def _choices(question: Question, most: int) -> list[Question]:
-    return [question.at(values) for values in islice(small.numbers(question.claim, question.parameters), most)]
-
-
 def among_small(question: Question, first: int, last: int) -> Iterator[AtProblem]:
     """Only here is a problem sought on which a side has no value, since the search in floats passes over those."""
-    choices = _choices(question, _SMALL_CHOICES)
+    choices = [*map(question.at, parameters.choices(question.claim, question.parameters, _SMALL_CHOICES))]
     problems: Iterable[Data] = islice(small.problems(), first, last)
     if loss_in(0, 1) not in question.claim.given:
         problems = chain.from_iterable(map(small.stretched, problems))
-    for data in problems:
-        for choice in choices:
+    turns = cycle(choices)
+    for place, data in enumerate(problems, first):
+        for choice in islice(turns, min(len(choices), _IN_TURN if place else _SMALL_CHOICES)):
             tick()
-            for method in ("counterexample", "no-value")[: 1 + bool(question.claim.domain)]:
-                for proof in _at(choice, [data], method):
-                    with suppress(Rejected):
-                        with metered():
-                            judge(question.claim, proof)
-                        yield proof
+            for proof in _at(choice, [data]):
+                if method := _failing(question.claim, proof):
+                    yield replace(proof, method=method)
+
+
+def _failing(claim: Claim, proof: AtProblem) -> str | None:
+    """How the claim fails at the witness, if it does."""
+    with suppress(Rejected), metered():
+        holds = evaluator_at(claim, proof.witness or Instance()).holds
+        if all(map(holds, claim.hypotheses)):
+            if not holds(conjunction(claim.domain)):
+                return "no-value"
+            return None if holds(claim.conclusion) else "counterexample"
+    return None
 
 
 def by_plan(question: Question) -> Iterator[AtProblem]:
-    """The tasks of `search`, in this process and until time is up. Values of the real variables take turns."""
-    choices, tried = _choices(question, _SEARCHED_CHOICES), set[str]()
-    for turn in zip_longest(*map(_candidates, choices), fillvalue=[]):
-        for choice, found in zip(choices, turn, strict=True):
-            for data in found:
-                if (key := json.dumps([data, [*choice.values.values()]], default=str)) not in tried:
-                    tried.add(key)
-                    tick()
-                    seconds = min(SHRINKING_SECONDS, remaining() / 3)
-                    yield from _at(choice, simplest(choice.searched, data, _class(choice, Restrictions()), seconds))
-
-
-def _candidates(question: Question) -> Iterator[list[Data]]:
+    """The tasks of `search`, in this process and until time is up."""
+    restrictions, tried = _class(question, Restrictions()), set[str]()
     try:
-        plan = planned(question.searched, _class(question, Restrictions()))
+        plan = planned(question.searched, restrictions, choices=(choices := choices_for(question)))
     except ValueError as error:
         raise Stuck(str(error)) from None
     for task in chain(plan.tasks, plan.beyond()):
         tick()
-        yield [candidate.problem for candidate in perform(task).candidates]
+        for found in perform(task).candidates:
+            if found.key not in tried:
+                tried.add(found.key)
+                tick()
+                seconds = min(SHRINKING_SECONDS, remaining() / 3)
+                yield from _simplest(question, restrictions, found.problem, choices[found.choice], seconds)
 
 
 def _noted(document: Document) -> Data | None:

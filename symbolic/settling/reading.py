@@ -86,7 +86,7 @@ def read(question: Question) -> Reading:
         if question.restrictions:
             from symbolic.learning.formulas import claim_of
 
-            claim = claim_of(question.claim)
+            claim = claim_of(question.claim, given=question.given, integers=question.integers)
         else:
             claim = read_claim(question.claim, question.given, question.integers, quantities=_catalogue)
         return Reading(question, claim, read_as(claim))

@@ -1,5 +1,6 @@
 """What leaves a search: an exact problem, and what floats say of it."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,3 +12,9 @@ class Candidate:
     margin: float
     """Positive if the claim looks broken. It is a float, and so no verdict."""
     family: str
+    choice: int = 0
+    """Which of the search's values its parameters have."""
+
+    @property
+    def key(self) -> str:
+        return json.dumps([self.problem, self.choice], default=str)

@@ -46,8 +46,8 @@ def climb(
     steps: int,
     width: int,
     with_prior: bool,
-) -> Iterator[Floats]:
-    """Yields the scores of the climbers after each step, in which each move is tried about `width` times.
+) -> Iterator[Batch]:
+    """Yields the climbers after each step, in which each move is tried about `width` times.
 
     The worse half is dropped three times on the way, and the others get its tries.
     """
@@ -60,4 +60,4 @@ def climb(
         if step % max(1, steps // 4) == 0:
             best = best[np.argsort(-table.ravel()[best], kind="stable")[: (count + 1) // 2]]
         climbers, scores = joined([tried, climbers])[best], table.ravel()[best]
-        yield scores
+        yield climbers

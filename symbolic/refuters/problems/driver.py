@@ -1,6 +1,5 @@
 """Runs a search on every core or on a cluster: its plan, and then more for as long as there is time."""
 
-import json
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -11,6 +10,7 @@ from itertools import chain, tee
 from symbolic.kernel.terms import Term
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
+from symbolic.refuters.problems.parameters import NO_PARAMETERS, Choice
 from symbolic.refuters.problems.plan import planned
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.tasks import Result, Task, perform
@@ -57,6 +57,7 @@ def run(
     workers: Workers,
     seed: int = 0,
     progress: Callable[[Account], None] | None = None,
+    choices: tuple[Choice, ...] = NO_PARAMETERS,
 ) -> Account:
     """Ctrl-C ends the search with the account so far. Raises `ValueError` if there is nothing to search.
 
@@ -66,7 +67,7 @@ def run(
     libraries.expect(__name__)
     try:
         try:  # Planning compiles the claim at each n, which needs the caps too.
-            plan = children.run(partial(planned, relation, restrictions, seed), limits.step, MEMORY)
+            plan = children.run(partial(planned, relation, restrictions, seed, choices), limits.step, MEMORY)
         except children.EngineStopped as error:
             account.failures.append(str(error))
             return account
@@ -90,7 +91,7 @@ def run(
 
 def _offer(candidates: list[Candidate], tried: set[str], confirm: Confirm, limits: Limits, account: Account) -> None:
     """One that gets no turn stays unconfirmed. After the timeout, few ties get one: a strict claim may have many."""
-    new = {key: found for found in candidates if (key := json.dumps(found.problem, default=str)) not in tried}
+    new = {key: found for found in candidates if (key := found.key) not in tried}
     tried.update(new)
     account.unconfirmed += len(new)  # first, so that they stand after Ctrl-C
     for candidate in new.values():

@@ -4,16 +4,19 @@ Both follow from the claim, the restrictions and the seed, by counts alone: no c
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from heapq import merge
 from itertools import accumulate, chain, count
 from math import inf
 from typing import Any
 
-from symbolic.kernel.terms import Term
+from symbolic.kernel.terms import Term, replace
 from symbolic.learning.values import Skipped
 from symbolic.refuters.problems import closed_forms, structured
 from symbolic.refuters.problems.floats import Compiled
+from symbolic.refuters.problems.parameters import NO_PARAMETERS, Choice
 from symbolic.refuters.problems.restrictions import Restrictions
 from symbolic.refuters.problems.table_sizes import CALL_WORK, COSTLIEST, Priced, Size, sizes
 from symbolic.refuters.problems.tasks import Task
@@ -23,6 +26,7 @@ _ROUNDS = 3
 _FIRST_SIZES = 12
 _FIRST_WORK, _MOST_WORK = 2e6, 6e7
 """Of a job on tables, and of a task, in the units of `Compiled.cost`."""
+_FEW_EXAMPLES, _FIRST_CHOICES = 4, 30
 _CHILD_BYTES = 16 * 2**20
 
 
@@ -40,11 +44,14 @@ class Plan:
     def beyond(self) -> Iterator[Task]:
         """It has no end if any table fits."""
         rounds = (_round(self.sizes, self.seed, lap) for lap in (count(_ROUNDS) if self.sizes else ()))
-        return _bundled(self.tasks[0].relation, self.tasks[0].restrictions, chain.from_iterable(rounds))
+        return _bundled(self.tasks[0], chain.from_iterable(rounds))
 
 
-def planned(relation: Term, restrictions: Restrictions, seed: int = 0) -> Plan:
-    """Likely breaks come first. Raises `ValueError` if there is nothing to search."""
+def planned(
+    relation: Term, restrictions: Restrictions, seed: int = 0, choices: tuple[Choice, ...] = NO_PARAMETERS
+) -> Plan:
+    """Likely breaks come first. The first choice sets the sizes. Raises `ValueError` if there is nothing to search."""
+    empty, relation = Task(relation, restrictions, (), 0, choices), replace(relation, choices[0])
     try:
         claim = Compiled(relation)
     except Skipped as skipped:
@@ -74,7 +81,17 @@ def planned(relation: Term, restrictions: Restrictions, seed: int = 0) -> Plan:
         "closed forms": [(giant.n, giant.symbols) for giant in giants],
     }
     parts = [_part(name, found) for name, found in shapes.items() if found]
-    return Plan([*_bundled(relation, restrictions, jobs)], parts, ordered, seed, sorted(claim.overflows))
+    return Plan([*_bundled(empty, jobs)], parts, ordered, seed, sorted(claim.overflows))
+
+
+def ordered_for(relation: Term, choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """The first of them is one that gives the relation a meaning on few examples, if any does."""
+    for n in range(1, _FEW_EXAMPLES + 1) if choices[1:] else ():
+        for place, choice in enumerate(choices[:_FIRST_CHOICES]):
+            with suppress(Skipped):
+                if Compiled(replace(relation, choice)).cost(n, 2, 2) < inf:
+                    return (choice, *choices[:place], *choices[place + 1 :])
+    return choices
 
 
 def _part(name: str, shapes: Sequence[tuple[int, int]]) -> dict[str, Any]:
@@ -120,12 +137,12 @@ def _in_turns(*streams: Sequence[Priced]) -> Iterator[Priced]:
     return (job for _, job in merge(*with_totals, key=lambda pair: pair[0]))
 
 
-def _bundled(relation: Term, restrictions: Restrictions, jobs: Iterable[Priced]) -> Iterator[Task]:
+def _bundled(model: Task, jobs: Iterable[Priced]) -> Iterator[Task]:
     """Tasks grow, so that an early break is reported at once, and a long search starts few processes."""
 
     def task() -> Task:
         memory = _CHILD_BYTES + max(priced.memory for priced in group)
-        return Task(relation, restrictions, tuple(priced.job for priced in group), memory)
+        return changed(model, jobs=tuple(priced.job for priced in group), memory=memory)
 
     group, work, before = list[Priced](), 0.0, 0.0
     for priced in jobs:

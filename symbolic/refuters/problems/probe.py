@@ -19,8 +19,9 @@ _CLOSE_ENOUGH = 0.02
 
 
 class Probe:
-    def __init__(self, claim: Compiled, account: Account) -> None:
-        self.account = account
+    def __init__(self, claim: Compiled, account: Account, choice: int = 0) -> None:
+        """`choice` says which values the parameters have in `claim`."""
+        self.account, self._choice = account, choice
         self.candidates: list[Candidate] = []
         self._claim = claim
         self._blind = claim.without_information if claim.uses_information else None
@@ -39,7 +40,8 @@ class Probe:
             exact, problem = self._rounded(batch[[row]])
             if exact.broken.any():
                 first = int(exact.broken.argmax())
-                self.candidates.append(Candidate(problem(first), float(exact.margin[first]), families[row // each]))
+                margin = float(exact.margin[first])
+                self.candidates.append(Candidate(problem(first), margin, families[row // each], self._choice))
             else:
                 self.account.unconfirmed += not self._counted
                 self._counted = True
@@ -49,7 +51,7 @@ class Probe:
         sides = self._sides(sparse, [family])
         self._offer(sides, 0, problem, family)
         if sides.broken[0]:
-            self.candidates.append(Candidate(problem, float(sides.margin[0]), family))
+            self.candidates.append(Candidate(problem, float(sides.margin[0]), family, self._choice))
 
     def giant(self, giant: Giant) -> None:
         if giant.breaks(self._claim.relation):
@@ -71,7 +73,7 @@ class Probe:
 
     def _offer(self, sides: Sides, row: int, problem: dict[str, Any], family: str) -> None:
         if sides.defined[row]:
-            candidate = Candidate(problem, float(sides.margin[row]), family)
+            candidate = Candidate(problem, float(sides.margin[row]), family, self._choice)
             left, right, near = (float(x[row]) for x in (sides.left, sides.right, closeness(sides)))
             self.account.offer(Closest(candidate, left, right, near))
         self._note_factor(sides)

@@ -1,25 +1,12 @@
-"""Problems and numbers so small and plain that the kernel can try them one by one, whatever a claim holds."""
+"""Problems so small and plain that the kernel can try them one by one, whatever a claim holds."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from fractions import Fraction
-from itertools import chain, cycle, islice, product
+from itertools import cycle, product
 from random import Random
 
-from flint import fmpq
-
-from symbolic.kernel.claims import Claim
-from symbolic.kernel.evaluator import Evaluator
-from symbolic.kernel.limits import Rejected
-from symbolic.kernel.terms import TRUE, Term, conjunction, conjuncts, num, replace, type_variables
-from symbolic.refuters import points
 from symbolic.refuters.problems.shrinking import Data
-from symbolic.system.budget import Stuck, tick
 
-_NUMBERS = [
-    num(fmpq(text)) for text in ("1", "1/2", "2", "3/4", "1/10", "0", "10", "-1", "3", "99/100", "1/100", "100")
-]
-_MOST_TRIED = 3000
 _LEARNERS = [[1, 0], [0, 1]], [[0, 1], [1, 0]], [[1, 0], [1, 0]]
 
 
@@ -49,25 +36,3 @@ def stretched(data: Data) -> Iterator[Data]:
 
 def _written(*numbers: Fraction) -> list[int | str]:
     return [int(x) if x.denominator == 1 else str(x) for x in numbers]
-
-
-def numbers(claim: Claim, variables: Sequence[Term]) -> Iterator[dict[Term, Term]]:
-    """Values for these variables, simplest first, that meet the givens about them alone."""
-    parts = (part for formula in claim.hypotheses for part in conjuncts(formula))
-    own = tuple(part for part in parts if part.free and part.free <= set(variables) and not type_variables([part]))
-    ranks = chain.from_iterable(
-        (rank for rank in product(range(most + 1), repeat=len(variables)) if max(rank, default=0) == most)
-        for most in range(len(_NUMBERS))
-    )
-    found = False
-    for rank in islice(ranks, _MOST_TRIED):
-        tick()
-        values = {x: _NUMBERS[k] for x, k in zip(variables, rank, strict=True)}
-        with suppress(Rejected):
-            if Evaluator({}).holds(replace(conjunction(own), values)):
-                found = True
-                yield values
-    if not found:
-        with suppress(Stuck):
-            point = points.example(Claim(TRUE, tuple(variables), own), 1)
-            yield {x: value for x, value in point.values.items() if isinstance(value, Term)}

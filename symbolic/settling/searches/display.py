@@ -91,7 +91,7 @@ def unsettled(found: Search) -> list[str]:
     if case := found.closest:
         left, right = ("not finite" if case[side] is None else f"{case[side]:.6g}" for side in ("left", "right"))
         lines += ["", f"The closest case, in floats, has left side {left} and right side {right}:", ""]
-        lines.append(problem_file(case["problem"]))
+        lines.append(problem_file(case["problem"] | case.get("parameters", {})))
     if found.factor is not None:
         factor = ceil(found.factor * 10**4 - 1e-5) / 10**4 if abs(found.factor) < 1e9 else found.factor
         lines += ["", f"On these problems, the least factor on the bounding side that also survives is {factor:g}."]

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, fields, replace
 from functools import partial
 from math import isfinite
@@ -12,9 +12,11 @@ from typing import Any, TypeAlias
 from symbolic.refuters.problems import driver
 from symbolic.refuters.problems.account import Account
 from symbolic.refuters.problems.candidates import Candidate
+from symbolic.refuters.problems.parameters import NO_PARAMETERS, Choice
 from symbolic.refuters.problems.restrictions import ANY, Restrictions
+from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.outcome import Outcome
-from symbolic.settling.problem_witnesses import refutations, searched
+from symbolic.settling.problem_witnesses import choices_for, refutations, searched
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
 from symbolic.settling.runner import check_timeout, offered
@@ -39,6 +41,11 @@ def sizes(value: Sizes, name: str) -> range:
     return found
 
 
+def asking(claim: str, given: object, integers: object, restrictions: Restrictions) -> Question:
+    """Raises `ValueError` unless the givens and the integers are texts."""
+    return replace(Question.of(ID, claim, given, integers), restrictions=restrictions)
+
+
 def run(
     question: Question,
     timeout: float,
@@ -54,10 +61,11 @@ def run(
         raise ValueError("the seed must be a whole number, 0 or more")
     workers, reading = Workers(jobs, scheduler), read(question)
     asked, restrictions = searched(reading)
+    choices = choices_for(asked)
     libraries.expect(__name__)
     with workers:
-        limits, confirm = driver.Limits(timeout, whole_plan), partial(confirmed, question)
-        account = driver.run(asked.searched, restrictions, limits, confirm, workers, seed, progress)
+        limits, confirm = driver.Limits(timeout, whole_plan), partial(confirmed, question, choices=choices)
+        account = driver.run(asked.searched, restrictions, limits, confirm, workers, seed, progress, choices)
     tally = {
         "problems": account.problems,
         "undefined": account.undefined,
@@ -67,16 +75,18 @@ def run(
     }
     done = min(account.tasks, account.planned)
     plan = {"finished": account.plan_finished, "tasks": account.planned, "done": done, "parts": account.plan}
-    found = Search.of(account.witness or _unknown(Outcome(question.id, read_as=reading.read_as), account))
+    found = Search.of(account.witness or _unknown(Outcome(question.id, read_as=reading.read_as), account, choices))
     if found.witness and not (found.sides or found.outcome):
         found = replace(found, warnings=["the values of the sides were not computed within the limits"])
     seconds = round(account.seconds, 3)
     return replace(found, seconds=seconds, searched=tally, interrupted=account.interrupted, plan=plan)
 
 
-def confirmed(question: Question, candidate: Candidate, seconds: float) -> Outcome | None:
+def confirmed(
+    question: Question, candidate: Candidate, seconds: float, choices: Sequence[Choice] = NO_PARAMETERS
+) -> Outcome | None:
     """The refutation, if the kernel accepts the candidate or a simpler problem within these processor seconds."""
-    found = offered(question, partial(refutations, data=candidate.problem), seconds)
+    found = offered(question, partial(refutations, data=candidate.problem, choice=choices[candidate.choice]), seconds)
     return found if found.certificate else None
 
 
@@ -92,11 +102,13 @@ def _described(restrictions: Restrictions) -> dict[str, Any]:
     return {field.name: shown(value) for field, value in values if value != field.default}
 
 
-def _unknown(found: Outcome, account: Account) -> Outcome:
+def _unknown(found: Outcome, account: Account, choices: Sequence[Choice]) -> Outcome:
     closest = None
     if case := account.closest:
         sides = {"left": _finite(case.left), "right": _finite(case.right)}
         closest = {"problem": case.candidate.problem, "family": case.candidate.family} | sides
+        if choice := choices[case.candidate.choice]:
+            closest["parameters"] = {x.data: printed(value) for x, value in choice.items()}
     return replace(found, closest=closest, factor=_finite(account.factor), warnings=_warnings(account))
 
 
