@@ -1,0 +1,148 @@
+"""A formula as the comparisons that must all hold in a world, each with a measure of how nearly it does."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.meaning import expand, unfolded
+from symbolic.kernel.notation import is_indicator
+from symbolic.kernel.terms import ONE, Term, make
+from symbolic.kernel.types import REAL, Type
+from symbolic.refuters.models import laws
+from symbolic.refuters.models.elements import FAILURES, is_discrete, is_tie
+from symbolic.refuters.models.floats import Code, Env, Points, compiled, word_of
+from symbolic.refuters.models.worlds import World
+
+_OPENED = ("convex", "concave", "lipschitz", "is_increasing", "subgaussian", "indep_", "iid_")
+"""How the words start whose definitions are split further."""
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """A comparison of numbers. Any other formula is `0 <= 1` where it is true, and `0 <= -1` where it is false."""
+
+    formula: Term
+    relation: str
+    left: Code
+    right: Code
+
+    def gap(self, world: World, env: Env) -> float:
+        """The right side less the left, which is 0 at a tie."""
+        a, b = self.left(world, env), self.right(world, env)
+        return 0.0 if is_tie(a, b) else float(b - a)
+
+    def allows(self, gap: float) -> bool:
+        return gap == 0 if self.relation == "=" else gap > 0 or (gap == 0 and self.relation == "<=")
+
+    def holds(self, world: World, env: Env) -> bool:
+        try:
+            return self.allows(self.gap(world, env))
+        except FAILURES:
+            return False
+
+    def fails_clearly(self, world: World, env: Env) -> bool:
+        world.spend()
+        a, b = self.left(world, env), self.right(world, env)
+        if self.relation == "<" and a == b:
+            return not world.is_rough
+        excess = abs(a - b) if self.relation == "=" else a - b
+        return bool(excess > (1e-3 if world.is_rough else 1e-6) * (1 + abs(a) + abs(b)))
+
+
+Parts: TypeAlias = Callable[[World, Env], Iterator[tuple[Condition, Env]]]
+
+
+def almost_sure(formula: Term) -> Term | None:
+    """The mean in `Pr(C) = 1`."""
+    if formula.op != "=" or formula.args[1] is not ONE or word_of(mean := formula.args[0]) not in ("mean", "E"):
+        return None
+    function = mean.args[-1]
+    return mean if function.op == "fn" and is_indicator(function.args[0]) and is_discrete(_domain(mean)) else None
+
+
+def _domain(mean: Term) -> Type:
+    return mean.args[-1].type.parts[0]
+
+
+@lru_cache(maxsize=2**14)
+def parts(formula: Term, given: bool = False, depth: int = 0) -> Parts:
+    """Of an expanded formula. `depth` counts the quantifiers above it whose points are only a sample.
+
+    A formula that is `given` may be replaced by a stronger one, which is easier to prove of an instance.
+    """
+    op, args, word = formula.op, formula.args, word_of(formula)
+    if op == "and":
+        return _both(parts(args[0], given, depth), parts(args[1], given, depth))
+    if op == "=>":
+        is_shared = args[0].loose & ~args[1].loose & 1 and args[1].op in ("forall", "and")
+        guard, rest = compiled(args[0]), _as_a_whole(args[1]) if is_shared else parts(args[1], given, depth)
+        return lambda world, env: rest(world, env) if guard(world, env) else iter(())
+    if op == "forall" and args[0].op == "fn":
+        points = Points(args[0], False)
+        inner = parts(args[0].args[0], given, depth + (not points.is_complete and not points.is_integer))
+        return _at_each(lambda world, env: points(world, env, depth), inner)
+    if (mean := almost_sure(formula)) is not None:
+        return _at_each(_outcomes(mean), parts(mean.args[-1].args[0].args[0], given, depth))
+    if given and word == "subgaussian":
+        return _single(_by_its_range(formula))
+    if op == "def" and word.startswith(_OPENED):
+        return parts(expand(unfolded(formula)), given, depth)
+    if op == "=" and args[0].type.parts[1:] == (REAL,) and args[0].type.name == "->":
+        return _coordinates(formula)
+    if op == "not" and args[0].op in ("<", "<="):
+        return parts(make("<" if args[0].op == "<=" else "<=", *args[0].args[::-1]), given, depth)
+    if op in ("<", "<=", "=") and args[0].type == REAL:
+        return _single(Condition(formula, op, *map(compiled, args)))
+    return _as_a_whole(formula)
+
+
+def _as_a_whole(formula: Term) -> Parts:
+    truth = compiled(formula)
+    return _single(Condition(formula, "<=", lambda *_: 0.0, lambda world, env: 1.0 if truth(world, env) else -1.0))
+
+
+def _single(condition: Condition) -> Parts:
+    return lambda _, env: iter([(condition, env)])
+
+
+def _both(first: Parts, second: Parts) -> Parts:
+    def run(world: World, env: Env) -> Iterator[tuple[Condition, Env]]:
+        yield from first(world, env)
+        yield from second(world, env)
+
+    return run
+
+
+def _at_each(points: Code, inner: Parts) -> Parts:
+    return lambda world, env: (part for x in points(world, env) for part in inner(world, (x, *env)))
+
+
+def _outcomes(mean: Term) -> Code:
+    """Code for the weights under which a mean is taken."""
+    type_ = _domain(mean)
+    if mean.op == "mean":
+        return lambda world, _: world.measure(type_)
+    weight = compiled(mean.args[0])
+    return lambda world, env: laws.support(world, weight(world, env), type_)
+
+
+def _coordinates(formula: Term) -> Parts:
+    """Of an equation between vectors."""
+    (u, v), axes = map(compiled, formula.args), formula.args[0].type.parts[0]
+    equal = Condition(formula, "=", lambda w, env: u(w, env[1:])(env[0]), lambda w, env: v(w, env[1:])(env[0]))
+    return _at_each(lambda world, _: world.elements(axes), _single(equal))
+
+
+def _by_its_range(formula: Term) -> Condition:
+    """By Hoeffding's lemma, half the range of a variable is a subgaussian constant."""
+    *weight, function, constant = formula.args
+    outcomes = _outcomes(DEFINITIONS["E"](*weight, function) if weight else make("mean", function))
+    f, s = compiled(function), compiled(constant)
+
+    def half_range(world: World, env: Env) -> float:
+        values = [*map(f(world, env), outcomes(world, env))]
+        return float(max(values) - min(values)) / 2
+
+    return Condition(formula, "<=", half_range, lambda world, env: abs(s(world, env)))

@@ -1,0 +1,115 @@
+"""Tells the provers which formulas are not worth an attempt."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from symbolic.kernel.meaning import expand
+from symbolic.kernel.terms import Term, conjuncts
+from symbolic.kernel.types import REAL
+from symbolic.refuters.models.conditions import parts
+from symbolic.refuters.models.elements import FAILURES, Value, is_discrete
+from symbolic.refuters.models.floats import value
+from symbolic.refuters.models.kinds import Kinds
+from symbolic.refuters.models.repair import repaired
+from symbolic.refuters.models.spaces import Product
+from symbolic.refuters.models.worlds import Style, World
+
+_STYLES = (Style("uneven", 3, 2), Style("simple", 2, 2), Style("uneven", 2, 3), Style("simple", 3, 3))
+_WORLDS, _DRAWS, _SCENES = 14, 60, 28
+_OUTCOMES = 200
+"""In all the worlds together."""
+_WORK = 6000
+"""No further world is asked about a formula after this many means and comparisons, each counted by its outcomes."""
+_REALS = (1.0, 2.0, 0.0, 3.0, 0.375, -1.0, 4.0, -0.625, 1.75)
+
+
+class Oracle:
+    def __init__(self, kinds: Kinds) -> None:
+        self._known = set(kinds.claim.variables)
+        self._worlds = [*islice(_worlds(kinds), _WORLDS)]
+        self._scenes: dict[tuple[tuple[Term, ...], tuple[Term, ...]], list[World]] = {}
+
+    def plausible(self, points: Sequence[Term], assumed: Sequence[Term], formula: Term) -> bool:
+        used = formula.free.union(*(fact.free for fact in assumed))
+        if not used <= self._known.union(points):
+            return True
+        place = tuple(x for x in points if x in used), tuple(assumed)
+        if place not in self._scenes:
+            self._scenes[place] = self._find_scenes(*place)
+        work, formula = 0, expand(formula)
+        for scene in self._scenes[place]:
+            before = scene.work
+            if _fails(scene, formula):
+                return False
+            if (work := work + (scene.work - before) * _weight(scene)) > _WORK:
+                break
+        return True
+
+    def _find_scenes(self, points: Sequence[Term], assumed: Sequence[Term]) -> list[World]:
+        """Worlds with values for the points that meet the assumptions: a few from each."""
+        facts = [part for fact in assumed for part in conjuncts(expand(fact))]
+        each = _SCENES // max(len(self._worlds), 1) + (len(points) > 1)
+        return [scene for world in self._worlds for scene in islice(_extended(world, points, facts, [150]), each)]
+
+
+def _worlds(kinds: Kinds) -> Iterator[World]:
+    outcomes = found = 0
+    for seed in range(_DRAWS):
+        drawn = World(kinds, _STYLES[(seed + seed // 4) % len(_STYLES)], seed, Product)
+        if seed > _DRAWS // 2 and found > 3:
+            return
+        if world := repaired(drawn):
+            with suppress(*FAILURES):
+                found += 1
+                outcomes += _weight(world)
+                world.is_rough = False
+                yield world
+            if outcomes > _OUTCOMES:
+                return
+
+
+def _weight(world: World) -> int:
+    """About how many outcomes it has."""
+    if "N" in world.kinds.claim.types:
+        return int(5 ** world.size("N"))
+    return len(world.space.weights) if world.kinds.outcome else 1
+
+
+def _fails(world: World, formula: Term) -> bool:
+    try:
+        return any(part.fails_clearly(world, env) for part, env in islice(parts(formula)(world, ()), _WORK // 8))
+    except FAILURES:
+        return False
+
+
+def _extended(world: World, points: Sequence[Term], facts: list[Term], tries: list[int]) -> Iterator[World]:
+    """`tries` holds how many more values may be tried."""
+    ready = [fact for fact in facts if fact.free.isdisjoint(points)]
+    try:
+        if not all(condition.holds(world, env) for fact in ready for condition, env in parts(fact, True)(world, ())):
+            return
+        if not points:
+            yield world
+            return
+        (x, *later), rest = points, [fact for fact in facts if not fact.free.isdisjoint(points)]
+        for candidate in _candidates(world, x, later, rest):
+            tries[0] -= 1
+            if tries[0] >= 0:
+                scenes = _extended(world if candidate is None else world.at(x, candidate), later, rest, tries)
+                yield from islice(scenes, 2)
+    except FAILURES:
+        return
+
+
+def _candidates(world: World, x: Term, later: Sequence[Term], facts: list[Term]) -> list[Value]:
+    """None stands for a value that the world draws."""
+    if x.type != REAL and not is_discrete(x.type):
+        return [None]
+    found = [*(_REALS if x.type == REAL else world.elements(x.type))]
+    world.random(x).shuffle(found)
+    for fact in facts:
+        if fact.op == "=" and x in fact.args and x.type == REAL:
+            other = fact.args[fact.args[0] is x]
+            found = [value(other, world)] if other.free.isdisjoint([x, *later]) else found
+    return found
