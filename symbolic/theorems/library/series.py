@@ -1,5 +1,7 @@
 """Induction, and the order and linearity of sums over a range of integers."""
 
+from collections.abc import Sequence
+
 from symbolic.kernel.terms import Term, fn, implies, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import integer, reals
@@ -59,6 +61,15 @@ def along_the_range(P: Argument, *by: Lemma, formula: Term | str | None = None) 
     return P.apply(range_induction(C=holds, m=m, n=n))
 
 
+def upward(P: Argument, start: Term, base: Sequence[Lemma], step: Sequence[Lemma]) -> Lemma:
+    """The conclusion, by induction on n from the start. The step goes from k to k + 1."""
+    holds = fn(n, P.term(P.claim.conclusion))
+    P.show(holds(start), by=base)
+    with P.assuming(integer(k), start <= k, k + 1 <= n, holds(k)) as before:
+        P.show(holds(k + 1), by=[before, *step])
+    return P.apply(induction(C=holds, m=start, n=n))
+
+
 @ENTRIES.state("library/series/monotone", "Sum over a range", "it grows with its terms")
 def monotone(P: Argument) -> None:
     """for all real a[i], b[i]; integer m, n
@@ -85,6 +96,14 @@ def linear(P: Argument) -> None:
     along_the_range(P)
 
 
+@ENTRIES.state("library/series/scaled", "Linearity", "a constant factor leaves a sum over a range")
+def scaled(P: Argument) -> None:
+    """for all real c, a[i]; integer m, n
+    sum(c*a[i], i, m, n) = c*sum(a[i], i, m, n)
+    """
+    along_the_range(P)
+
+
 @ENTRIES.state("library/series/zero", "Sum over a range", "that of zeros")
 def zero(P: Argument) -> None:
     """for all integer m, n
@@ -99,11 +118,7 @@ def count(P: Argument) -> None:
     given m <= n + 1
     sum(1, i, m, n) = n - m + 1
     """
-    holds = fn(n, P.term(P.claim.conclusion))
-    P.show(holds(m - 1), by=law("series-empty"))
-    with P.assuming(integer(k), m - 1 <= k, k + 1 <= n, holds(k)) as before:
-        P.show(holds(k + 1), by=[before, law("series-last")(m=m, n=k + 1)])
-    P.apply(induction(C=holds, m=m - 1, n=n))
+    upward(P, m - 1, [law("series-empty")], [law("series-last")(m=m, n=k + 1)])
 
 
 @ENTRIES.state("library/series/nonnegative", "Sum over a range", "that of nonnegative terms is nonnegative")

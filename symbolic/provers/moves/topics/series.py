@@ -10,16 +10,14 @@ from symbolic.kernel.terms import ZERO, Term, eq, fn, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import between, integer
-from symbolic.numerics.polynomials import Algebra, plus, times
+from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.binders import Average, Binder, Inside
+from symbolic.provers.moves.closing import facts_on
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, Step, binder, estimate, source
+from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.steps import rewriting
-
-
-def tidy(term: Term) -> Term:
-    return Algebra().tidy(term)
 
 
 def cite(place: Place, name: str, *facts: Theorem, effort: int = DIRECT, **values: Term) -> Theorem:
@@ -76,6 +74,13 @@ class Series(Range, Average):
             found = rewriting.transitive(step, rewriting.congruent(step.conclusion.args[1], {1: found}))
         return algebra(eq(self.of(function), plus([times([c, self.of(f)]) for c, f in parts])), found)
 
+    def of_constant(self, place: Place, c: Term) -> Theorem:
+        """`of(c) = c*count`. May raise `Stuck`."""
+        total = self.total(place)
+        scaled = self.cite(place, "series/scaled", c=c, a=self.body(total.conclusion.args[0]))
+        found = rewriting.transitive(scaled, rewriting.congruent(scaled.conclusion.args[1], {1: total}))
+        return algebra(eq(self.of(fn(place.point(REAL)[0], c)), found.conclusion.args[1]), found)
+
     def total(self, place: Place) -> Theorem:
         found = self.cite(place, "series/count")
         ones, size = found.conclusion.args
@@ -96,6 +101,22 @@ def sign_of_sum(place: Place, term: Term) -> Iterator[Theorem]:
         yield series.cite(place, "series/nonnegative", series.everywhere(k, weak), a=a)
         if (strict := inner.prove(ZERO < a(k))) and place.prove(series.first <= series.last):
             yield series.cite(place, "series/positive", series.everywhere(k, strict), a=a)
+
+
+@source("series")
+def bounds_on_sum(place: Place, term: Term) -> Iterator[Theorem]:
+    """From constant bounds on its terms."""
+    series = Series(*term.args[1:])
+    k, inner = inside = series.inside(place)
+    each = series.body(term)(k)
+    for fact in facts_on(inner, [each]) if k in each.free and each is not k else ():
+        sides = fact.conclusion.args
+        if fact.conclusion.op in ("<=", "=") and each in sides:
+            side = 1 - sides.index(each)
+            if k not in sides[side].free and (sides[side] is not ZERO or fact.conclusion.op == "="):
+                found = series.compared(place, inside, fact)
+                value = rewriting.congruent(found.conclusion, {side: series.of_constant(place, sides[side])})
+                yield rewriting.transported(found, rewriting.symmetric(value))
 
 
 def named_indices(place: Place, series: Range) -> list[Term]:

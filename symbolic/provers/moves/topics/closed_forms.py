@@ -1,0 +1,45 @@
+"""Sums and products whose terms are formulas in the index. The scalar prover has methods of its own for them."""
+
+import math
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import Term, fresh, opened
+from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL
+from symbolic.provers.moves.closing import SCALAR_SECONDS, facts_on
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, move
+from symbolic.provers.scalar.auto import solve
+from symbolic.provers.scalar.memory import forget
+from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.tactics import abstracted
+from symbolic.provers.trimming import trimmed
+from symbolic.system.budget import counted, is_timed, limited
+
+
+def _unknowns(term: Term) -> list[Term] | None:
+    """The atoms of a sum or a product that do not hold its index. None if another than the index does."""
+    if term.op not in ("series", "product"):
+        return None
+    k, body = opened(term.args[0])
+    found = [part for atom in atoms(body, *term.args[1:]) for part in _unknowns(atom) or [atom] if part is not k]
+    return None if any(k in part.free or part.type != REAL for part in found) else found or [term.args[1]]
+
+
+@move("< <= =", rank=57, effort=DIRECT)
+def in_closed_form(place: Place, goal: Term, effort: int) -> Theorem | None:
+    sums = {atom: inside for atom in atoms(goal) if (inside := _unknowns(atom))}
+    if not sums or not is_comparison(goal):
+        return None
+    wanted = [part for atom in atoms(goal) for part in sums.get(atom, [atom])]
+    facts = [fact for fact in facts_on(place, wanted) if sums.keys().isdisjoint(atoms(fact.conclusion))]
+    names: dict[Term, Term] = {}
+    for atom in atoms(*wanted, *(fact.conclusion for fact in facts)):
+        if atom.type != REAL:
+            return None
+        if atom.op != "var":
+            names[atom] = fresh("v", REAL, [*place.fixed, *names.values()])
+    seconds = 2 * SCALAR_SECONDS[effort]
+    forget()
+    with limited(2 * seconds if is_timed() else math.inf), counted(seconds):
+        return abstracted(facts, goal, names, lambda context, formula: trimmed([solve(context, formula)])[0])
