@@ -12,7 +12,7 @@ def _function(op: str) -> Callable[..., Term]:
 
 exp, log, sqrt, erfc, floor = map(_function, ("exp", "log", "sqrt", "erfc", "floor"))
 absolute, minimum, maximum = map(_function, ("abs", "min", "max"))
-factorial, binomial, integer = map(_function, ("factorial", "binomial", "integer"))
+factorial, binomial, integer, kl = map(_function, ("factorial", "binomial", "integer", "kl"))
 pair, fst, snd, choose = map(_function, ("pair", "fst", "snd", "if"))
 both, either = map(_function, ("and", "or"))
 # As a claim is written. In a proof, `a >= b` is `b <= a`, and `a != b` is `negation(eq(a, b))`.

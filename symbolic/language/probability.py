@@ -18,7 +18,7 @@ from flint import fmpq
 
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.definitions import DEFINITIONS
-from symbolic.kernel.domains import over_range
+from symbolic.kernel.domains import conditions, over_range
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import (
     FALSE,
@@ -27,10 +27,12 @@ from symbolic.kernel.terms import (
     Definition,
     Operand,
     Term,
+    conjunction,
     eq,
     fn,
     forall,
     fresh,
+    make,
     negation,
     num,
     opened,
@@ -40,7 +42,7 @@ from symbolic.kernel.terms import (
 )
 from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.kernel.vocabulary import WORDS
-from symbolic.language.functions import between, binomial, both, differs, exp, fst, indicator, log, pair, snd, total
+from symbolic.language.functions import between, binomial, both, differs, exp, fst, indicator, kl, log, pair, snd, total
 
 N, Z, H = Type("N"), Type("Z"), Type("H")
 """The positions in a sample, the examples and the hypotheses."""
@@ -134,6 +136,18 @@ divergence = Definition("D", (_P, _q), total(_x, _P(_x) * log(_P(_x) / _q(_x))))
 _f, _t = var("f", _P.type), var("t")
 _centred = _f(_x) - DEFINITIONS["E"](_P, _f)
 _generating = Definition("centred_mgf", (_P, _f, _t), DEFINITIONS["E"](_P, fn(_x, exp(_t * _centred))))
+
+
+def kl_conditions(first: Term, second: Term) -> list[Term]:
+    """Under these, `kl(first, second)` has a value if its arguments do."""
+    a, b = var("a"), var("b")
+    return [fn(a, fn(b, condition))(first, second) for condition in conditions(kl(a, b))]
+
+
+_a, _c = var("observed"), var("allowed")
+_within = conjunction([*kl_conditions(_a, _t)[2:], kl(_a, _t) <= _c])
+kl_inverse = Definition("kl_inverse", (_a, _c), make("sup", fn(_t, _t), fn(_t, _within)))
+"""The greatest t with kl(observed, t) <= allowed."""
 
 
 @dataclass(frozen=True)

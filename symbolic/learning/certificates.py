@@ -22,6 +22,7 @@ from symbolic.language.writer import Document, certificate, dumps
 from symbolic.learning import formulas
 from symbolic.learning.catalogue.quantity import Quantity
 from symbolic.learning.engines.kernel_work import estimate
+from symbolic.learning.engines.shapes import OVER_REALS, walk
 from symbolic.learning.formulas import Lookup, Written
 from symbolic.learning.kernel_claims import has_unit_range, instance_of, range_of, scope_of
 from symbolic.learning.problems.problem import Problem
@@ -122,6 +123,8 @@ def _state(problem: Problem, quantity: Quantity, value: Value, variable: Term, s
     read = formulas.number(quantity.formula, scope, has_unit_range(problem))
     if _parts(read.term) > MAX_PARTS:
         raise Skipped("too large: it is too long once the quantities that it names are written out")
+    if any(part.op in OVER_REALS for part in walk(on_supersample(read.term))):
+        raise Skipped("the kernel cannot evaluate a `sup` or `inf` over the reals, or kl_inverse")
     given = (g for g in formulas.beyond_the_setting(read) if g is not range_of(problem) and not is_finiteness(g))
     return _Stated(quantity.name, variable, read.term, (*given,), formula, estimate(problem, on_supersample(read.term)))
 

@@ -6,6 +6,7 @@ from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.lowering.core import Lowering
 from symbolic.language.lowering.inference import points_of
 from symbolic.language.lowering.laws import as_law, is_table
+from symbolic.language.probability import kl_inverse
 from symbolic.language.syntax.phrases import Phrase
 
 
@@ -23,6 +24,10 @@ def infinity(lower: Lowering, phrase: Phrase) -> Term:
 
 def numeric(lower: Lowering, phrase: Phrase) -> Term:
     return make(phrase.value if phrase.op == "call" else phrase.op, *[lower.number(part) for part in phrase.parts])
+
+
+def inverse_of_kl(lower: Lowering, phrase: Phrase) -> Term:
+    return kl_inverse(*map(lower.number, phrase.parts))
 
 
 def negative(lower: Lowering, phrase: Phrase) -> Term:

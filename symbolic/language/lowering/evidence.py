@@ -9,6 +9,7 @@ from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import TRUE, Term, conjuncts, is_whole, opened, subterms
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import integer
+from symbolic.language.probability import kl_inverse
 
 _WHOLE = ("+", "-", "*", "neg", "abs", "min", "max", "factorial", "binomial")
 _PARTIAL = ("log", "log2", "sqrt", "h", "kl", "factorial", "binomial", "sup")
@@ -37,7 +38,7 @@ def has_value(term: Term) -> bool:
         if part.op in ("/", "^"):
             last = part.args[1]
             return not (last.op == "num" and last.data != 0 if part.op == "/" else is_whole(last) and last.data >= 0)
-        return part.op in _PARTIAL or uses(part, *_PARTIAL_WORDS)
+        return part.op in _PARTIAL or uses(part, *_PARTIAL_WORDS) or (part.op == "def" and part.data == kl_inverse)
 
     return not any(map(partial, subterms([term])))
 

@@ -24,6 +24,7 @@ _ROWS: dict[str, Builder] = {
     "*": arithmetic.multiplication,
     "/": arithmetic.division,
     "^ " + " ".join(f"{word}(" for word in NUMERIC): arithmetic.numeric,
+    "kl_inverse(": arithmetic.inverse_of_kl,
     "name quoted": names.name,
     "index": names.member,
     "apply": names.application,

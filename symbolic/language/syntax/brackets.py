@@ -68,7 +68,9 @@ def pair_bars(source: Source, tokens: list[Token], found: list[Level], caller: s
         if not bars:
             continue
         word = _caller(tokens, level.opening, openings) or caller
-        if word in DIVERGENCES:
+        if word == "kl_inverse" and len(bars) == 1:
+            tokens[bars[0]].type, tokens[bars[0]].value = "SEPARATOR", "||"
+        elif word in DIVERGENCES:
             _mark_against(tokens, bars)
         elif word in CONDITIONAL:
             _mark_given(source, tokens, level.inside)

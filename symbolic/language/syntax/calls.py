@@ -19,6 +19,7 @@ _FORMS = {
     "log": "log(x)` or `log(x)/log(base)",
     "binomial": "binomial(n, k)",
     "kl": "kl(p, q)",
+    "kl_inverse": "kl_inverse(p, c)",
     "min": "min(a, b)",
     "max": "max(a, b)",
     "large": "large(n)",
@@ -96,7 +97,7 @@ class Calls(Words):
         if name in ("sum", "prod") and binder and (binder.type or marks == [","] or marks[-1] == ":"):
             return self.word(node, name, parts)
         fits = len(args) == ARITY[name] if name in ARITY else len(args) > 1
-        if not fits or not set(marks) <= ({",", "||"} if name == "kl" else {","}):
+        if not fits or not set(marks) <= ({",", "||"} if name in ("kl", "kl_inverse") else {","}):
             self.misused(node, name)
         if name in ("sum", "prod"):
             return self.counted(node, name, args[0], [self.between(args[1], args[2], args[3])], [])

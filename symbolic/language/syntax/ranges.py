@@ -134,21 +134,30 @@ class Ranges(Dots):
             return None
         return [self._evident(big, name, compared, body) for name in names], rest
 
+    def _set_builder(self, big: Node, body: Node) -> tuple[list[Node], Node] | None:
+        """For `\\sup\\{q : C\\}`: what a subscript would hold, and the term."""
+        group = body.parts[0] if len(body.parts) == 1 else body
+        parts = items(group) if big.parts[0].value in ("sup", "inf") and bracket(group) == "\\{" else []
+        if big.parts[1:] or not parts[2:] or parts[1].kind != "COLON":
+            return None
+        variable = parts[0].parts[0] if parts[0].kind == "member" else parts[0]
+        return (parts, variable) if variable.kind == "NAME" else None
+
     def bound_by(self, node: Node) -> list[Node]:
         """The variables of a sign with its term."""
         big, body = node.parts
-        if found := self._ranges(big, body):
+        if not (built := self._set_builder(big, body)) and (found := self._ranges(big, body)):
             return [each.variable for each in found[0]]
-        parts = self.below(big)
+        parts, body = built or (self.below(big), body)
         cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
         return [name for binder in self.header(parts[:cut], body, node)[0] for name in binder.names]
 
     def over(self, node: Node) -> Phrase:
         big, body = node.parts
         word = big.parts[0].value
-        if found := self._ranges(big, body):
+        if not (built := self._set_builder(big, body)) and (found := self._ranges(big, body)):
             return self.counted(node, word, body, *found)
-        parts = self.below(big)
+        parts, body = built or (self.below(big), body)
         cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
         binders, guards = self.header(parts[:cut], body, node)
         for _, fact in guards:

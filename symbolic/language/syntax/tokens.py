@@ -28,6 +28,7 @@ _RUN = re.compile(r"(?:log|chi|hellinger)2(?=\s*\()|[A-Za-z]+")
 _WHOLE = re.compile("[A-Za-z]+[0-9]*")
 _KEYWORDS = ("and", "or", "not", "if", "then", "else", "forall", "exists")
 _NUMBERED = re.compile(r"[A-Za-z][0-9]+")
+_INVERSE = re.compile(r"\s*(?:\^\s*(?:\{\s*[-−]\s*1\s*\}|\(-1\)|-1)|⁻¹)")
 _PARENTHESIS = re.compile(rf"(?:\s|\\[,;:! ]|[{INVISIBLE}]|\{{|{known.SIZE.pattern})*\(")
 _SET = re.compile(r"\\mathbb\s*(?:\{([RZN])\}|([RZN]))")
 _ANNOTATED = re.compile(
@@ -176,7 +177,10 @@ class Scanner(Numerals):
         return word in known.TOKENS
 
     def _word(self, word: str, end: int) -> None:
-        if self._is_function(word, end):
+        inverse = _INVERSE.match(self.text, end) if word == "kl" and word not in self.context.kinds else None
+        if inverse and _PARENTHESIS.match(self.text, inverse.end()):
+            self._emit("FUNCTION", "kl_inverse", inverse.end())
+        elif self._is_function(word, end):
             self._emit("FUNCTION", word, end)
         elif not self._keyword(word, end):
             self._add(self.names.word(word, self.at, end))

@@ -51,21 +51,22 @@ ARITY = {
     **dict.fromkeys(("factorial", "floor", "ceil", "h"), 1),
     "binomial": 2,
     "kl": 2,
+    "kl_inverse": 2,
     "sum": 4,
     "prod": 4,
 }
 RANDOM = ("H", "I", "indep", "markov")
 """Functions of random variables."""
 FUNCTIONS = {*ARITY, *RANDOM, "min", "max", "large"}
-ONLY_CALLED = ("h", "kl", "large", *RANDOM)
+ONLY_CALLED = ("h", "kl", "kl_inverse", "large", *RANDOM)
 """Functions before a parenthesis, and names elsewhere."""
 MEANS = ("E", "Var", "Cov", "Pr")
 CONDITIONAL = (*MEANS, "H", "I", "law", "indep", "iid", "integrable")
 """A bar in their brackets may mean "given"."""
-DIVERGENCES = ("kl", "KL", "chi2", "renyi", "TV", "hellinger2")
+DIVERGENCES = ("kl", "kl_inverse", "KL", "chi2", "renyi", "TV", "hellinger2")
 LAWS = ("law", "product", "Bernoulli", "Normal", "Rademacher")
 CALLS = {
-    *(*MEANS, *DIVERGENCES[1:], *LAWS[:-1], "ind", "density", "norm", "dot", "sup", "inf", "iid", "subgaussian"),
+    *(*MEANS, *DIVERGENCES[2:], *LAWS[:-1], "ind", "density", "norm", "dot", "sup", "inf", "iid", "subgaussian"),
     *("convex", "concave", "increasing", "lipschitz", "avg", "pairs", "subsets"),
     *("mean", "integer", "integrable", "measurable", "dist", "size", "fst", "snd", "given"),
 }
@@ -214,6 +215,6 @@ ADVICE = _each(
 )
 PROSE = {"iff", "for", "when", "where", "with", "mod", "bit", "bits", "nats"}
 OTHER_FUNCTIONS = {"sin", "cos", "tan", "cot", "sec", "det", "sup", "lim", "sgn", "sign", "Var", "var", "Cov", "cov"}
-WORDS = {*FUNCTIONS, *LETTER_NAMES, *OTHER_FUNCTIONS, "eps", "lam", "Pr"} - {"h", "H", "I", "kl"}
+WORDS = {*FUNCTIONS, *LETTER_NAMES, *OTHER_FUNCTIONS, "eps", "lam", "Pr"} - {"h", "H", "I", "kl", "kl_inverse"}
 """A run of letters that holds one of these is not a product."""
 KNOWN = "exp, log, ln, log2, sqrt, abs, min, max, sinh, cosh, tanh, erf, erfc, factorial, binomial, floor, ceil, kl, h"

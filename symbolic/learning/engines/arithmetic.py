@@ -7,7 +7,8 @@ from functools import partial
 from flint import arb, fmpq
 
 from symbolic.kernel.exact import fold
-from symbolic.learning.engines import logarithms
+from symbolic.learning.engines import curves, logarithms
+from symbolic.learning.engines.kl_inverse import kl_inverse
 from symbolic.learning.values import INFINITY, ZERO, Skipped, Value, total
 from symbolic.numerics import balls
 
@@ -96,10 +97,13 @@ class Arithmetic:
             "binomial": lambda n, k: self._counting("binomial", n, k),
             "h": self._entropy,
             "kl": self._divergence,
+            "kl_inverse": self._inverse,
         }
 
     def apply(self, op: str, *values: Value, nonnegative: bool = False) -> Value:
         """`nonnegative` is a promise about the first operand, whose ball may reach below 0 all the same."""
+        if curves.has_curve(values):
+            return curves.operate(op, values)
         if self.cancels and (known := logarithms.operate(op, *values)) is not None:
             return known
         try:
@@ -117,6 +121,8 @@ class Arithmetic:
 
     def weighted(self, weights: Sequence[fmpq | arb], values: Sequence[Value]) -> Value:
         """The sum of the values times weights that are known to be positive."""
+        if curves.has_curve(values):
+            return curves.weighted(weights, values)
         if infinite := [value for value in values if value.exact is None and value.infinite]:
             return _total(infinite)
         if self.cancels and all(isinstance(weight, fmpq) for weight in weights):
@@ -210,6 +216,12 @@ class Arithmetic:
             raise _undefined("kl(p, q) where it would be infinite")
         parts = [self._x_log(x, self._divide(x, y)) for x, y in pairs]
         return ZERO if p is q else self.weighted([fmpq(1)] * len(parts), parts)
+
+    def _inverse(self, p: Value, most: Value) -> Value:
+        self._both(p, "kl_inverse")
+        if _sign(most, "whether the second argument of kl_inverse is negative") < 0:
+            raise _undefined("the second argument of kl_inverse is negative")
+        return kl_inverse(p, most)
 
 
 def checked(value: Value) -> Value:

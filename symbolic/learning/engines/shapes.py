@@ -18,6 +18,9 @@ example and a hypothesis all count as numbers: positions from 1, and the others 
 | `pairs` | function of two positions | the sum over those that differ |
 | `subsets` | function, size | the mean over the subsets of that size |
 | `if` | condition, then, else | also `and`, `or` and `=>`; a branch needs a value only where it is taken |
+| `optimum` | term, sides | a `sup` over the reals; `data` is its parameter, and the relation between each two sides |
+| `parameter` | | that of an `optimum`; `data` is the variable |
+| `kl_inverse` | p, c | the greatest q with kl(p, q) <= c |
 | `bound` | | a variable of `inside` |
 
 The rest is arithmetic, with the kernel's names. Any other term is rewritten into these, or refused.
@@ -39,6 +42,7 @@ from symbolic.kernel.terms import (
     ZERO,
     Term,
     conjunction,
+    conjuncts,
     eq,
     fn,
     forall,
@@ -58,6 +62,8 @@ from symbolic.learning.values import Skipped
 
 AVERAGES = ("E", "I", "KL")
 BINDERS = ("sum", "prod", "forall", "sup", "series", "product", "pairs", "subsets")
+OVER_REALS = ("optimum", "kl_inverse")
+"""The kernel cannot evaluate these."""
 PLACED = ("Z", "T", "J", "example")
 """Their first argument says where in the sample they are."""
 NOTHING, EVERYWHERE = TRUE, fn(probability.i, TRUE)
@@ -67,7 +73,7 @@ _OUTCOME, _E = _X.outcome, DEFINITIONS["E"]
 _LEAVES = {n: "n", probability.width: "L", _X.W: "W", _X.R: "R", _X.r: "r_S"}
 _LISTS = {_X.S: "Z", _X.T: "T", _X.J: "J"}
 _SIMPLE = (REAL, BOOL, N, Z, H)
-_BOUND, _CONSTANT = "%", "#"
+_BOUND, _CONSTANT, _PARAMETER = "%", "#", "~"
 
 
 class Shape(NamedTuple):
@@ -153,6 +159,8 @@ def _variable(term: Term) -> Shape | None:
         return Shape("num", data=fmpq(value))
     if name := name_of(term):
         return Shape("named", data=name)
+    if term.data[0] == _PARAMETER:
+        return Shape("parameter", data=term)
     if is_closed(term):
         raise Skipped(f"{term.data} has no value on a problem; type a number in its place")
     return Shape("bound")
@@ -231,9 +239,34 @@ def _binder(term: Term) -> Shape | Term:
     if domain.name == "*" and term.op != "sup":
         first, second = (fresh(stem, part, [term]) for stem, part in zip("xy", domain.parts, strict=True))
         return make(term.op, fn(first, make(term.op, fn(second, term.args[0](make("pair", first, second))))))
+    if term.op == "sup" and domain == REAL:
+        return _optimum(term)
     if domain not in (BOOL, N, Z, H) and term.op not in ("series", "product"):
         raise Skipped(f"`{term.op}` cannot go through every value of the type {domain}")
     return Shape(term.op, term.args, term)
+
+
+def _optimum(term: Term) -> Shape:
+    t = fresh(_PARAMETER, REAL, [term])
+    body, links = term.args[0](t), [link for link in conjuncts(term.args[1](t)) if link is not TRUE]
+    if body is t and (inverse := _kl_inverse(t, links)):
+        return inverse
+    if not all(link.op in ("<", "<=", ">=", ">") for link in links):
+        raise Skipped("the condition of a `sup` or `inf` over the reals may only join inequalities with `and`")
+    sides = (side for link in links for side in link.args)
+    return Shape("optimum", (body, *sides), (t, tuple(link.op for link in links)))
+
+
+def _kl_inverse(q: Term, links: list[Term]) -> Shape | None:
+    """If they say that kl(p, q) <= c, and otherwise only what the greatest such q meets anyway."""
+    links = [link.args[1] <= link.args[0] if link.op == ">=" else link for link in links]
+    for link in links:
+        if link.op == "<=" and link.args[0].op == "kl" and link.args[0].args[1] is q:
+            first, most = link.args[0].args[0], link.args[1]
+            implied = {link, first <= q, *probability.kl_conditions(first, q)}
+            if q not in first.free | most.free and implied.issuperset(links):
+                return Shape("kl_inverse", (first, most))
+    return None
 
 
 def _quotient(term: Term) -> Shape | None:

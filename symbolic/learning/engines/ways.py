@@ -11,13 +11,15 @@ from symbolic.kernel.terms import Term
 from symbolic.kernel.types import BOOL, Type
 from symbolic.language.probability import H, N, Z
 from symbolic.learning.catalogue.quantity import Quantity
+from symbolic.learning.engines import curves
 from symbolic.learning.engines.arithmetic import Arithmetic, integer
 from symbolic.learning.engines.binders import FOLDS, is_symmetric, terms
 from symbolic.learning.engines.engine import Engine, Plan
 from symbolic.learning.engines.listing.meaning import Meaning, below
+from symbolic.learning.engines.optimum import supremum
 from symbolic.learning.engines.parts import Offers
 from symbolic.learning.engines.shapes import AVERAGES, BINDERS, Shape, inside, is_fixed, is_random, shape
-from symbolic.learning.engines.work import Work, repeated, seconds
+from symbolic.learning.engines.work import SLOW_STEPS, Work, repeated, seconds
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import Skipped, Value
 
@@ -25,7 +27,8 @@ CHEAP = 0.5
 """Seconds that are worth spending on a part to have it exact or tight, when floats would be quicker."""
 PATIENCE = 10.0
 """Seconds that a second choice may take beyond the estimate for the first, once that has given up."""
-_NEVER_NEGATIVE = ("I", "KL", "n", "L", "p", "prior", "pi", "e", "abs", "sqrt", "exp", "h", "kl", "cosh", "erfc")
+_NEVER_NEGATIVE = {"I", "KL", "n", "L", "p", "prior", "pi", "e", "abs", "sqrt", "exp", "cosh", "erfc"}
+_NEVER_NEGATIVE |= {"h", "kl", "kl_inverse"}
 _Made = TypeVar("_Made")
 
 
@@ -107,6 +110,8 @@ class Ways:
             return lambda value: value
         if found.op in ("loss", "p", "prior"):
             return partial(_entry, getattr(self._problem, found.op))
+        if found.op == "optimum":
+            return partial(supremum, *found.data)
         promise = found.op in ("sqrt", "^") and self._is_nonnegative(found.args[0])
         return partial(self.arithmetic.apply, found.op, nonnegative=promise)
 
@@ -149,13 +154,15 @@ class Ways:
         op, args, data = found
         if op in ("num", "n", "L"):
             return _Way({}, lambda: Value.of({"n": self._problem.n, "L": self._problem.width}.get(op, data)))
+        if op == "parameter":
+            return _Way({}, partial(curves.parameter, data))
         if op == "named":
             return self._named(self._names.find(data))
         if op in AVERAGES:
             return _Way(self._meaning.work(found), partial(self._meaning.value, found))
         if op in BINDERS:
             return self._binder(found)
-        own: Work = {term: (1e-4, "")}
+        own: Work = {term: (SLOW_STEPS.get(op, 1e-4), "")}
         work = reduce(or_, map(self.work, args), own)
         if op == "if":
             return _Way(work, lambda: self.value(args[1 if self.value(args[0]).exact else 2]))

@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 from math import inf
 from typing import TypeAlias
 
+SLOW_STEPS = {"optimum": 0.1, "kl_inverse": 0.005}
+"""Seconds for one value."""
 MAX_TERMS = 200_000
 Work: TypeAlias = dict[Hashable, tuple[float, str]]
 """The seconds and the method of each piece. `|` joins two estimates."""

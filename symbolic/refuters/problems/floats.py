@@ -13,7 +13,7 @@ import numpy as np
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.terms import ZERO, Term, implies, replace, subterms
 from symbolic.language.probability import H, N, Z, prior
-from symbolic.learning.engines.shapes import BINDERS, walk
+from symbolic.learning.engines.shapes import BINDERS, OVER_REALS, walk
 from symbolic.learning.values import Skipped
 from symbolic.refuters.problems.batch import Batch, Sides, Sparse
 from symbolic.refuters.problems.program import Needs, Program, Shared
@@ -49,6 +49,11 @@ class Compiled:
         self.relation = relation
         self.uses_prior = prior in relation.free
         self.uses_information = bool(_informations(premise_and_conclusion(relation)[1]))
+        if any(found.op in OVER_REALS for found in walk(relation)):
+            raise Skipped(
+                "the kernel cannot check a `sup` or `inf` over the reals, or kl_inverse; "
+                "make the parameter free, with a given such as `lam > 0`, or type `kl(p, q) <= c`"
+            )
         domains = {found.args[0].type.parts[0] for found in walk(relation) if found.op in BINDERS}
         self._uses_sizes = not domains.isdisjoint((Z, H))
         self.overflows: set[int] = set()

@@ -1,9 +1,8 @@
 """The log-sum inequality, and the binary relative entropy of two means."""
 
-from symbolic.kernel.domains import conditions
-from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, make, negation
-from symbolic.language.functions import either, exp, log
-from symbolic.language.probability import dist
+from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, forall, implies, negation
+from symbolic.language.functions import either, exp, kl, log
+from symbolic.language.probability import dist, kl_conditions
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.notation import MU, E, a, b, c, f, g, mu, o, v
@@ -14,15 +13,6 @@ from symbolic.theorems.library.sums import term_below_sum
 
 ENTRIES = Theorems(uses=[])
 F, G = E(mu, f), E(mu, g)
-
-
-def kl(first: Term, second: Term) -> Term:
-    return make("kl", first, second)
-
-
-def kl_conditions(first: Term, second: Term) -> list[Term]:
-    """Under these, `kl(first, second)` has a value if its arguments do."""
-    return [fn(a, fn(b, condition))(first, second) for condition in conditions(kl(a, b))]
 
 
 def _dominated(first: Term, second: Term) -> list[Term]:

@@ -6,14 +6,14 @@ Each example becomes a coin with its value as the bias. That only raises the mea
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.terms import ONE, ZERO, Operand, Term, as_term, eq, fn, forall, negation, var
 from symbolic.kernel.types import BOOL, REAL, arrow
-from symbolic.language.functions import between, choose, exp, indicator, log, sqrt, total
+from symbolic.language.functions import between, choose, exp, indicator, kl, log, sqrt, total
 from symbolic.language.probability import SUBSET, N, Z, average, dist, i, k, n, p, s, u, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.notation import MU, E, a, c, f, mu, o, prod, t
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import g, independent_product, over_samples
-from symbolic.theorems.library.kl_means import kl, kl_of_one_mean
+from symbolic.theorems.library.kl_means import kl_of_one_mean
 from symbolic.theorems.library.maurer_sum import maurer_sum, peak
 from symbolic.theorems.library.products import exp_of_sum, product_monotone
 from symbolic.theorems.library.settings import product_distribution

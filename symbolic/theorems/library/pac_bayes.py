@@ -2,7 +2,7 @@
 
 from symbolic.kernel.terms import ZERO, conjunction, eq, fn, forall, implies, negation, var
 from symbolic.kernel.types import REAL, arrow
-from symbolic.language.functions import either, exp, fst, indicator, log, snd, sqrt, total
+from symbolic.language.functions import either, exp, fst, indicator, kl, log, snd, sqrt, total
 from symbolic.language.probability import (
     LAWS,
     STANDARD,
@@ -10,6 +10,7 @@ from symbolic.language.probability import (
     dist,
     empirical_risk,
     i,
+    kl_conditions,
     loss,
     loss_in,
     n,
@@ -28,7 +29,7 @@ from symbolic.theorems.library.conditioning import given_support, tower
 from symbolic.theorems.library.convexity import markov
 from symbolic.theorems.library.divergence import DOMINATED, V, donsker_varadhan_table, q
 from symbolic.theorems.library.independence import over_samples
-from symbolic.theorems.library.kl_means import kl, kl_conditions, kl_of_means, vanishing_mean
+from symbolic.theorems.library.kl_means import kl_of_means, vanishing_mean
 from symbolic.theorems.library.kl_moment import exp_of_mean, kl_moment
 from symbolic.theorems.library.marginals import example_law, sample_law
 from symbolic.theorems.library.means import possible

@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from flint import arb
 
+from symbolic.learning.engines.kl_inverse import HALVINGS, bisect, ends, inverse_at, kl
 from symbolic.learning.values import ZERO, Value, working_precision
 
-_HALVINGS = 128
 _NARROW = 2.0**-30
 
 
@@ -18,12 +18,12 @@ def binary_kl_gap(risk: Value, information: Value) -> Value:
     if information.exact == 0 or risk.exact == 1:
         return ZERO
     with working_precision():
-        (r0, r1), (a0, a1) = _ends(risk, arb(1)), _ends(information, arb.pos_inf())
+        (r0, r1), (a0, a1) = ends(risk, arb(1)), ends(information, arb.pos_inf())
         least = _kl_gap(r0, a0).min(_kl_gap(r1, a0))
-        if risk.exact is not None and _kl(risk.ball, (1 + risk.ball) / 2) <= a0:
+        if risk.exact is not None and kl(risk.ball, (1 + risk.ball) / 2) <= a0:
             return 1 - risk
         r0, r1 = _around_peak(lambda r: _kl_gap(r, a1), r0, r1)
-        most = (1 - r0).min(2 * (_kl_inverse(r1, a1) - r0))  # The inverse rises with r.
+        most = (1 - r0).min(2 * (inverse_at(r1, a1) - r0))  # The inverse rises with r.
         return Value(least.lower().union(most.upper()))
 
 
@@ -32,43 +32,18 @@ def linear_gap(risk: Value, information: Value) -> Value:
     if information.exact == 0:
         return ZERO
     with working_precision():
-        (r0, r1), (a0, a1) = _ends(risk, arb(1)), _ends(information, arb.pos_inf())
+        (r0, r1), (a0, a1) = ends(risk, arb(1)), ends(information, arb.pos_inf())
         # With the least y, the first term rises with x and the second falls, and their sum is convex.
-        before, _ = _bisect(lambda x: _slope(x, r0, a0) < 0, arb(0), arb(1))
-        _, after = _bisect(lambda x: not _slope(x, r0, a0) > 0, arb(0), arb(1))
+        before, _ = bisect(lambda x: _slope(x, r0, a0) < 0, arb(0), arb(1))
+        _, after = bisect(lambda x: not _slope(x, r0, a0) > 0, arb(0), arb(1))
         least = (_least_y(before) - 1) * r0 + a0 / after
-        feasible, _ = _bisect(lambda x: _slope(x, r1, a1) < 0, arb(2) ** -_HALVINGS, arb(1))
+        feasible, _ = bisect(lambda x: _slope(x, r1, a1) < 0, arb(2) ** -HALVINGS, arb(1))
         most = (_least_y(feasible) - 1) * r1 + a1 / feasible
         return Value(least.lower().union(most.upper()))
 
 
-def _ends(value: Value, top: arb) -> tuple[arb, arb]:
-    """Exact ends of the ball, cut to [0, top]."""
-    low, high = value.ball.lower(), value.ball.upper()
-    return (low if low > 0 else arb(0)), (high if high < top else top)
-
-
-def _bisect(below: Callable[[arb], bool], low: arb, high: arb) -> tuple[arb, arb]:
-    """Close exact points: `below` held at the first and failed at the second, unless that is the end given."""
-    for _ in range(_HALVINGS):
-        middle = ((low + high) / 2).mid()
-        low, high = (middle, high) if below(middle) else (low, middle)
-    return low, high
-
-
-def _kl(p: arb, q: arb) -> arb:
-    return sum((a * (a / b).log() for a, b in ((p, q), (1 - p, 1 - q)) if not a.is_zero()), arb(0))
-
-
-def _kl_inverse(r: arb, most: arb) -> arb:
-    """The greatest q with kl(r, q) <= most."""
-    low, _ = _bisect(lambda q: _kl(r, q) <= most, r, arb(1))
-    _, high = _bisect(lambda q: not _kl(r, q) > most, r, arb(1))
-    return low.union(high)
-
-
 def _kl_gap(r: arb, most: arb) -> arb:
-    return (1 - r).min(2 * (_kl_inverse(r, most) - r))
+    return (1 - r).min(2 * (inverse_at(r, most) - r))
 
 
 def _around_peak(concave: Callable[[arb], arb], low: arb, high: arb) -> tuple[arb, arb]:

@@ -19,7 +19,7 @@ from symbolic.learning.engines.listing import conditional
 from symbolic.learning.engines.listing.columns import Codes, Column, Groups, combine, from_codes
 from symbolic.learning.engines.listing.outcomes import Atom, Outcomes, Scope, Space, Subspace, positions
 from symbolic.learning.engines.shapes import AVERAGES, BINDERS, PLACED, Shape, components, inside, is_closed, is_random
-from symbolic.learning.engines.work import Work, repeated
+from symbolic.learning.engines.work import SLOW_STEPS, Work, repeated
 from symbolic.learning.problems.problem import Problem
 from symbolic.learning.values import ZERO, Skipped, Value
 
@@ -108,7 +108,7 @@ class Meaning:
         if found.op != "tuple" and not is_random(term):
             return self._numbers.work(term)
         columns = self._bits(found.args[0]).bit_count() if found.op in PLACED else 1
-        step = 1e-4 + 3e-8 * size
+        step = 1e-4 + 3e-8 * size + SLOW_STEPS.get(found.op, 0) * size**0.5  # many outcomes share a value
         work = _own((term, size), max(columns, 1) * step)
         if found.op in AVERAGES:
             return work | self.work(found)
