@@ -4,6 +4,7 @@ Only the names in `__all__` are public.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -17,23 +18,27 @@ from symbolic.kernel.claims import Claim
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier, shipped_path
-from symbolic.kernel.terms import Term, eq, fn, forall, implies, num, var
+from symbolic.kernel.terms import TRUE, Operand, Term, eq, fn, forall, implies, make, num, var
 from symbolic.kernel.text import read_name
 from symbolic.kernel.verdicts import Checked
-from symbolic.language.functions import absolute, between, differs, exp, fst, indicator, log, pair, snd, sqrt, total
+from symbolic.kernel.vocabulary import WORDS
+from symbolic.language.functions import absolute, between, differs, exp, fst, indicator, kl, log, pair, snd, sqrt, total
 from symbolic.language.probability import (
     LAWS,
     STANDARD,
     SUPERSAMPLE,
     Q,
     average,
+    dist,
     i,
     k,
+    kl_inverse,
     loss,
     loss_in,
     n,
     over_pairs,
     p,
+    prior,
     risk,
     w,
     z,
@@ -41,18 +46,24 @@ from symbolic.language.probability import (
 from symbolic.language.proofs import bound_names
 from symbolic.language.reading import Unreadable, read_claim
 from symbolic.language.writer import certificate, dumps
-from symbolic.provers.steps.argument import Argument, Unproved
+from symbolic.provers.moves import written
+from symbolic.provers.moves.proving import Open, shown
+from symbolic.provers.moves.table import LONG, SHORT
+from symbolic.provers.steps.argument import Argument, By, Unproved
 from symbolic.provers.steps.foundations import argument_for
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import E
+from symbolic.provers.steps.messages import readable
+from symbolic.provers.steps.notation import E, prod
 from symbolic.provers.steps.scope import split
 from symbolic.provers.steps.statements import Statement, claim_of
+from symbolic.provers.steps.unfolding import with_indicators
 from symbolic.provers.steps.written import cited, leading
 from symbolic.settling import finite_spaces
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import Reading
 from symbolic.settling.replaying import shipped_ids
 from symbolic.system import kinds
+from symbolic.system.budget import Stuck, limited
 from symbolic.system.outputs import Outputs
 from symbolic.system.text import suggestion
 
@@ -71,6 +82,7 @@ __all__ = [
     "average",
     "between",
     "differs",
+    "dist",
     "eq",
     "exp",
     "fn",
@@ -79,7 +91,10 @@ __all__ = [
     "i",
     "implies",
     "indicator",
+    "inf",
     "k",
+    "kl",
+    "kl_inverse",
     "law",
     "lemma",
     "log",
@@ -90,16 +105,21 @@ __all__ = [
     "over_pairs",
     "p",
     "pair",
+    "prior",
+    "prod",
     "real",
     "risk",
+    "settle",
     "snd",
     "sqrt",
+    "sup",
     "theorem",
     "total",
     "w",
     "z",
 ]
 
+_DOMAIN_SECONDS = 20
 _VERIFIER = Verifier()
 """It remembers what it has replayed, so that one theorem may cite another before either is saved."""
 
@@ -115,6 +135,28 @@ def real(name: str) -> Term:
 def number(value: int | str | Fraction) -> Term:
     """An exact number, such as `number("1/2")`. A Python float cannot stand in a term."""
     return num(fmpq(*Fraction(value).as_integer_ratio()))
+
+
+def sup(variable: Term, body: Operand, where: Term = TRUE) -> Term:
+    """Over the values of the variable that meet the condition."""
+    return make("sup", fn(variable, body), fn(variable, where))
+
+
+def inf(variable: Term, body: Operand, where: Term = TRUE) -> Term:
+    """Over the values of the variable that meet the condition."""
+    return WORDS["infimum"](fn(variable, body), fn(variable, where))
+
+
+def settle(proof: Argument, goal: Term | str, by: By = (), timeout: float = 20) -> Lemma:
+    """As `proof.show`, by the search of `prove`. It uses the facts so far, the library, and the lemmas named.
+
+    Raises `Unproved` if it finds no proof within these processor seconds.
+    """
+    try:
+        with limited(timeout):
+            return written.settle(proof, goal, by, LONG)
+    except Stuck:
+        raise Unproved(f"cannot show {goal if isinstance(goal, str) else readable(goal)} in {timeout:g} s") from None
 
 
 class Proved(Lemma):
@@ -176,6 +218,15 @@ def _for_fixed(names: Sequence[str], steps: Callable[[Argument], object], outer:
         outer.show(part.conclusion, by=Lemma(part))
 
 
+def _with_values(steps: Callable[[Argument], object], proof: Argument) -> None:
+    """After the steps, the search shows that the claim's parts have values, as far as it can."""
+    steps(proof)
+    with suppress(Stuck), limited(_DOMAIN_SECONDS):
+        for condition in map(with_indicators, proof.claim.domain if proof.claim.defined else ()):
+            with suppress(Open):
+                proof.scope.proved[condition] = shown(written.place_of(proof, condition), condition, SHORT)
+
+
 def theorem(
     id_: str,
     conclusion: Term | str,
@@ -191,7 +242,8 @@ def theorem(
     claim = _claim(conclusion, givens, assumes or {}, integers)
     bound = bound_names(conclusion, [*map(str, givens)]) if isinstance(conclusion, str) else []
 
-    def prove(steps: Callable[[Argument], object]) -> Proved:
+    def prove(own: Callable[[Argument], object]) -> Proved:
+        steps = partial(_with_values, own)
         built = Statement(id_, claim, partial(_for_fixed, bound, steps) if bound else steps).build()
         text = dumps(certificate(id_, built.claim, built.proof))
         return Proved(_VERIFIER.document(parse(text)), text, bound)

@@ -13,6 +13,7 @@ from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.printed import Printed
 from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, conjunction, conjuncts
+from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Checked, evaluator_at
 from symbolic.language.probability import loss_in, prior
 from symbolic.language.writer import Document
@@ -20,6 +21,7 @@ from symbolic.learning.problems.problem import Problem
 from symbolic.learning.problems.reading import problem_from
 from symbolic.learning.questions import NOT_SEARCHED, Question, question_of
 from symbolic.learning.values import Skipped
+from symbolic.provers.steps.examples import decided
 from symbolic.refuters.problems import exactly, parameters, small
 from symbolic.refuters.problems.parameters import Choice
 from symbolic.refuters.problems.plan import ordered_for, planned
@@ -30,10 +32,11 @@ from symbolic.refuters.problems.witness import QUICK_SECONDS, SHRINKING_SECONDS,
 from symbolic.settling.certifying import AtProblem, Certified
 from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.reading import Reading
-from symbolic.system.budget import Stuck, remaining, tick
+from symbolic.system.budget import Stuck, limited, remaining, tick
 
 _SMALL_CHOICES, _IN_TURN = 30, 2
 """Of values for a claim's parameters: on the first small problem, and on each later one."""
+_GIVEN_SECONDS = 0.3
 _CHAIN = re.compile(r"\{\}(?: (?:[<>!]?=|[<>]) \{\})+")
 
 
@@ -96,19 +99,20 @@ def among_small(question: Question, first: int, last: int) -> Iterator[AtProblem
     for place, data in enumerate(problems, first):
         for choice in islice(turns, min(len(choices), _IN_TURN if place else _SMALL_CHOICES)):
             tick()
-            for proof in _at(choice, [data]):
-                if method := _failing(question.claim, proof):
-                    yield replace(proof, method=method)
+            yield from filter(None, (_failing(question.claim, proof) for proof in _at(choice, [data])))
 
 
-def _failing(claim: Claim, proof: AtProblem) -> str | None:
-    """How the claim fails at the witness, if it does."""
+def _failing(claim: Claim, proof: AtProblem) -> AtProblem | None:
+    """With the way in which the claim fails at the witness, if it does, and any proofs that its givens need there."""
+    witness, steps = proof.witness or Instance(), list[Theorem]()
     with suppress(Rejected), metered():
-        holds = evaluator_at(claim, proof.witness or Instance()).holds
-        if all(map(holds, claim.hypotheses)):
-            if not holds(conjunction(claim.domain)):
-                return "no-value"
-            return None if holds(claim.conclusion) else "counterexample"
+        holds = evaluator_at(claim, witness).holds
+        has_value = holds(conjunction(claim.domain))
+        if has_value and holds(claim.conclusion):
+            return None
+        with suppress(Stuck), limited(_GIVEN_SECONDS):
+            if decided(witness, conjunction(claim.hypotheses), steps):
+                return replace(proof, method="counterexample" if has_value else "no-value", steps=steps)
     return None
 
 
