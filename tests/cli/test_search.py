@@ -104,3 +104,10 @@ def test_bad_input_is_refused_with_its_place_and_cause(run, arguments, message):
     done = run("search", *arguments)
     assert done.status == 2
     assert message in done.err
+
+
+def test_the_witness_file_holds_the_problem_without_the_parameters(run):
+    claim = "Pr(R - r_S >= eps) <= exp(-2*n*eps^2)"
+    done = run("search", claim, "--given", "eps > 0", *BRIEF, "--witness", "problem.json", "--json")
+    assert done.status == 1
+    assert done.records[0]["witness"].keys() - json.loads(Path("problem.json").read_text()).keys() == {"eps"}

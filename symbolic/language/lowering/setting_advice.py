@@ -88,11 +88,13 @@ def check_unknown(lower: Lowering, name: Phrase, outer: Quantities) -> None:
         meant = _OTHER_NAMES.get(word) or nearest(word, _FUNCTIONS)
         listed = "type a function of claims, or one of E, Pr, I, H, KL, loss, avg, pairs, subsets"
         name.refuse(f"no function has this name; {f'the nearest is `{meant}`' if meant else listed}")
+    parameter = f". For a parameter, `search` takes `--given 'real {word}'`" if outer.width is None else ""
     if word in ("i", "j", "k") or (len(word) == 1 and word.islower() and word.upper() not in _WORDS):
         name.refuse(
             f"{word} is free, and here each name needs a value; type a number such as `1`, "
-            f"or for an index `avg(..., {word})` or `sum(..., {word}, 1, n)` around its uses"
+            f"or for an index `avg(..., {word})` or `sum(..., {word}, 1, n)` around its uses{parameter}"
         )
     meant = nearest(word, (*_WORDS, *(symbol.name for symbol in lower.bound))) or (quantity and f"[{quantity}]")
     listed = "type one of n, L, W, S, Z[i], T, J, R, r_S, or a quantity such as `[gap]`"
-    name.refuse(f"this name is not known; {f'the nearest is `{meant}`' if meant else listed}")
+    advice = f"the nearest is `{meant}`" if meant else listed
+    name.refuse(f"this name is not known; {advice}{parameter}")

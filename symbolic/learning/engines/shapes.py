@@ -239,7 +239,7 @@ def _binder(term: Term) -> Shape | Term:
     if domain.name == "*" and term.op != "sup":
         first, second = (fresh(stem, part, [term]) for stem, part in zip("xy", domain.parts, strict=True))
         return make(term.op, fn(first, make(term.op, fn(second, term.args[0](make("pair", first, second))))))
-    if term.op == "sup" and domain == REAL:
+    if term.op == "sup" and (domain == REAL or (domain.name == "*" and REAL in domain.parts)):
         return _optimum(term)
     if domain not in (BOOL, N, Z, H) and term.op not in ("series", "product"):
         raise Skipped(f"`{term.op}` cannot go through every value of the type {domain}")
@@ -247,6 +247,8 @@ def _binder(term: Term) -> Shape | Term:
 
 
 def _optimum(term: Term) -> Shape:
+    if term.args[0].type.parts[0] != REAL:
+        raise Skipped("a `sup` or `inf` over the reals may have only one parameter")
     t = fresh(_PARAMETER, REAL, [term])
     body, links = term.args[0](t), [link for link in conjuncts(term.args[1](t)) if link is not TRUE]
     if body is t and (inverse := _kl_inverse(t, links)):
