@@ -5,6 +5,7 @@ the boxes, which cover all other such points. So both are right however early th
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from heapq import heappop, heappush
 
 from flint import arb, fmpq
@@ -12,9 +13,9 @@ from flint import arb, fmpq
 from symbolic.kernel.analysis import derivative, differentiable
 from symbolic.kernel.domains import conditions
 from symbolic.kernel.enclosure import SIGNS, Enclosure, is_comparison, within
-from symbolic.kernel.intervals import BOTTOM, EVERYTHING, POSITIVE, TOP, End, Interval, add, around, meet, mul, point
+from symbolic.kernel.intervals import BOTTOM, EVERYTHING, POSITIVE, TOP, End, Interval, add, around, meet, mul, neg, point
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.terms import ONE, Term, conjunction, conjuncts, make, var
+from symbolic.kernel.terms import ONE, Term, conjunction, conjuncts, make, replace, var
 from symbolic.learning.engines.curves import constants_of, curve_of
 from symbolic.learning.values import Skipped, Value
 
@@ -23,6 +24,7 @@ _TOLERANCE = fmpq(1, 2**52)
 _MOST_SPLITS = 300
 _FURTHEST = fmpq(2**200)
 """A box is not split beyond this, nor nearer to 0 than its inverse."""
+_LARGE = Interval(point(1).lo, TOP)
 _SLACK = var("slack")
 """Some number in [0, 1], and another at each place."""
 
@@ -58,13 +60,16 @@ class _ForLarge:
     def __init__(self, t: Term, at: Enclosure) -> None:
         self._t, self._at = t, at
 
-    def of(self, term: Term) -> Term:
+    def forms(self, term: Term) -> tuple[Term, Term]:
+        return self._quotients(term), self._t * self._rate(term)
+
+    def _quotients(self, term: Term) -> Term:
         """Each quotient of two growing parts becomes one of their rates."""
         if self._t not in term.free or not term.args:
             return term
         if term.op == "/" and all(self._t in arg.free for arg in term.args):
             return self._rate(term.args[0]) / self._rate(term.args[1])
-        return make(term.op, *map(self.of, term.args))
+        return make(term.op, *map(self._quotients, term.args))
 
     def _rate(self, term: Term) -> Term:
         """`term/t`."""
@@ -108,7 +113,9 @@ class _Search:
     def __init__(self, t: Term, body: Term, links: Sequence[Term], known: dict[Term, Interval]) -> None:
         self._t, self._body, self._known = t, expand(body), known | {_SLACK: Interval(point(0).lo, point(1).hi)}
         self._allowed = conjunction(part for link in links for part in (*conditions(link), expand(link)))
-        self._has_value, self._large = conjunction(conditions(body)), _ForLarge(t, self._at(POSITIVE)).of(self._body)
+        self._has_value, rewriting = conjunction(conditions(body)), _ForLarge(t, self._at(POSITIVE))
+        self._right, self._left = rewriting.forms(self._body), rewriting.forms(replace(self._body, {t: -t}))
+        """The body for large t, and as a function of -t for large -t."""
         self._derivative = derivative(self._body, t) if differentiable(self._body, t) else None
         self._best: End = BOTTOM
         self._boxes: list[tuple[tuple[int, fmpq], Interval, End]] = []
@@ -151,8 +158,10 @@ class _Search:
         return at
 
     def _values(self, at: Enclosure) -> Interval:
-        plain = at.of(self._body)
-        return meet(plain, at.of(self._large)) if at.of(self._t).lo >= point(1).lo else plain
+        plain, box = at.of(self._body), at.of(self._t)
+        if within(box, _LARGE):
+            return reduce(meet, map(at.of, self._right), plain)
+        return reduce(meet, map(self._at(neg(box)).of, self._left), plain) if within(neg(box), _LARGE) else plain
 
     def _try(self, value: fmpq) -> None:
         at = self._at(point(value))
