@@ -15,6 +15,7 @@ from typing import NoReturn, TypeAlias
 from flint import fmpq
 
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import MAX_WORK, Rejected, TooLarge, spend
 from symbolic.kernel.meaning import expand, unfolded
 from symbolic.kernel.measure import NO_SUPREMUM, bounds, evident, is_measurable
@@ -22,7 +23,7 @@ from symbolic.kernel.normal_form import Field
 from symbolic.kernel.terms import BINDERS, SHANNON, ZERO, Term, forall, joined, make, opened, replace, subterms, var
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.kernel.values import Undecided, Value, compare, integer_value, is_zero, operate, total, weighted_sum
-from symbolic.kernel.vocabulary import WORDS
+from symbolic.kernel.vocabulary import VECTOR, WORDS
 from symbolic.kernel.weights import SHORTCUTS, Function, Key, zero_outside
 
 Table: TypeAlias = "Term | int | tuple[Table, ...]"
@@ -38,7 +39,7 @@ _RUN = 24
 """At most about this many operators run between two counts of work."""
 _RETRY = 500
 """The work counted for going on past what is undecided, which is not remembered."""
-_ORDER = {"<": operator.lt, "<=": operator.le}
+_ALL_REALS = "evaluation cannot decide a statement about all real numbers"
 _SPELLED_OUT = {d for d in WORDS.values() if any(p.type.parts and not p.type.parts[0].finite for p in d.parameters)}
 """The words whose arguments must be seen as terms: a range, or measurability, cannot be read off a value."""
 
@@ -111,7 +112,7 @@ class Evaluator:
         for name, row in self._weights.items():
             if not name.startswith("'") or len(row) != sizes.get(name) or not min(row) > 0 or total(row) != 1:
                 raise Rejected("only a type that starts with ' has weights: one for each element, positive, with sum 1")
-        self._forms, self._names = dict[Term, Term](), count()
+        self._forms, self._names, self._exceptions = dict[Term, Term](), count(), dict[Value, dict[Value, None]]()
         self._proved = [formula for formula in proved if formula.op == "forall" and not formula.free]
         self._shortcuts = {DEFINITIONS[name]: SHORTCUTS[name] for name in SHORTCUTS} if shortcuts else {}
         self._values: dict[Term, Value] = {}
@@ -165,8 +166,7 @@ class Evaluator:
         return _product(self._weight(second, self._caller(type_)(x, k)) for k in _elements(self._count(first)))
 
     def _count(self, type_: Type) -> int:
-        size = self.size(type_)
-        if size is None or size > MAX_WORK:
+        if (size := self.size(type_)) is None or size > MAX_WORK:
             raise TooLarge(f"the type {type_} has too many elements to list")
         return size
 
@@ -273,10 +273,10 @@ class Evaluator:
         if op == "=" and first != REAL:
             key = self._key(first)
             return lambda env: key(a(env)) == key(b(env))
-        if op == "=" or op in _ORDER:
-            test = _ORDER.get(op, operator.eq)
-            return lambda env: test(self._compare(a(env), b(env)), 0)
         lazy: dict[str, Code] = {
+            "=": lambda env: self._equal(a(env), b(env)),
+            "<": lambda env: self._compare(a(env), b(env)) < 0,
+            "<=": lambda env: self._compare(a(env), b(env)) <= 0,
             "not": lambda env: not a(env),
             "and": _connective(a, b, False, False),
             "or": _connective(a, b, True, True),
@@ -401,7 +401,7 @@ class Evaluator:
             body, meets, top = self._body(function), self._body(term.args[1]), partial(self._operate, "max")
             return lambda env: reduce(top, [body((x, *env)) for x in points(env) if meets((x, *env))] or [NO_SUPREMUM])
         if not self._finite(domain):
-            return self._infinite_forall(function) if op == "forall" else lambda _: _unknown(f"a {op} over {domain}")
+            return self._infinite_forall(term) if op == "forall" else lambda _: _unknown(f"a {op} over {domain}")
         if op == "forall" and self._shortcuts and (quick := self._on_support(function)):
             return quick
         values = self._all_values(function, length := self._count(domain))
@@ -459,31 +459,49 @@ class Evaluator:
         key, found = self._key(type_.parts[0]), dict[Hashable, Value]()
         return Function(lambda x: found.setdefault(key(x), self._any(REAL)))
 
-    def _infinite_forall(self, function: Term) -> Code:
-        domain, body = function.type.parts[0], self._body(function)
-        if points := self._points(function, False):
+    def _infinite_forall(self, term: Term) -> Code:
+        domain, body = term.args[0].type.parts[0], self._body(term.args[0])
+        if points := self._points(term.args[0], False):
             return lambda env: all(body((k, *env)) for k in points(env))
-        if domain == REAL and function.op == "fn" and (inner := function.args[0]).op in _ORDER:
-            left, right = map(self._compile, inner.args)
-            return lambda env: self._look_up(inner.op, left, right, env)
 
         def run(env: tuple[Value, ...]) -> Value:
+            """It holds if what is left of it has been proved, or it holds at an unknown point and the exceptions."""
+            formula, field = None, Field()
             with suppress(Undecided):
-                return body((self._any(domain), *env))
-            _unknown("a statement about all real numbers")
+                formula = self._residue(term, env)
+                if any(field.key(known) == field.key(formula) for known in self._proved):
+                    return True
+            try:
+                exceptions = self._exceptions[(t := self._any(domain))] = {}
+                return body((t, *env)) and all(body((x, *env)) for x in exceptions)
+            except Undecided as error:
+                needed = error.formula if formula is None or formula.free else formula
+            raise Undecided(f"{_ALL_REALS}, which needs a proof: {term if needed is None else needed}", needed)
 
         return run
 
-    def _look_up(self, op: str, left: Code, right: Code, env: tuple[Value, ...]) -> bool:
-        """A comparison for all real t holds if what is left of it after evaluation has been proved."""
-        t, field = self._any(REAL), Field()
-        sides = left((t, *env)), right((t, *env))
-        formula = forall(t, make(op, *sides))
-        if any(field.key(known) == field.key(formula) for known in self._proved):
-            return True
-        with suppress(Undecided):
-            return bool(_ORDER[op](compare(*sides), 0))
-        raise Undecided(f"this needs a proof: {formula}", None if formula.free else formula)
+    def _residue(self, term: Term, env: tuple[Value, ...]) -> Term:
+        """An equivalent formula, in which all but the numbers under its quantifiers has been evaluated."""
+        spend(1)
+        if term.op in ("not", "and", "or", "=>"):
+            return make(term.op, *(self._residue(arg, env) for arg in term.args))
+        if is_comparison(term):
+            return make(term.op, *(self._compile(arg)(env) for arg in term.args))
+        if term.op != "forall" or self._finite(domain := (f := term.args[0]).type.parts[0]):
+            return make("true" if self._compile(term)(env) else "false")
+        if f.op != "fn" or domain not in (REAL, VECTOR):
+            _unknown(f"a statement about all of {domain}")
+        ts = [self._any(REAL) for _ in _elements(1 if domain == REAL else self._count(domain.parts[0]))]
+        inner = self._residue(f.args[0], (ts[0] if domain == REAL else Function(ts.__getitem__), *env))
+        return reduce(lambda formula, t: forall(t, formula), reversed(ts), inner)
+
+    def _equal(self, a: Value, b: Value) -> bool:
+        """The unknown point of a `forall` equals a given number only by exception, which is then evaluated apart."""
+        t = next(iter(a.free)) if type(a) is Term and len(a.free) == 1 else None
+        if t in self._exceptions and (point := Field().of(b - a + t).constant) is not None:
+            self._exceptions[t][point] = None
+            return False
+        return self._compare(a, b) == 0
 
 
 _FOLDS: dict[str, Callable[[Iterable[Value]], Value]] = {"forall": all, "prod": _product, "product": _product}

@@ -18,8 +18,7 @@ def bits(value: Rational) -> int:
 def charge(*values: Rational) -> None:
     """Count the work of arithmetic on long numbers."""
     for value in values:
-        size = value.bit_length() if isinstance(value, int) else value.height_bits()
-        if size > 512:
+        if (size := value.bit_length() if isinstance(value, int) else value.height_bits()) > 512:
             spend(size >> 6)
 
 

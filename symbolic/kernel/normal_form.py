@@ -150,11 +150,9 @@ class Field:
         return self._head(term)
 
     def of(self, term: Term) -> Ratio:
-        form = self._forms.get(term)
-        if form is None:
+        if (form := self._forms.get(term)) is None:
             spend(8)
-            form = self._compute(term)
-            self._forms[term] = form
+            form = self._forms[term] = self._compute(term)
         return form
 
     def _head(self, term: Term) -> Hashable:

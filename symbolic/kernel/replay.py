@@ -52,8 +52,7 @@ class Verifier:
                 self._results[path] = Rejected(str(error))
             finally:
                 self._open.pop()
-        result = self._results[path]
-        if isinstance(result, Rejected):
+        if isinstance(result := self._results[path], Rejected):
             raise Rejected(str(result))
         return result
 

@@ -167,11 +167,10 @@ def evaluator_at(
 
 def _witness(claim: Claim, proof: Proof) -> Callable[[Term], bool]:
     instance = claim.instance or proof.witness or Instance()
-    proved = [step.conclusion for step in proof.steps if not step.hypotheses]
+    known = dict.fromkeys(step.conclusion for step in proof.steps if not step.hypotheses)
     n, values = _substituted(claim, proof)
     moving = [] if n is None else [n, *values]
-    evaluator = evaluator_at(claim, instance, proved, moving) if claim.types else Evaluator({}, proved)
-    known = set(proved)
+    evaluator = evaluator_at(claim, instance, [*known], moving) if claim.types else Evaluator({}, known)
 
     def holds(formula: Term) -> bool:
         formula = _with_values(claim, proof, formula, n, values)

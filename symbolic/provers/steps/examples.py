@@ -34,10 +34,10 @@ def decided(instance: Instance, formula: Term, steps: list[Theorem]) -> bool:
         except Undecided as error:
             if error.formula is None or any(error.formula is step.conclusion for step in steps):
                 raise
-            steps.append(_by_hoeffding(error.formula) or prove(error.formula))
+            steps.append(by_hoeffding(error.formula) or prove(error.formula))
 
 
-def _by_hoeffding(formula: Term) -> Theorem | None:
+def by_hoeffding(formula: Term) -> Theorem | None:
     """Most examples have a fair coin, and citing its bound is shorter than proving it again."""
     t, body = opened(formula.args[0])
     for width in (1, 2):

@@ -18,7 +18,7 @@ from symbolic.refuters.models.conditions import parts
 from symbolic.refuters.models.elements import Unclear, Value, Weights, is_discrete
 from symbolic.refuters.models.floats import Env, compiled, word_of
 from symbolic.refuters.models.kinds import arguments
-from symbolic.refuters.models.worlds import SIZE, World
+from symbolic.refuters.models.worlds import OUTCOMES, SIZE, World
 
 Member: TypeAlias = tuple[Term, tuple[float, ...]]
 MAX_OUTCOMES = 300
@@ -36,6 +36,7 @@ class _Probe:
     """A space of one outcome, which notes the members that are read."""
 
     weights: Weights = field(default_factory=lambda: Weights({0: 1.0}))
+    factors: list[tuple[float, ...]] = field(default_factory=lambda: [()])
     read: dict[Member, None] = field(default_factory=dict)
 
     def member(self, world: World, x: Term, outcome: int, indices: tuple[float, ...]) -> Value:
@@ -173,7 +174,8 @@ class Product:
         self._demands = demands = Demands(world)
         self._labels: list[dict[Member, int]] = [{}]
         self.factors: list[tuple[float, ...]] = [()]
-        """The weight of each outcome is the product of these."""
+        self._names: list[tuple[int, ...]] = [()]
+        """An outcome keeps its name, and so its cells, when another loses its weight."""
         random = world.random("space")
         fair = demands.members and world.seed % 3 == 1 and next(_parities(demands, random), None)
         if fair:
@@ -181,9 +183,11 @@ class Product:
         else:
             for member, parents in _network(demands, random).items():
                 self._split([self._row(world, member, parents, labels) for labels in self._labels], member)
-        if not demands.members or (random.random() < 0.5 and self._has_free_variables(world)):
-            points = tuple(range(2 if demands.members else world.read((SIZE, "O"))))
-            self._split([world.masses(("rest", k), points, not demands.members) for k in range(len(self._labels))])
+        if not demands.members:
+            self._split([world.masses((OUTCOMES,), tuple(range(world.read((SIZE, "O")))))])
+        elif random.random() < 0.5 and self._has_free_variables(world):
+            points = tuple(range(world.read((SIZE, "rest"))))
+            self._split([world.masses(("rest", name), points) for name in self._names])
         self.weights = Weights({k: math.prod(factors) for k, factors in enumerate(self.factors)})
         self._models = {member: (demands.model(member), demands.law(member)) for member in demands.members}
 
@@ -196,7 +200,7 @@ class Product:
         self._labels = [
             {m: ((form & k).bit_count() + flips[m]) % 2 for m, form in forms.items()} for k in range(2**bits)
         ]
-        self.factors = [(0.5,) * bits] * 2**bits
+        self.factors, self._names = [(0.5,) * bits] * 2**bits, [(k,) for k in range(2**bits)]
 
     def _row(self, world: World, member: Member, parents: list[Member], labels: dict[Member, int]) -> Weights:
         """The law of a member's label, given those of its parents."""
@@ -213,13 +217,14 @@ class Product:
         if sum(map(len, rows)) > MAX_OUTCOMES:
             raise Unclear
         old = [*zip(self._labels, self.factors, rows, strict=True)]
+        self._names = [(*name, k) for name, row in zip(self._names, rows, strict=True) for k in row]
         self._labels = [labels | ({member: k} if member else {}) for labels, _, row in old for k in row]
         self.factors = [(*factors, mass) for _, factors, row in old for mass in row.values()]
 
     def member(self, world: World, x: Term, outcome: int, indices: tuple[float, ...]) -> Value:
         label = self._labels[outcome].get((x, indices))
         if label is None:
-            return world.entry(x, (outcome, *indices))
+            return world.entry(x, (self._names[outcome], *indices))
         (x, indices), law = self._models[x, indices]
         if law:
             return law[label % len(law)][0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from typing import Any, Protocol, TypeAlias
@@ -19,6 +19,8 @@ from symbolic.system.budget import tick
 Cell: TypeAlias = tuple[Any, ...]
 """A variable and the keys of its arguments, or a tag and what it is about."""
 MASS, SIZE, COEFFICIENT, BEND = "mass", "size", "coefficient", "bend"
+OUTCOMES = "outcomes"
+"""What the masses of a space are about, if no given says how it is built. None of them is drawn as 0."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Style:
 class Space(Protocol):
     weights: Weights
     """Of the outcomes, which are 0, 1, ..."""
+    factors: list[tuple[float, ...]]
+    """The weight of each outcome is the product of these."""
 
     def member(self, world: World, x: Term, outcome: int, indices: tuple[float, ...]) -> Value: ...
 
@@ -46,6 +50,8 @@ class World:
         self.memory: dict[Hashable, Value] = {}
         self.reads: dict[Cell, None] | None = None
         """While it is set, it collects the cells that are read."""
+        self.asked: dict[Term, set[tuple[float, ...]]] = {}
+        """Meanwhile this collects the indices at which each family is read."""
         self.is_rough = False
         """Whether some value may be far less accurate than a float."""
         self.work = 0
@@ -55,6 +61,14 @@ class World:
     def copy(self) -> World:
         other = copy(self)
         other.cells, other.memory, other.is_rough = dict(self.cells), {}, False
+        return other
+
+    def reduced(self, run: Callable[[World], object]) -> World:
+        """A copy with only the cells that `run` reads. Any other will be 0, or as near as its range allows."""
+        other = self.copy()
+        other.asked = {}
+        other.cells = {cell: other.cells[cell] for cell in other.traced(lambda: run(other))}
+        other.style, other._drawn = replace(self.style, numbers="zero"), {}
         return other
 
     def at(self, x: Term, value: Value) -> World:
@@ -109,12 +123,14 @@ class World:
     def draw(self, cell: Cell, random: Random) -> Value:
         x, style = cell[0], self.style
         if x == SIZE:
+            if style.numbers == "zero":
+                return 1
             most = style.size if cell[1] in ("O", "'O") else min(style.size, 2 if style.size < 4 else 3)
             return max(random.randint(1, most), random.randint(1, most), most > 1 and cell[1] not in ("Dim", "N") and 2)
         if x == BEND:
             return random.choice(shapes.BENDS[: 1 if style.size == 1 else None])
         if x == MASS:
-            return drawing.mass(style.numbers, self.random(*cell[:2]), random)
+            return drawing.mass(style.numbers, self.random(*cell[:2]), random) or float(cell[1] == OUTCOMES)
         if x == COEFFICIENT:
             return drawing.number(style.numbers, random, random, Range())
         if x in self.kinds.integers:
@@ -179,7 +195,7 @@ class World:
         if x in self.points:
             return self.points[x]
         if not x.type.parts:
-            return self.read((x,))
+            return self.read((x,)) if x.type == REAL else self.entry(x, ())
         if (found := self.memory.get(x)) is None:
             found = self.memory[x] = self._function(x)
         return found
@@ -195,6 +211,8 @@ class World:
 
     def _indexed(self, x: Term, count: int, indices: tuple[float, ...], then: Callable[[Any], Value]) -> Value:
         if not count:
+            if self.reads is not None:
+                self.asked.setdefault(x, set()).add(indices)
             return then(indices)
         return lambda k: self._indexed(x, count - 1, (*indices, self.index(x, k)), then)
 
