@@ -80,14 +80,20 @@ def exp_of_sum(P: Argument) -> None:
     along_the_range(P)
 
 
+@ENTRIES.state("library/series/product-as-exp", _NAME, "it is the exponential of the sum of the logarithms")
+def as_exp(P: Argument) -> None:
+    """for all real a[i]; integer m, n
+    given forall i in Integer: m <= i <= n => 0 < a[i]
+    prod(a[i], i, m, n) = exp(sum(log(a[i]), i, m, n))
+    """
+    chain = P.calc(product(a(k), k, m, n)).eq(product(exp(log(a(k))), k, m, n), by=congruent)
+    chain.eq(exp(series(log(a(k)), k, m, n)), by=exp_of_sum)
+
+
 @ENTRIES.state("library/series/log-of-product", _NAME, "its logarithm is the sum of the logarithms")
 def log_of_product(P: Argument) -> None:
     """for all real a[i]; integer m, n
     given forall i in Integer: m <= i <= n => 0 < a[i]
     log(prod(a[i], i, m, n)) = sum(log(a[i]), i, m, n)
     """
-    logs = series(log(a(k)), k, m, n)
-    same = (
-        P.calc(product(a(k), k, m, n)).eq(product(exp(log(a(k))), k, m, n), by=congruent).eq(exp(logs), by=exp_of_sum)
-    )
-    P.show(P.claim.conclusion, by=same)
+    P.show(P.claim.conclusion, by=as_exp)

@@ -8,7 +8,19 @@ from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.notation import A
 from symbolic.provers.steps.statements import Theorems
-from symbolic.theorems.library.series import a, along_the_range, congruent, k, linear, m, n, upward
+from symbolic.theorems.library.series import (
+    a,
+    along_the_range,
+    congruent,
+    count,
+    k,
+    linear,
+    m,
+    monotone,
+    n,
+    scaled,
+    upward,
+)
 
 ENTRIES = Theorems(uses=[])
 _SUM, _PRODUCT = "Sum over a range", "Product over a range"
@@ -123,6 +135,23 @@ def single(P: Argument) -> None:
     P.show(P.claim.conclusion, by=[one, *map(P.apply, ends)])
 
 
+@ENTRIES.state("library/series/one-apart", _SUM, "a bound on all terms but one")
+def one_apart(P: Argument) -> None:
+    """for all real a[i], c; integer j, m, n
+    given m <= j <= n
+    given forall i in Integer: m <= i <= n and i != j => a[i] <= c
+    sum(a[i], i, m, n) <= a[j] + (n - m)*c
+    """
+    sides = []
+    for first, last in ((m, j - 1), (j + 1, n)):
+        with P.assuming(integer(k), first <= k, k <= last):
+            each = P.show(a(k) <= c * 1, by=P.show(negation(eq(k, j))))
+        side = P.calc(series(a(i), i, first, last)).le(series(c * 1, i, first, last), by=[monotone, each])
+        sides.append(side.eq(c * series(1, i, first, last), by=scaled).eq(c * (last - first + 1), by=count))
+    parts = [P.apply(split(a=a, m=m, j=j, n=n)), P.apply(law("series-last")(f=a, m=m, n=j))]
+    P.show(P.claim.conclusion, by=[*parts, *sides])
+
+
 @ENTRIES.state("library/series/swap", "Fubini", "two sums over ranges may change places")
 def swap(P: Argument) -> None:
     """for all real a[i, k]; integer j, s, m, n
@@ -156,6 +185,24 @@ def swap_triangle(P: Argument) -> None:
         rows = series(table(k, c), c, m, k) + series(before(c), c, m, k - 1)
         step = P.show(eq(series(column(c), c, m, k), rows), by=[more, *corner])
     along_the_range(P, step)
+
+
+@ENTRIES.state("library/series/swap-pairs", "Fubini", "a sum over the pairs k < i, by rows and by columns")
+def swap_pairs(P: Argument) -> None:
+    """for all real a[i, k]; integer m, n
+    sum(sum(a[i, k], k, m, i - 1), i, m, n) = sum(sum(a[i, k], i, k + 1, n), k, m, n)
+    """
+    column = fn(c, series(table(i, c), i, c + 1, k))
+    before = fn(c, series(table(i, c), i, c + 1, k - 1))
+    with P.assuming(integer(k), m <= k):
+        with P.assuming(integer(c), c <= k - 1):
+            P.show(eq(column(c), 1 * table(k, c) + before(c)), by=law("series-last")(m=c + 1, n=k))
+        more = P.calc(series(column(c), c, m, k - 1))
+        more.eq(series(1 * table(k, c) + before(c), c, m, k - 1), by=congruent).rewrite(linear)
+        corner = [P.apply(law("series-last")(f=column, m=m, n=k)), P.show(eq(column(k), 0), by=law("series-empty"))]
+        rows = series(table(k, c), c, m, k - 1) + series(before(c), c, m, k - 1)
+        step = P.show(eq(series(column(c), c, m, k), rows), by=[more, *corner])
+    along_the_range(P, step(k=k))
 
 
 @ENTRIES.state("library/series/swap-finite", "Fubini", "a sum over a finite type and one over a range", example=ZEROS)

@@ -75,3 +75,13 @@ def unroll_constant(P: Argument) -> None:
     a[n] <= r^(n - m)*(a[m] - c) + c
     """
     upward(P, m, [], [law("power-next")(x=r, k=k - m)])
+
+
+@ENTRIES.state("library/series/accumulate", "Telescoping", "bounds on the increments add up")
+def accumulate(P: Argument) -> None:
+    """for all real a[i], b[i]; integer m, n
+    given m <= n
+    given forall i in Integer: m <= i and i + 1 <= n => a[i + 1] <= a[i] + b[i]
+    a[n] <= a[m] + sum(b[i], i, m, n - 1)
+    """
+    upward(P, m, [law("series-empty")(m=m, n=m - 1)], [law("series-last")(f=b, m=m, n=k)])

@@ -9,7 +9,9 @@ from symbolic.provers.moves.index import spelled
 from symbolic.provers.steps.argument import Argument, By
 from symbolic.provers.steps.lemmas import law
 from symbolic.provers.steps.statements import Theorems
-from symbolic.theorems.library.series import along_the_range, k, m
+from symbolic.theorems.library import series_inequalities
+from symbolic.theorems.library.ranges import swap_finite
+from symbolic.theorems.library.series import along_the_range, count, k, m, n
 from symbolic.theorems.library.sums import term_below_sum
 
 ENTRIES = Theorems(uses=[])
@@ -81,6 +83,27 @@ def homogeneous(P: Argument) -> None:
     conclude(P, P.calc(norm(fn(j, c * u(j)))).eq(sqrt(c**2 * dot(u, u))).eq(absolute(c) * norm(u)))
 
 
+@ENTRIES.state("library/vector/combination", "Triangle inequality", "with a bounded multiple of one vector")
+def combination(P: Argument) -> None:
+    """for all real a, c; vector u, v
+    given -a <= c <= a
+    norm(c*u + v) <= a*norm(u) + norm(v)
+    """
+    P.apply(spelled(square_nonnegative)(u=u))
+    parts = [P.apply(spelled(triangle)(u=fn(j, c * u(j)), v=v)), P.apply(spelled(homogeneous)(c=c, u=u))]
+    conclude(P, [*parts, P.show(absolute(c) * norm(u) <= var("a") * norm(u))])
+
+
+@ENTRIES.state("library/vector/null", "Norm", "only the zero vector has the norm 0")
+def null(P: Argument) -> None:
+    """for all vector u; element j in Dim
+    given dot(u, u) <= 0
+    u[j] = 0
+    """
+    given = P.keep(words.opened(P.given("dot(u, u) <= 0").theorem))
+    conclude(P, [given, P.apply(spelled(coordinate)(u=u, j=j))])
+
+
 def _summed(last: Term) -> Term:
     return fn(j, series(g(i, j), i, m, last))
 
@@ -96,3 +119,16 @@ def series_triangle(P: Argument) -> None:
         more = P.calc(norm(_summed(k))).rewrite(law("series-last"))
         more.le(norm(_summed(k - 1)) + norm(g(k)), by=spelled(triangle)(u=_summed(k - 1), v=g(k)))
     conclude(P, along_the_range(P, none(k=k), more(k=k), formula=words.plain(P.claim.conclusion)))
+
+
+@ENTRIES.state("library/vector/series-square", "Jensen", "for the squared norm of a sum of vectors", example=_ZEROS)
+def series_square(P: Argument) -> None:
+    """for all vector g[i]; integer m, n
+    given m <= n + 1
+    dot(sum(g[i], i, m, n), sum(g[i], i, m, n)) <= (n - m + 1)*sum(dot(g[i], g[i]), i, m, n)
+    """
+    squares, size = series(g(i, j) ** 2, i, m, n), n - m + 1
+    each = P.calc(_summed(n)(j) ** 2).le(series(1, i, m, n) * squares, by=series_inequalities.termwise)
+    each.eq(size * squares, by=count)
+    chain = P.calc(total(j, _summed(n)(j) ** 2)).le(total(j, size * squares), by=each).eq(size * total(j, squares))
+    conclude(P, chain.rewrite(swap_finite))

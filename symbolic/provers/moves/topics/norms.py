@@ -1,0 +1,182 @@
+"""Estimates of norms and dot products: the triangle inequality in its forms, and Cauchy-Schwarz."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, num, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import absolute, reals, sqrt
+from symbolic.numerics.polynomials import Algebra, over, plus, times
+from symbolic.provers.moves.citing import cited, scalar_rule
+from symbolic.provers.moves.linearity import averages_in, gathered
+from symbolic.provers.moves.normal import polynomial
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import Step, consequence, estimate
+from symbolic.provers.moves.topics.members import restated, tidy
+from symbolic.provers.moves.topics.series import Series, cite
+from symbolic.provers.moves.topics.summands import following
+from symbolic.provers.moves.topics.vectors import AXIS, VECTOR, Span, dot, factors, is_norm, norm, parts_of, written
+from symbolic.provers.steps import rewriting
+from symbolic.provers.tactics import substituted
+
+MAX_VECTORS = 7
+_x, _y, _z = reals("x y z")
+
+
+def nonnegative(place: Place, u: Term) -> Theorem:
+    return restated(ZERO <= dot(u, u), cite(place, "vector/square-nonnegative", u=u))
+
+
+def cauchy_schwarz(place: Place, u: Term, v: Term) -> Theorem:
+    return restated(absolute(dot(u, v)) <= norm(u) * norm(v), cite(place, "vector/cauchy-schwarz", u=u, v=v))
+
+
+@consequence("<= < =")
+def squared(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    """A bound on a norm, by a term with at most one other norm as a factor, is one on its square."""
+    length, bound = fact.conclusion.args
+    if not is_norm(length) or length.args[0].args[0](AXIS).op != "^":
+        return
+    norms = [part for part in subterms([bound]) if is_norm(part)]
+    parts = polynomial(bound, lambda part: any(each in norms for each in subterms([part])))
+    (others, c), *more = parts.items()
+    if more or len(others) > 1 or not all(map(is_norm, others)):
+        return
+    op, under = fact.conclusion.op, others[0].args[0] if others else ONE
+    rule = scalar_rule(make(op, _x, _z**2 * _y), ZERO <= _x, ZERO <= _y, make(op, sqrt(_x), _z * sqrt(_y)))
+    premise = restated(make(op, length, c * sqrt(under)), fact)
+    found = cited(place, rule, premise, x=length.args[0], y=under, z=c)
+    yield restated(make(op, length.args[0], times([c**2 if c.op != "num" else num(c.data**2), under])), found)
+
+
+def _size(place: Place, c: Term) -> Term:
+    opposite = Algebra().tidy(-c)
+    return next((size for size in (c, opposite) if place.prove(ZERO <= size)), absolute(c))
+
+
+def _same_norm(place: Place, u: Term, v: Term) -> Theorem:
+    """For two vectors that are equal coordinate by coordinate. May raise `Stuck`."""
+    x = fresh("x", VECTOR, [u, v])
+    return substituted(rewriting.reflexive(norm(u)), place.require(eq(u, v)), fn(x, eq(norm(u), norm(x))))
+
+
+def _triangle(place: Place, u: Term, parts: dict[Term, Term]) -> Step:
+    """For `u = c1*v1 + ...`."""
+    new = plus([times([_size(place, c), norm(v)]) for v, c in parts.items()])
+
+    def prove() -> Theorem:
+        rest, facts = fn(AXIS, ZERO), []
+        for v, c in parts.items():
+            facts.append(cite(place, "vector/combination", a=_size(place, c), c=c, u=v, v=rest))
+            rest = fn(AXIS, c * v(AXIS) + rest(AXIS))
+        return following(place, norm(u) <= new, *facts, _same_norm(place, u, rest))
+
+    return Step(new, "<=", prove, 0.5 + 0.15 * len(parts))
+
+
+def _groups(u: Term) -> list[Term]:
+    """The parts of a vector, with those added or subtracted whose coefficients agree up to sign."""
+    groups: dict[Term, Term] = {}
+    for v, c in parts_of(u).items():
+        if (opposite := Algebra().tidy(-c)) in groups:
+            groups[opposite] -= v(AXIS)
+        else:
+            groups[c] = groups[c] + v(AXIS) if c in groups else v(AXIS)
+    return [fn(AXIS, group) for group in groups.values()]
+
+
+def _combinations(place: Place, u: Term) -> Iterator[dict[Term, Term]]:
+    """Of vectors whose norms the goal or the facts have, or else of its own summands or parts."""
+    named = [v for v in written([*place.targets, *filter(is_comparison, place.facts)]) if v is not u][:MAX_VECTORS]
+    body, parts, groups = u(AXIS), [*parts_of(u)], _groups(u)
+    summands = [fn(AXIS, side) for side in body.args] if body.op in ("+", "-") else []
+    span = Span(place, [u, *named, *parts, *groups, *summands])
+    choices = [[*some] for size in range(1, 5) for some in combinations(named, size)]
+    seen = []
+    for vectors in (*choices, groups, summands, parts, *([v, *parts] for v in named)):
+        if not any(other.keys() <= {*vectors} for other in seen) and u not in vectors:
+            if found := span.combination(u, vectors):
+                seen.append(found)
+                yield found
+
+
+def _homogeneous(place: Place, u: Term, v: Term, c: Term) -> Step:
+    new = times([size := _size(place, c), norm(v)])
+
+    def prove() -> Theorem:
+        scaled = fn(AXIS, c * v(AXIS))
+        sizes = rewriting.congruent(absolute(c) * norm(v), {0: place.require(eq(absolute(c), size))})
+        facts = [cite(place, "vector/homogeneous", c=c, u=v), sizes, _same_norm(place, u, scaled)]
+        return following(place, eq(norm(u), new), *facts)
+
+    return Step(new, "=", prove, 0.5)
+
+
+def _as_one_sum(place: Place, u: Term) -> Iterator[tuple[Series, Term]]:
+    """The vector as a sum of others over a range. What stands outside of sums is shared out among the terms."""
+    for series in (average for average in averages_in(u(AXIS)) if isinstance(average, Series)):
+        whole, k = gathered(u(AXIS), series), series.inside(place).x
+        count = tidy(series.last - series.first + 1)
+        if whole.parts and (whole.rest is ZERO or place.prove(ZERO < count)):
+            yield series, fn(k, fn(AXIS, plus([whole.at(k), over(whole.rest, count)])))
+
+
+def _inside_the_sum(place: Place, u: Term, series: Series, g: Term) -> Theorem:
+    k = series.inside(place).x
+    found = series.cite(place, "vector/series-triangle", g=g)
+    same = _same_norm(place, u, fn(AXIS, series.of(fn(k, g(k, AXIS)))))
+    return following(place, norm(u) <= series.of(fn(k, norm(g(k)))), found, same)
+
+
+@estimate("sqrt")
+def of_a_norm(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    if not is_norm(term) or term.args[0].args[0](AXIS).op != "^":
+        return
+    (u,) = written([term])
+    for parts in _combinations(place, u):
+        if len(parts) == 1:
+            yield _homogeneous(place, u, *next(iter(parts.items())))
+        elif up:
+            yield _triangle(place, u, parts)
+    for series, g in _as_one_sum(place, u) if up else ():
+        k = series.inside(place).x
+        yield Step(series.of(fn(k, norm(g(k)))), "<=", partial(_inside_the_sum, place, u, series, g), 0.6)
+
+
+def _square_of(place: Place, u: Term, step: Step) -> Theorem | None:
+    found = step.prove()
+    rule = scalar_rule(_x <= _y**2, ZERO <= _x, sqrt(_x) <= _y)
+    return found and cited(place, rule, following(place, norm(u) <= step.new, found), x=dot(u, u), y=step.new)
+
+
+def _square_of_a_sum(place: Place, u: Term, series: Series, g: Term, new: Term) -> Theorem:
+    k, x = series.inside(place).x, fresh("x", VECTOR, [u, g])
+    same = place.require(eq(u, fn(AXIS, series.of(fn(k, g(k, AXIS))))))
+    squares = substituted(rewriting.reflexive(dot(u, u)), same, fn(x, eq(dot(u, u), dot(x, x))))
+    return following(place, dot(u, u) <= new, series.cite(place, "vector/series-square", g=g), squares)
+
+
+@estimate("sum")
+def of_a_dot_product(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    u, v = factors(term) or (None, None)
+    if u is None or v is None or term is not dot(u, v):
+        return
+    if u is not v:
+        new = norm(u) * norm(v)
+        rule = scalar_rule(_x <= _y if up else -_y <= _x, absolute(_x) <= _y)
+        yield Step(new if up else -new, "<=", lambda: cited(place, rule, cauchy_schwarz(place, u, v), x=term, y=new))
+    elif up:
+        for step in of_a_norm(place, norm(u), up):
+            yield Step(step.new**2, "<=", partial(_square_of, place, u, step), step.cost + 0.3)
+        for series, g in _as_one_sum(place, u):
+            k = series.inside(place).x
+            new = tidy(series.last - series.first + 1) * series.of(fn(k, dot(g(k), g(k))))
+            yield Step(new, "<=", partial(_square_of_a_sum, place, u, series, g, new), 0.6)
+
+
+@estimate("abs")
+def of_its_size(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    if up and (pair := factors(term.args[0])) and term.args[0] is dot(*pair):
+        yield Step(norm(pair[0]) * norm(pair[1]), "<=", partial(cauchy_schwarz, place, *pair), 0.7)

@@ -1,0 +1,61 @@
+"""Bounds on a whole sum over a range, used on a comparison that is linear in it, or anywhere in a chain."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from symbolic.kernel.terms import ONE, Term, fn, make, num
+from symbolic.kernel.theorem import Theorem
+from symbolic.provers.moves.closing import rearranged
+from symbolic.provers.moves.linearity import averages_in, gathered
+from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import Step
+from symbolic.provers.moves.topics.series import Series
+from symbolic.system.budget import Stuck
+
+Bounds = Callable[[Place, Series, Term], Iterable[Step]]
+"""Steps up from the sum of a function."""
+
+
+def following(place: Place, goal: Term, *facts: Theorem) -> Theorem:
+    """The goal is a linear combination of the facts. Raises `Stuck` if not."""
+    if found := rearranged(place, goal, *facts):
+        return found
+    raise Stuck("the facts do not add up to the goal")
+
+
+def by_bounding(bounds: Bounds, place: Place, goal: Term, effort: int) -> Theorem | None:
+    """All sums over one range go to the smaller side, as one."""
+    for series in (average for average in averages_in(goal) if isinstance(average, Series)):
+        left, right = (gathered(side, series) for side in goal.args)
+        whole = left._replace(parts=[*left.parts, *((-c, f) for c, f in right.parts)])
+        k = series.inside(place).x
+        function = fn(k, whole.at(k))
+        for step in bounds(place, series, function) if whole.parts else ():
+            rest = make(goal.op, left.rest + step.new, right.rest)
+            if place.plausible(rest) and (found := deepening(place, rest, effort)):
+                if link := place.attempt(step.prove):
+                    return following(place, goal, found, link, series.combined(place, function, whole.parts))
+    return None
+
+
+def as_steps(bounds: Bounds, place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """A step down is one up from the opposite sum."""
+    series, f = Series(*term.args[1:]), term.args[0]
+    if up:
+        yield from bounds(place, series, f)
+        return
+    k = series.inside(place).x
+
+    def prove(step: Step) -> Theorem | None:
+        found, opposite = step.prove(), series.combined(place, fn(k, -f(k)), [(num(-1), f)])
+        return found and following(place, -step.new <= term, found, opposite)
+
+    for step in bounds(place, series, fn(k, -f(k))):
+        yield Step(-step.new, "<=", partial(prove, step), step.cost)
+
+
+def added_up(place: Place, series: Series, pointwise: Theorem, *parts: Term) -> list[Theorem]:
+    """A comparison inside, summed, and its right side as the sums of these functions. May raise `Stuck`."""
+    found = series.compared(place, series.inside(place), pointwise)
+    return [found, series.combined(place, series.body(found.conclusion.args[1]), [(ONE, f) for f in parts])]

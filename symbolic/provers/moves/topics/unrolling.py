@@ -1,0 +1,66 @@
+"""A member of a family is at most what unrolling a linear recurrence gives."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, negation, replace, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import product, series
+from symbolic.numerics.polynomials import Algebra
+from symbolic.provers.context import gap
+from symbolic.provers.moves.normal import polynomial, tidied
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import Step, estimate
+from symbolic.provers.moves.topics.members import instances, members, recurrences, restated, tidy, with_tidy_indices
+from symbolic.provers.moves.topics.series import Series, cite
+from symbolic.provers.steps.arithmetic import atoms
+
+
+def _coefficients(place: Place, fact: Theorem, now: Term, later: Term) -> tuple[Term, Term] | None:
+    """w and b, if the fact says that `later <= w*now + b`."""
+    if not is_comparison(fact.conclusion):
+        return None
+    parts = tidied(polynomial(gap(fact.conclusion), lambda part: bool({now, later} & {*atoms(part)})))
+    if not {(now,), (later,)} <= parts.keys() <= {(), (now,), (later,)}:
+        return None
+    size = Algebra().tidy(-parts[(later,)])
+    if not (fact.conclusion.op == "=" and size.op == "num") and not place.prove(ZERO < size):
+        return None
+    return Algebra().tidy(parts[(now,)] / size), Algebra().tidy(parts.get((), ZERO) / size)
+
+
+def _unrolled(place: Place, a: Term, m: Term, n: Term) -> Iterator[Step]:
+    k, inner = Series(m, tidy(n - 1)).inside(place)
+    now, later = (with_tidy_indices(a(index)) for index in (k, k + 1))
+    for fact in (each for recurrence in recurrences(place) for each in instances(inner, recurrence, later)):
+        if not (found := _coefficients(inner, fact, now, later)):
+            continue
+        (w, b), j = (fn(k, x) for x in found), inner.point(k.type)[0]
+        if w(k) is ONE:
+            name, values, new = "accumulate", {"b": b}, a(m) + series(b(k), k, m, n - 1)
+        elif k not in w(k).free | b(k).free and place.prove(negation(eq(1 - w(k), 0))):
+            r, c = w(k), b(k) / (1 - w(k))
+            name, values, new = "unroll-constant", {"r": r, "c": c}, r ** (n - m) * (a(m) - c) + c
+        else:
+            tail = series(b(k) * product(w(j), j, k + 1, n - 1), k, m, n - 1)
+            name, values, new = "unroll", {"w": w, "b": b}, product(w(k), k, m, n - 1) * a(m) + tail
+        proof = partial(cite, place, f"series/{name}", a=a, m=m, n=n, **values)
+        new = with_tidy_indices(new)
+        yield Step(new, "<=", partial(lambda goal, proof: restated(goal, proof()), a(n) <= new, proof), 0.6)
+
+
+@estimate()
+def along_its_recurrence(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """From an earlier member that the goal or a fact names."""
+    if not up or len(own := {member.at for member in members(term)}) != 1 or atoms(term) != [term]:
+        return
+    (n,), families = own, {member.family for member in members(term)}
+    if not n.free or not recurrences(place):
+        return
+    k = place.point(n.type)[0]
+    named = [at for t in (*place.targets, *place.facts) for family, at in members(t) if family in families]
+    for m in dict.fromkeys(named):
+        if m is not n and place.prove(m <= n):
+            at = {part: part.args[0](k) for part in subterms([term]) if part.op == "@" and part.args[1] is n}
+            yield from _unrolled(place, fn(k, replace(term, at)), m, n)

@@ -1,0 +1,136 @@
+"""Equations between vectors. Each is solved for one of its vectors, which then gives way to the others."""
+
+from collections.abc import Iterator
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, replace, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.numerics.polynomials import Algebra, plus, times
+from symbolic.provers.moves.closing import rearranged
+from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.normal import normal_fact
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, consequence, move, rewrite
+from symbolic.provers.moves.topics.members import instances, members, offset, offsets_in, recurring, tidy
+from symbolic.provers.moves.topics.series import cite
+from symbolic.provers.moves.topics.summands import following
+from symbolic.provers.moves.topics.vectors import AXIS, DIM, VECTOR, dot, factors, is_dot, parts_of
+from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.tactics import substituted
+
+
+def _is_equation(formula: Term) -> bool:
+    return formula.op == "=" and formula.args[0].type == VECTOR
+
+
+def _is_solved(formula: Term) -> bool:
+    """Is it an equation with one plain vector on the left, and not on the right?"""
+    if not _is_equation(formula):
+        return False
+    u, value = formula.args
+    return [*parts_of(u).items()] == [(u, ONE)] and u not in subterms([value])
+
+
+def _at(equation: Theorem, j: Term) -> Theorem:
+    u, x = equation.conclusion.args[0], fresh("x", VECTOR, [equation.conclusion])
+    return substituted(rewriting.reflexive(u(j)), equation, fn(x, eq(u(j), x(j))))
+
+
+@consequence("=")
+def solved(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    """For its latest member, or else for the first vector with a number as its coefficient."""
+    if not _is_equation(fact.conclusion) or _is_solved(fact.conclusion):
+        return
+    if _is_solved(eq(*fact.conclusion.args[::-1])):
+        yield rewriting.symmetric(fact)
+        return
+    j, inner = place.point(DIM)
+    each = normal_fact(inner, _at(fact, j))
+    parts = parts_of(fn(j, each.conclusion.args[0] - each.conclusion.args[1]))
+    for u in sorted((u for u, c in parts.items() if c.op == "num"), key=lambda u: -u.depth)[:1]:
+        value = plus([times([Algebra().tidy(-c / parts[u]), v(j)]) for v, c in parts.items() if v is not u])
+        if _is_solved(eq(u, fn(j, value))) and (found := rearranged(inner, eq(u(j), value), each)):
+            yield rewriting.extensional(j, found)
+
+
+@consequence("= <=")
+def of_length_zero(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    square, bound = fact.conclusion.args
+    if bound is ZERO and (pair := factors(square)) and pair[0] is pair[1]:
+        j, inner = place.point(DIM)
+        yield rewriting.extensional(j, cite(inner, "vector/null", _as_premise(place, fact), u=pair[0], j=j))
+
+
+def _as_premise(place: Place, fact: Theorem) -> Theorem:
+    u = (factors(fact.conclusion.args[0]) or ())[0]
+    return following(place, make("sum", fn(AXIS, u(AXIS) * u(AXIS))) <= ZERO, fact)
+
+
+def _equations(place: Place) -> dict[Term, Theorem]:
+    """By their left sides."""
+    return place.remembered("vectors", lambda: {f.args[0]: x for f, x in place.facts.items() if _is_solved(f)})
+
+
+@rewrite("@ mean E series", rank=20)
+def coordinate(place: Place, term: Term) -> Theorem | None:
+    for j in (x for x in term.free if x.type == DIM):
+        if equation := _equations(place).get(fn(j, term)):
+            return _at(equation, j)
+    return None
+
+
+def _put_in(formula: Term, equation: Theorem) -> Term:
+    """The formula as a function of the equation's left side."""
+    x = fresh("x", VECTOR, [formula])
+    return fn(x, replace(formula, {equation.conclusion.args[0]: x}))
+
+
+def _for_members(place: Place, goal: Term) -> Iterator[Theorem]:
+    """The instances of an equation for each index. One of a recurrence must lead to a member that the goal has."""
+    for formula, fact in place.facts.items():
+        if found := offsets_in(formula):
+            if any(map(_is_equation, subterms([formula]))):
+                for each in instances(place, fact, goal):
+                    value = each.conclusion.args[-1]
+                    earlier = [member for member in members(value) if member.family in recurring(found)]
+                    if _is_solved(each.conclusion) and (not earlier or {*earlier} & {*members(goal)}):
+                        yield each
+
+
+@move("< <= =", rank=33, effort=DIRECT)
+def by_substitution(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """In the goal and in the facts."""
+    if _is_equation(goal) or not any(part.type == VECTOR for part in subterms([goal])):
+        return None
+    told = {f: fact for f, fact in place.facts.items() if is_comparison(f)}
+    used = {*subterms([goal, *told])}
+    for equation in (*_equations(place).values(), *_for_members(place, goal)):
+        u, value = equation.conclusion.args
+        if u not in used:
+            continue
+
+        def without() -> Place:
+            inner, changed = place.without(equation.conclusion), [f for f in told if u in subterms([f])]
+            for formula in changed:
+                inner = inner.without(formula)
+            return inner.knowing(*(substituted(told[f], equation, _put_in(f, equation)) for f in changed))
+
+        pattern = _put_in(goal, equation)
+        found = deepening(place.remembered(("without", equation.conclusion), without), pattern(value), effort)
+        return found and substituted(found, rewriting.symmetric(equation), pattern)
+    return None
+
+
+def distances_after(place: Place, equation: Theorem, k: Term, first: Term) -> Iterator[Theorem]:
+    """From a step of a recurrence, its effect on each square that is named for the member at the start."""
+    if not _is_solved(equation.conclusion) or (later := equation.conclusion.args[0]).op != "@":
+        return
+    family, at = later.args
+    start = family(tidy(first + (offset(at, k) or 0) - 1))
+    named = [atom for atom in atoms(*place.targets, *filter(is_comparison, place.facts)) if is_dot(atom)]
+    named = [atom for atom in named if start in subterms([atom]) and k not in atom.free]
+    squares = [dot(u, u) for atom in named for u in factors(atom) or () if start in subterms([u])]
+    for square in dict.fromkeys(replace(x, {start: later}) for x in squares or [dot(start, start)]):
+        x = fresh("x", VECTOR, [square])
+        yield substituted(rewriting.reflexive(square), equation, fn(x, eq(square, replace(square, {later: x}))))
