@@ -108,7 +108,9 @@ class Meaning:
         if found.op != "tuple" and not is_random(term):
             return self._numbers.work(term)
         columns = self._bits(found.args[0]).bit_count() if found.op in PLACED else 1
-        step = 1e-4 + 3e-8 * size + SLOW_STEPS.get(found.op, 0) * size**0.5  # many outcomes share a value
+        step = 1e-4 + 3e-8 * size
+        if found.op in SLOW_STEPS:
+            step += SLOW_STEPS[found.op] * size**0.5  # many outcomes share a value
         work = _own((term, size), max(columns, 1) * step)
         if found.op in AVERAGES:
             return work | self.work(found)
