@@ -13,8 +13,8 @@ from symbolic.kernel.types import BOOL, REAL, Type
 Value: TypeAlias = Any
 Sizes: TypeAlias = tuple[tuple[str, int], ...]
 MAX_ELEMENTS = 1024
-FAILURES = (ArithmeticError, ValueError)
-"""What evaluation raises where a term has no value, or floats cannot tell."""
+FAILURES = (ArithmeticError, ValueError, LookupError)
+"""What evaluation raises where a term has no value, floats cannot tell, or a change of size has removed an element."""
 
 
 class Unclear(ArithmeticError):

@@ -37,7 +37,10 @@ def _cells(world: World, weight: Value, X: Value, type_: Type) -> dict[Hashable,
 
 
 def points_of(law: Value) -> list[tuple[Value, float]]:
-    found = law(Mixture.point)
+    try:
+        found = law(Mixture.point)
+    except TypeError:  # it is not linear
+        raise Unclear from None
     if not isinstance(found, Mixture):
         raise Unclear
     return [(x, weight) for x, weight in found.parts if weight]

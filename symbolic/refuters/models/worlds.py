@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeAlias
 from symbolic.kernel.terms import Term
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.refuters.models import drawing, shapes
-from symbolic.refuters.models.elements import Unclear, Value, Weights, elements, is_discrete, key
+from symbolic.refuters.models.elements import FAILURES, Unclear, Value, Weights, elements, is_discrete, key
 from symbolic.refuters.models.kinds import Kinds, Range, arguments
 from symbolic.system.budget import tick
 
@@ -114,7 +114,7 @@ class World:
         self.memory.clear()
         try:
             run()
-        except (ArithmeticError, ValueError):
+        except FAILURES:
             pass
         finally:
             found, self.reads = self.reads, outer
