@@ -4,12 +4,26 @@ A random thing is a function of the outcome. K determines T if outcomes with one
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from symbolic.kernel.logic import assume, at_types, discharge, generalize, law, logic, use
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import TRUE, Term, eq, fn, fresh, joined, make, negation, opened, rebuild, replace, var
+from symbolic.kernel.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    eq,
+    fn,
+    fresh,
+    joined,
+    make,
+    negation,
+    opened,
+    rebuild,
+    replace,
+    var,
+)
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, Type
 from symbolic.language.functions import choose, integer
@@ -17,13 +31,13 @@ from symbolic.provers.moves.binders import binder_of
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import move
 from symbolic.provers.moves.topics.cases import branch
-from symbolic.provers.moves.topics.indices import decided, is_decided, is_linear
+from symbolic.provers.moves.topics.indices import decided, is_decided
 from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.steps.rewriting import congruent, extensional, reflexive, symmetric, transitive
 from symbolic.provers.tactics import substituted
 from symbolic.system.budget import Stuck
 
-_RANGES, _ELSEWHERE = ("series", "product", "list"), "elsewhere"
+_RANGES, ELSEWHERE = ("series", "product", "list"), "elsewhere"
 Guards = tuple[Term, ...]
 """What holds of the bound variables at a place in a term."""
 
@@ -34,15 +48,23 @@ def together(things: Sequence[Term], outcomes: Type) -> Term:
     return fn(o, joined("pair", [thing(o) for thing in things], TRUE))
 
 
-def _entries(term: Term) -> list[Term]:
-    return [entry for arg in term.args for entry in _entries(arg)] if term.op == "pair" else [term]
+def either(formulas: Sequence[Term]) -> Term:
+    return joined("or", formulas, FALSE)
+
+
+def entries_of(term: Term) -> list[Term]:
+    return [entry for arg in term.args for entry in entries_of(arg)] if term.op == "pair" else [term]
 
 
 @lru_cache(maxsize=2**12)
 def components(thing: Term) -> tuple[Term, ...]:
     """The entries of a tuple that are random."""
     o, value = opened(thing, "o")
-    return tuple(dict.fromkeys(fn(o, entry) for entry in _entries(value) if o in entry.free))
+    return tuple(dict.fromkeys(fn(o, entry) for entry in entries_of(value) if o in entry.free))
+
+
+def in_range(first: Term, last: Term, k: Term) -> Term:
+    return joined("and", Series(first, last).guards(k), TRUE)
 
 
 class Members(NamedTuple):
@@ -56,7 +78,7 @@ class Members(NamedTuple):
         """The family, with one arbitrary value at the other indices."""
         o, k = fresh("o", self.family.type.parts[0], self), fresh("k", REAL, self)
         member = self.family(o, k)
-        return fn(o, fn(k, choose(self.condition(k), member, var(_ELSEWHERE, member.type))))
+        return fn(o, fn(k, choose(self.condition(k), member, var(ELSEWHERE, member.type))))
 
 
 @lru_cache(maxsize=2**12)
@@ -65,10 +87,10 @@ def members_of(component: Term) -> Members | None:
     o, value = opened(component, "o")
     k = fresh("k", REAL, [value])
     if value.op == "list" and o not in value.args[1].free | value.args[2].free:
-        return Members(fn(o, value.args[0]), fn(k, joined("and", Series(*value.args[1:]).guards(k), TRUE)))
+        return Members(fn(o, value.args[0]), fn(k, in_range(value.args[1], value.args[2], k)))
     if value.op == "@" and value.args[1].type == REAL and o not in value.args[1].free:
         return Members(fn(o, value.args[0]), fn(k, eq(k, value.args[1])))
-    if value.op == "fn" and value.type.parts[0] == REAL and value(k).op == "if" and value(k).args[2].data == _ELSEWHERE:
+    if value.op == "fn" and value.type.parts[0] == REAL and value(k).op == "if" and value(k).args[2].data == ELSEWHERE:
         return Members(fn(o, fn(k, value(k).args[1])), fn(k, value(k).args[0]))
     return None
 
@@ -76,7 +98,7 @@ def members_of(component: Term) -> Members | None:
 def index_in(members: Term, term: Term) -> Term | None:
     """The index at which a function has the term as its value, or as an entry of its value."""
     k = fresh("k", REAL, [members, term])
-    for entry in _entries(members(k)):
+    for entry in entries_of(members(k)):
         pattern, part = entry, term
         while pattern is not k and k in pattern.free and (pattern.op, len(pattern.args)) == (part.op, len(part.args)):
             pattern, part = next((p, q) for p, q in zip(pattern.args, part.args, strict=True) if k in p.free)
@@ -94,7 +116,7 @@ def mapped(
     if (new := visit(term, guards)) is not None:
         return new
     op, args, inner = term.op, term.args, partial(mapped, place, o=o, visit=visit, guards=guards)
-    if op == "if" and is_linear(args[0]):
+    if op == "if" and o not in args[0].free:
         sides = zip(args[1:], (args[0], negation(args[0])), strict=True)
         return choose(args[0], *(inner(arg, guards=(*guards, case)) for arg, case in sides))
     if op not in (*_RANGES, "sup", "fn"):
@@ -102,11 +124,11 @@ def mapped(
     function = term if op == "fn" else args[0]
     x = fresh("k", function.type.parts[0], [term, *guards, *place.fixed])
     own = () if op == "fn" else (args[1](x),) if op == "sup" else Series(*args[1:]).guards(x)
-    function = fn(x, inner(function(x), guards=(*guards, eq(x, x), *own)))
+    function = fn(x, inner(function(x), guards=(*guards, *own)))
     return function if op == "fn" else rebuild(term, [function, *map(inner, args[1:])])
 
 
-def _holding(known: Term, term: Term, o: Term) -> Iterator[tuple[Term, Term, Term]]:
+def holding(known: Term, term: Term, o: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Each component that may have the term among its members, with the index and the condition for that."""
     for component in components(known):
         if (members := members_of(component)) and (index := index_in(members.family(o), term)) is not None:
@@ -118,10 +140,8 @@ def moved(place: Place, known: Term, term: Term, o: Term, other: Term) -> Term:
     entries = {component(o) for component in components(known)}
 
     def visit(part: Term, guards: Guards) -> Term | None:
-        cases = [] if part in entries else [condition for _, _, condition in _holding(known, part, o)]
-        is_known = part in entries or (cases and is_decided(place, reduce(partial(make, "or"), cases), guards))
-        if part.op == "list" and is_decided(place, part.args[2] < part.args[1], guards):
-            is_known = True
+        cases = [] if part in entries else [condition for _, _, condition in holding(known, part, o)]
+        is_known = part in entries or (bool(cases or guards) and is_decided(place, either(cases), guards))
         return replace(part, {o: other}) if is_known else None
 
     return place.remembered(("moved", known, term, o, other), lambda: mapped(place, term, o, visit))
@@ -138,7 +158,7 @@ def _in_entry(equation: Theorem, left: Term) -> Theorem | None:
     whole = equation.conclusion.args[0]
     if whole is left or whole.op != "pair":
         return equation if whole is left else None
-    k = int(left not in _entries(whole.args[0]))
+    k = int(left not in entries_of(whole.args[0]))
     x = fresh("x", whole.type, [whole])
     pattern = fn(x, eq(whole.args[k], make(("fst", "snd")[k], x)))
     return _in_entry(substituted(reflexive(whole.args[k]), equation, pattern), left)
@@ -186,7 +206,7 @@ class Agreement(NamedTuple):
             raise Stuck("a term depends on more than is known")
         if a.op in (*_RANGES, "sup") and a.args[1:] == b.args[1:]:
             return self._under(place, a, b)
-        if a.op == "if" and a.args[0] is b.args[0] and is_linear(a.args[0]):
+        if a.op == "if" and a.args[0] is b.args[0]:
             return self._by_cases(place, a, b)
         pairs = enumerate(zip(a.args, b.args, strict=True))
         return congruent(a, {k: self.equal(place, x, y) for k, (x, y) in pairs if x is not y})
@@ -194,17 +214,17 @@ class Agreement(NamedTuple):
     def _directly(self, place: Place, a: Term, b: Term) -> Theorem | None:
         if (found := _in_entry(self.equation, a)) and found.conclusion.args[1] is b:
             return found
-        holding = [*_holding(self.known, a, self.o)]
-        cases = [condition for _, _, condition in holding]
-        if not cases or not is_decided(place, cover := reduce(partial(make, "or"), cases)):
+        cases = [*holding(self.known, a, self.o)]
+        if not is_decided(place, cover := either([condition for _, _, condition in cases])):
             return None
         facts = [decided(place, cover)]
-        for component, index, condition in holding:
+        for component, index, condition in cases:
             whole = _in_entry(self.equation, component(self.o))
-            if not whole or not (found := _in_entry(_at_index(place, whole, index, condition), a)):
+            found = whole and _in_entry(_at_index(place, whole, index, condition), a)
+            if not found or found.conclusion.args[1] is not b:
                 return None
             facts.append(discharge(condition, found))
-        return logic(eq(a, b), facts) if found and found.conclusion.args[1] is b else None
+        return logic(eq(a, b), facts)
 
     def _under(self, place: Place, a: Term, b: Term) -> Theorem:
         operator = binder_of(a) or Series(*a.args[1:])

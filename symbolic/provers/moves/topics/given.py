@@ -6,26 +6,20 @@ from typing import NamedTuple
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.logic import discharge, logic
 from symbolic.kernel.notation import uses
-from symbolic.kernel.terms import ZERO, Term, eq
+from symbolic.kernel.terms import ZERO, Term
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import Type
 from symbolic.provers.context import is_unequal
+from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.index import lemma
-from symbolic.provers.moves.matches import applied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import ROUTINE, consequence, move
-from symbolic.provers.moves.topics.determination import Agreement, together
+from symbolic.provers.moves.topics.determination import components, together
 from symbolic.provers.steps.instances import used
 from symbolic.provers.steps.matching import Match
+from symbolic.provers.steps.rewriting import reflexive, symmetric, transitive
 
 dist, given, Pr = (DEFINITIONS[name] for name in ("dist", "given", "Pr"))
-
-
-def cited(place: Place, name: str, *facts: Theorem, **values: Term) -> Theorem:
-    """`library/name` at these values. A premise is one of the facts, or is routine. May raise `Stuck`."""
-    for fact in facts:
-        place.shared.proved.setdefault(fact.conclusion, []).append(fact)
-    return applied(place, name, ROUTINE, **values)
 
 
 class Condition(NamedTuple):
@@ -54,24 +48,22 @@ def condition_of(weight: Term) -> Condition:
     return Condition(weight, together([], weight.type.parts[0]), None)
 
 
-def agreement(place: Place, condition: Condition, v: Term) -> Agreement:
-    """At an outcome that the condition keeps."""
-    value = condition.weight.args[2]
-    return Agreement(condition.known, v, place.require(eq(condition.known(v), value), ROUTINE))
+def weight_given(mu: Term, known: Term, o: Term) -> Term:
+    return Condition(mu, known, o if components(known) else None).weight
 
 
-@consequence("not")
-def possible(place: Place, fact: Theorem) -> Iterator[Theorem]:
-    """A weight that is not 0 is positive."""
-    if is_unequal(fact.conclusion):
-        weight, zero = fact.conclusion.args[0].args
-        is_weight = weight.op == "@" and (
-            uses(weight.args[0], "given") or dist(weight.args[0]) in place.facts
-            if weight.args[1].type.finite
-            else False
-        )
-        if zero is ZERO and is_weight:
-            yield logic(ZERO < weight, [fact, cited(place, "weight-nonnegative", mu=weight.args[0], o=weight.args[1])])
+def same_weight(place: Place, mu: Term, first: Term, second: Term, o: Term) -> Theorem:
+    """The weights given two things that determine each other are equal. May raise `Stuck`."""
+    if weight_given(mu, first, o) is weight_given(mu, second, o):
+        return reflexive(weight_given(mu, first, o))
+    if not components(first):
+        return symmetric(same_weight(place, mu, second, first, o))
+    found = cited(place, "conditioning/equivalent", mu=mu, G=first, K=second, o=o)
+    return found if components(second) else transitive(found, no_condition(place, mu, second, o))
+
+
+def no_condition(place: Place, mu: Term, constant: Term, o: Term) -> Theorem:
+    return cited(place, "conditioning/constant", mu=mu, G=constant, o=o)
 
 
 @consequence("<")

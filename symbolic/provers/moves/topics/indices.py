@@ -3,7 +3,7 @@
 A tableau looks for a contradiction in each case. Nothing is proved until it has found them all.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from flint import fmpq
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, law, logic, use
 from symbolic.kernel.scalar import sign, whole
-from symbolic.kernel.terms import FALSE, ONE, TRUE, Term, conjuncts, fn, fresh, is_whole, num, subterms
+from symbolic.kernel.terms import FALSE, ONE, Term, conjuncts, fn, fresh, is_whole, negation, num, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import integer
@@ -95,12 +95,16 @@ def _cases(formula: Term, value: bool) -> list[list[_Signed]]:
     return [parts] if value == (op in ("and", "=")) else [[part] for part in parts]
 
 
-def _refuted(todo: Sequence[_Signed], known: Sequence[Term]) -> list[_Row] | None:
+def _refuted(todo: Sequence[_Signed], known: Sequence[Term], others: Mapping[Term, bool]) -> list[_Row] | None:
+    """`known` holds inequalities, and `others` the truth values of formulas that are not about indices."""
     tick()
-    todo, known, choices = [*todo], [*known], []
+    todo, known, others, choices = [*todo], [*known], dict(others), []
     while todo:
         formula, value = todo.pop()
-        if formula.op in ("<", "<="):
+        if formula.op not in _CONNECTIVES and not is_linear(formula):
+            if others.setdefault(formula, value) != value:
+                return []
+        elif formula.op in ("<", "<="):
             a, b = formula.args
             known.append(formula if value else b <= a if formula.op == "<" else b < a)
         elif len(cases := _cases(formula, value)) == 2:
@@ -113,7 +117,7 @@ def _refuted(todo: Sequence[_Signed], known: Sequence[Term]) -> list[_Row] | Non
         return [row]
     rows = []
     for case in _cases(*choices[0]) if choices else ():
-        if (more := _refuted([*choices[:0:-1], *case], known)) is None:
+        if (more := _refuted([*choices[:0:-1], *case], known, others)) is None:
             return None
         rows += more
     return rows if choices else None
@@ -129,19 +133,34 @@ def _about_integers(place: Place) -> tuple[frozenset[Term], list[Term]]:
 
 
 def _extremes(formulas: Collection[Term]) -> Iterator[Theorem]:
-    for term in (term for term in subterms(formulas) if term.op in _EXTREMES):
+    for term in (term for term in subterms(formulas) if term.op in _EXTREMES and not term.loose and is_linear(term)):
         yield from (use(law(f"{term.op}-{side}"), term.args) for side in ("left", "right"))
+
+
+def _leaves(formula: Term) -> Iterator[Term]:
+    if formula.op in _CONNECTIVES:
+        yield from (leaf for arg in formula.args for leaf in _leaves(arg))
+    else:
+        yield formula
+
+
+def _told(place: Place, goal: Term) -> list[Term]:
+    """The facts that affirm or deny a part of the goal that is not about indices."""
+    others = [leaf for leaf in _leaves(goal) if not is_linear(leaf)]
+    return [formula for leaf in others for formula in (leaf, negation(leaf)) if formula in place.facts]
 
 
 def _plan(place: Place, goal: Term, guards: Sequence[Term]) -> list[_Row] | None:
     names, facts = _about_integers(place)
     parts = [part for guard in guards for part in conjuncts(guard)]
     names |= {part.args[0] for part in parts if part.op == "integer"}
-    if not (goal.free <= names and is_linear(goal)):
+    leaves = [*_leaves(goal)]
+    if any(is_linear(leaf) and not leaf.free <= names for leaf in leaves):
         return None
-    known = [*facts, *(part for part in parts if part.free <= names and is_linear(part))]
+    known = [*facts, *_told(place, goal)]
+    known += [part for part in parts if all(leaf.free <= names or not is_linear(leaf) for leaf in _leaves(part))]
     known = [*(law.conclusion for law in _extremes([goal, *known])), *known]
-    return _refuted([*((formula, True) for formula in known), (goal, False)], [])
+    return _refuted([*((formula, True) for formula in known), (goal, False)], [], {})
 
 
 def is_decided(place: Place, goal: Term, guards: Sequence[Term] = ()) -> bool:
@@ -182,11 +201,11 @@ def decided(place: Place, goal: Term) -> Theorem:
         raise Stuck("the indices do not compare")
     facts = _about_integers(place)[1]
     used = {x for row in rows for comparison in row.weights for x in comparison.free} | goal.free
-    wholes = [_whole(place, part.args[0]) for part in subterms([goal]) if part.op == "integer"]
-    known = [place.facts[formula] for formula in facts if formula.free & used]
+    wholes = [_whole(place, leaf.args[0]) for leaf in _leaves(goal) if leaf.op == "integer" and is_linear(leaf)]
+    known = [place.facts[formula] for formula in (*facts, *_told(place, goal)) if formula.free & used]
     return logic(goal, [*known, *wholes, *_extremes([goal, *facts]), *(_denial(place, row) for row in rows)])
 
 
 @move("< <= = not or integer", rank=9)
 def on_indices(place: Place, goal: Term, effort: int) -> Theorem | None:
-    return decided(place, goal) if goal is not TRUE and goal.free and is_decided(place, goal) else None
+    return decided(place, goal) if goal.free and is_linear(goal) and is_decided(place, goal) else None

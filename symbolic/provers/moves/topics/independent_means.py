@@ -1,0 +1,143 @@
+"""Means under independence: products split, and one thing may be frozen while the mean is taken over another."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.logic import assume, discharge, generalize
+from symbolic.kernel.notation import uses
+from symbolic.kernel.terms import Term, eq, fn, make, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.normal import within
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, Step, estimate, move, rewrite
+from symbolic.provers.moves.topics.conditional_means import Mean, opened_mean
+from symbolic.provers.moves.topics.determination import Agreement, components, is_determined, moved, together
+from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.given import Condition
+from symbolic.provers.moves.topics.independence import Rules, has_independence, independence, things_in
+from symbolic.provers.moves.topics.sources import indices_in
+from symbolic.provers.steps.rewriting import transitive, transported
+
+MAX_PARTS = 5
+
+
+def _halves(parts: Sequence[Term]) -> Iterator[tuple[tuple[Term, ...], tuple[Term, ...]]]:
+    """Each way to divide the parts in two. Equal ones stay together."""
+    different = [*dict.fromkeys(parts)]
+    for size in range(1, len(different) // 2 + 1 if len(different) <= MAX_PARTS else 2):
+        for chosen in combinations(different, size):
+            if 2 * size < len(different) or different[0] in chosen:
+                yield tuple(x for x in parts if x in chosen), tuple(x for x in parts if x not in chosen)
+
+
+@rewrite("E", rank=62)
+def product_split(place: Place, term: Term) -> Theorem | None:
+    if not has_independence(place):
+        return None
+    mean = opened_mean(place, term)
+    for first, second in _halves(mean.factors):
+        f, g = mean.product(first), mean.product(second)
+        if apart := independence(place, mean.condition, f, g):
+            return mean.starting(cited(place, "independence/product", apart(), mu=term.args[0], f=f, g=g))
+    return None
+
+
+@rewrite("E", rank=62)
+def mean_of_product(place: Place, term: Term) -> Theorem | None:
+    """Over a range, if each factor is independent of those before it."""
+    body = term.args[1].args[0] if term.args[1].op == "fn" else term
+    if body.op != "product" or body.args[1].loose or body.args[2].loose or not has_independence(place):
+        return None
+    o = place.point(term.args[0].type.parts[0])[0]
+    family, a, b = term.args[1](o).args
+    return cited(place, "independence/mean-of-product", mu=term.args[0], X=fn(o, family), a=a, b=b)
+
+
+def conditions_of_facts(mean: Mean) -> list[Term]:
+    """What things are said to be conditionally independent given."""
+    o, inner = Weighted(mean.condition.mu).inside(mean.place)
+    facts = Rules(inner, mean.condition.mu, o).facts(indices_in(mean.term))
+    return [known for known in dict.fromkeys(known for _, known in facts) if components(known)]
+
+
+@rewrite("E", rank=64)
+def through_a_condition(place: Place, term: Term) -> Theorem | None:
+    """A factor that meets the others and the mean's condition only through something is conditioned on that."""
+    if not has_independence(place):
+        return None
+    mean = opened_mean(place, term)
+    v, (mu, coarse, _) = mean.inside.x, mean.condition
+    for known in conditions_of_facts(mean):
+        for factor in dict.fromkeys(mean.divided(known)[1]):
+            own, kept = (tuple(x for x in mean.factors if (x is factor) == side) for side in (True, False))
+            finer = together([known, coarse, mean.thing(*kept)], v.type)
+            if is_determined(place, known, finer) or is_determined(place, coarse, known) or _is_given(factor, known):
+                continue
+            f, inner = mean.product(own), mean.inside.place
+            if apart := independence(inner, Condition(mu, known, v), f, finer):
+                first = mean.conditioned(finer, kept, own)
+                less = cited(inner, "independence/given-condition", apart(), mu=mu, K=finer, G=known, f=f, o=v)
+                return transitive(first, mean.beside(kept, less))
+    return None
+
+
+def _is_given(term: Term, known: Term) -> bool:
+    return any(uses(part, "given") and part.args[1] is known for part in subterms([term]))
+
+
+def freezings(place: Place, term: Term) -> Iterator[tuple[Term, Callable[[], Theorem]]]:
+    """The mean as an iterated one, in each way that divides its sources into independent halves."""
+    mean = opened_mean(place, term)
+    v, weight = mean.inside.x, term.args[0]
+    w, inner = mean.inside.place.point(v.type)
+    u = inner.point(v.type)[0]
+    for half in _halves(things_in(place, mean.condition.mu, term.args[1])):
+        for first, second in (half, half[::-1]):
+            X, Y = together(first, v.type), together(second, v.type)
+            if not (apart := independence(place, mean.condition, X, Y)):
+                break
+            body = moved(place, Y, moved(place, X, term.args[1](v), v, w), v, u)
+            if v not in body.free:
+                new = Weighted(weight).of(fn(w, Weighted(weight).of(fn(u, body))))
+                yield new, partial(_frozen, place, term, (X, Y), fn(w, fn(u, body)), apart)
+
+
+def _frozen(place: Place, term: Term, things: tuple[Term, Term], F: Term, apart: Callable[[], Theorem]) -> Theorem:
+    (X, Y), outcomes = things, F.type.parts[0]
+    o, inner = place.point(outcomes)
+    w, inner = inner.point(outcomes)
+    v, inner = inner.point(outcomes)
+    same = eq(make("pair", X(o), Y(o)), make("pair", X(w), Y(v)))
+    each = Agreement(together(things, outcomes), o, assume(same)).equal(inner, term.args[1](o), F(w, v))
+    everywhere = generalize(o, generalize(w, generalize(v, discharge(same, each))))
+    return cited(place, "independence/freezing", apart(), everywhere, mu=term.args[0], X=X, Y=Y, f=term.args[1], F=F)
+
+
+@estimate("E")
+def by_freezing(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    for new, prove in freezings(place, term) if has_independence(place) else ():
+        yield Step(new, "=", prove, 0.8)
+
+
+def all_frozen(place: Place, term: Term) -> Theorem | None:
+    """`term = other`, where no mean is over two independent things."""
+    if not term.args or term.type.parts:
+        return None
+    first = place.attempt(lambda: within(place, term, all_frozen))
+    current = first.conclusion.args[1] if first else term
+    if not uses(current, "E") or not (way := next(freezings(place, current), None)):
+        return first
+    found = transitive(first, way[1]()) if first else way[1]()
+    return transitive(found, more) if (more := all_frozen(place, way[0])) else found
+
+
+@move("< <= =", rank=52, effort=DIRECT)
+def as_iterated_means(place: Place, goal: Term, effort: int) -> Theorem | None:
+    if not is_comparison(goal) or not has_independence(place) or not (equation := all_frozen(place, goal)):
+        return None
+    found = deepening(place, equation.conclusion.args[1], effort)
+    return found and transported(found, equation)
