@@ -100,25 +100,24 @@ def _by_criterion(P: Argument, second: Term, known: Term, steps: list[tuple[tupl
     """X is independent of `second` given `known`, if the steps show that the one adds nothing to the other."""
     finer = pairing(second, known)
     show_determines(P, finer, known)
-    with P.assuming(possible):
-        with P.assuming(ZERO < at(known)(v)):
-            support = on_support(P, known, v)
-            laws = [_unmoved(P, X, *step) for step in steps]
-            here = P.show(eq(at(known, v), at(known)), by=P.show(eq(known(v), known(o)), by=support))
-            both = P.apply(twice(mu=mu, G=known, K=finer, o=o, v=v))
-            chain = P.calc(Pr(given(at(known), finer, finer(v)), X, x)).eq(Pr(at(finer, v), X, x), by=both)
-            chain.eq(Pr(at(known, v), X, x), by=laws).eq(Pr(at(known), X, x), by=here)
-        P.apply(criterion(mu=at(known), X=X, Y=finer))
-        show_determines(P, finer, second)
-        P.apply(functions(mu=at(known), X=X, Y=finer, U=X, V=second))
+    with P.assuming(ZERO < at(known)(v)):
+        support = on_support(P, known, v)
+        laws = [_unmoved(P, X, *step) for step in steps]
+        here = P.show(eq(at(known, v), at(known)), by=P.show(eq(known(v), known(o)), by=support))
+        both = P.apply(twice(mu=mu, G=known, K=finer, o=o, v=v))
+        chain = P.calc(Pr(given(at(known), finer, finer(v)), X, x)).eq(Pr(at(finer, v), X, x), by=both)
+        chain.eq(Pr(at(known, v), X, x), by=laws).eq(Pr(at(known), X, x), by=here)
+    P.apply(criterion(mu=at(known), X=X, Y=finer))
+    show_determines(P, finer, second)
+    P.apply(functions(mu=at(known), X=X, Y=finer, U=X, V=second))
 
 
 @ENTRIES.state(
     "library/independence/weak-union",
     "Weak union",
     "a part of one of two conditionally independent things may join the condition",
-    indep_given(X, Y, pairing(V, G)),
-    [dist(mu), indep_given(X, pairing(Y, V), G)],
+    indep(X, Y, at(pairing(V, G))),
+    [dist(mu), possible, indep_given(X, pairing(Y, V), G)],
 )
 def weak_union(P: Argument) -> None:
     fact, known = (X, pairing(Y, V), G), pairing(V, G)
@@ -129,8 +128,8 @@ def weak_union(P: Argument) -> None:
     "library/independence/contraction",
     "Contraction",
     "what is conditionally independent of one thing, and given that of another, is so of both",
-    indep_given(X, pairing(Y, V), G),
-    [dist(mu), indep_given(X, V, G), indep_given(X, Y, pairing(V, G))],
+    indep(X, pairing(Y, V), at(G)),
+    [dist(mu), possible, indep_given(X, V, G), indep_given(X, Y, pairing(V, G))],
 )
 def contraction(P: Argument) -> None:
     between = pairing(V, G)

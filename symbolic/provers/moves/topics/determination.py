@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from symbolic.kernel.logic import assume, at_types, discharge, generalize, law, logic, use
+from symbolic.kernel.notation import uses
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import (
     FALSE,
@@ -140,6 +141,9 @@ def moved(place: Place, known: Term, term: Term, o: Term, other: Term) -> Term:
     entries = {component(o) for component in components(known)}
 
     def visit(part: Term, guards: Guards) -> Term | None:
+        if uses(part, "given"):  # Its value stays that of one outcome.
+            value = mapped(place, part.args[2], o, visit, guards)
+            return part if o in value.free else replace(part, {o: other})
         cases = [] if part in entries else [condition for _, _, condition in holding(known, part, o)]
         is_known = part in entries or (bool(cases or guards) and is_decided(place, either(cases), guards))
         return replace(part, {o: other}) if is_known else None

@@ -60,6 +60,8 @@ def translated(place: Place, thing: Term, value: Term, term: Term, o: Term) -> T
     new = dict(_paired(thing(o), value))
 
     def visit(part: Term, guards: Guards) -> Term | None:
+        if uses(part, "given"):  # A condition must keep its own value.
+            return part
         for component, index, condition in () if part in new else holding(thing, part, o):
             old, other = component(o), new[component(o)]
             if old.op == other.op == "list" and old.args[1:] == other.args[1:] and is_decided(place, condition, guards):

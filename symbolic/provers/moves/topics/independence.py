@@ -142,7 +142,7 @@ class Rules:
             if not components(fact.known):
                 found = _reweighted(found, symmetric(no_condition(self.place, self.mu, fact.known, self.o)))
             premises.append(generalize(self.o, discharge(possible, found)))
-        found = use(self.cite(name, *premises, **things), [self.o], [self.place.require(possible)])
+        found = self.cite(name, *premises, o=self.o, **things)
         weight = found.conclusion.args[0].args[0].args[0]
         if components(weight.args[1]):
             return found

@@ -1,26 +1,28 @@
 """Means under independence: products split, and one thing may be frozen while the mean is taken over another."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, generalize
 from symbolic.kernel.notation import uses
-from symbolic.kernel.terms import Term, eq, fn, make, subterms
+from symbolic.kernel.sums import Sums, algebra
+from symbolic.kernel.terms import Term, eq, fn, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.logic import deepening
-from symbolic.provers.moves.normal import within
+from symbolic.provers.moves.normal import normal, within
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, Step, estimate, move, rewrite
+from symbolic.provers.moves.table import DIRECT, move, rewrite
 from symbolic.provers.moves.topics.conditional_means import Mean, opened_mean
 from symbolic.provers.moves.topics.determination import Agreement, components, is_determined, moved, together
 from symbolic.provers.moves.topics.finite import Weighted
-from symbolic.provers.moves.topics.given import Condition
+from symbolic.provers.moves.topics.given import Condition, condition_of
 from symbolic.provers.moves.topics.independence import Rules, has_independence, independence, things_in
 from symbolic.provers.moves.topics.sources import indices_in
-from symbolic.provers.steps.rewriting import transitive, transported
+from symbolic.provers.steps.arithmetic import atoms, is_atom
+from symbolic.provers.steps.rewriting import congruent, transitive, transported
 
 MAX_PARTS = 5
 
@@ -89,17 +91,19 @@ def _is_given(term: Term, known: Term) -> bool:
     return any(uses(part, "given") and part.args[1] is known for part in subterms([term]))
 
 
-def freezings(place: Place, term: Term) -> Iterator[tuple[Term, Callable[[], Theorem]]]:
-    """The mean as an iterated one, in each way that divides its sources into independent halves."""
+def freezings(place: Place, term: Term, outer: Sequence[Term] = ()) -> Iterator[tuple[Term, Callable[[], Theorem]]]:
+    """The mean as an iterated one, in each way that divides its sources into independent halves.
+
+    If some sources are named, they are the half that is outside.
+    """
     mean = opened_mean(place, term)
     v, weight = mean.inside.x, term.args[0]
     w, inner = mean.inside.place.point(v.type)
     u = inner.point(v.type)[0]
-    for half in _halves(things_in(place, mean.condition.mu, term.args[1])):
-        for first, second in (half, half[::-1]):
-            X, Y = together(first, v.type), together(second, v.type)
-            if not (apart := independence(place, mean.condition, X, Y)):
-                break
+    things = things_in(place, mean.condition.mu, term.args[1])
+    for first, second in [(outer, [x for x in things if x not in outer])] if outer else _halves(things):
+        X, Y = together(first, v.type), together(second, v.type)
+        if second and (apart := independence(place, mean.condition, X, Y)):
             body = moved(place, Y, moved(place, X, term.args[1](v), v, w), v, u)
             if v not in body.free:
                 new = Weighted(weight).of(fn(w, Weighted(weight).of(fn(u, body))))
@@ -117,12 +121,6 @@ def _frozen(place: Place, term: Term, things: tuple[Term, Term], F: Term, apart:
     return cited(place, "independence/freezing", apart(), everywhere, mu=term.args[0], X=X, Y=Y, f=term.args[1], F=F)
 
 
-@estimate("E")
-def by_freezing(place: Place, term: Term, up: bool) -> Iterator[Step]:
-    for new, prove in freezings(place, term) if has_independence(place) else ():
-        yield Step(new, "=", prove, 0.8)
-
-
 def all_frozen(place: Place, term: Term) -> Theorem | None:
     """`term = other`, where no mean is over two independent things."""
     if not term.args or term.type.parts:
@@ -135,9 +133,47 @@ def all_frozen(place: Place, term: Term) -> Theorem | None:
     return transitive(found, more) if (more := all_frozen(place, way[0])) else found
 
 
+def _shared_outside(place: Place, goal: Term) -> Theorem | None:
+    """`goal = other`, where the sources that all its means share are outermost."""
+    means = [atom for atom in atoms(goal) if uses(atom, "E")]
+    things = [things_in(place, condition_of(atom.args[0]).mu, atom.args[1]) for atom in means]
+    found = {}
+    for atom, own in zip(means, things, strict=True):
+        others = [together(each, atom.args[0].type.parts[0]) for each in things if each is not own]
+        shared = [x for x in own if others and all(is_determined(place, other, x) for other in others)]
+        if way := next(freezings(place, atom, shared), None) if shared else None:
+            found[atom] = way[1]()
+    return _replaced(goal, found)
+
+
+def _replaced(term: Term, equations: Mapping[Term, Theorem]) -> Theorem | None:
+    if term in equations or is_atom(term):
+        return equations.get(term)
+    changed = {k: found for k, arg in enumerate(term.args) if (found := _replaced(arg, equations))}
+    return congruent(term, changed) if changed else None
+
+
+def _with_one_order(goal: Term) -> Iterator[Theorem]:
+    """`goal = other`, where iterated means that differ only in their order are written alike."""
+    sums, found = Sums(), atoms(goal)
+    for choices in (found, found[::-1]):
+        chosen = {sums.key(atom): atom for atom in choices}
+        yield algebra(eq(goal, replace(goal, {atom: chosen[sums.key(atom)] for atom in found})))
+
+
+def _iterated(place: Place, goal: Term) -> Iterator[Theorem]:
+    if goal.op != "=" and (outside := place.attempt(lambda: _shared_outside(place, goal))):
+        yield outside
+    if frozen := all_frozen(place, goal):
+        plain = transitive(frozen, more) if (more := normal(place, frozen.conclusion.args[1])) else frozen
+        yield from (transitive(plain, last) for last in _with_one_order(plain.conclusion.args[1]))
+
+
 @move("< <= =", rank=52, effort=DIRECT)
 def as_iterated_means(place: Place, goal: Term, effort: int) -> Theorem | None:
-    if not is_comparison(goal) or not has_independence(place) or not (equation := all_frozen(place, goal)):
+    if not is_comparison(goal) or not has_independence(place):
         return None
-    found = deepening(place, equation.conclusion.args[1], effort)
-    return found and transported(found, equation)
+    for equation in place.remembered(("iterated", goal), lambda: [*_iterated(place, goal)]):
+        if found := deepening(place, equation.conclusion.args[1], effort):
+            return transported(found, equation)
+    return None
