@@ -5,12 +5,12 @@ conditional mean gives way to its body. Otherwise the other factors are conditio
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from symbolic.kernel.notation import uses
-from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, Term, eq, fn, make, subterms
+from symbolic.kernel.scalar import sign
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.numerics.polynomials import order
 from symbolic.provers.moves.binders import Inside
@@ -24,7 +24,9 @@ from symbolic.provers.moves.topics.given import Condition, condition_of, same_we
 from symbolic.provers.moves.topics.independence import has_independence, independence
 from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.series import tidy
-from symbolic.provers.steps.rewriting import congruent, symmetric
+from symbolic.provers.steps.arithmetic import atoms, is_atom
+from symbolic.provers.steps.rewriting import congruent, symmetric, transitive
+from symbolic.system.budget import Stuck
 
 Factors = tuple[Term, ...]
 
@@ -78,17 +80,42 @@ class Mean(NamedTuple):
 
     def starting(self, equation: Theorem) -> Theorem:
         """The equation, with this term for its left side, which is the same up to the order of factors."""
-        wanted = eq(self.term, equation.conclusion.args[1])
-        return equation if wanted is equation.conclusion else algebra(wanted, equation)
+        old, new = equation.conclusion.args
+        found = equation if old is self.term else transitive(self.regrouped(self.term, old), equation)
+        if not uses(new, "E") or new.args[0] is not old.args[0]:
+            return found
+        plain = self.of(product_of(factors_of(new.args[1](self.inside.x), self.inside.x)))
+        return found if plain is new else transitive(found, self.regrouped(new, plain))
+
+    def regrouped(self, first: Term, second: Term) -> Theorem:
+        """Two means of one product. The means in it are not looked into."""
+        v = self.inside.x
+        return Weighted(first.args[0]).compared(
+            self.place, self.inside, identity(eq(first.args[1](v), second.args[1](v)))
+        )
+
+
+def identity(equation: Term) -> Theorem:
+    """By ring arithmetic on its atoms."""
+    return sign(equation, ZERO)
+
+
+def factors_of(body: Term, o: Term) -> Factors:
+    """A body that is no product of random factors is one factor."""
+    try:
+        parts = polynomial(body, lambda part: o in part.free)
+    except Stuck:
+        return (body,)
+    is_product = [*parts.values()] == [ONE] and not any(
+        atom.op == "if" and atom.args[1:] != (ONE, ZERO) for atom in atoms(body)
+    )
+    return next(iter(parts)) if is_product else (body,)
 
 
 def opened_mean(place: Place, term: Term) -> Mean:
     def collect() -> Mean:
         inside = Weighted(term.args[0]).inside(place)
-        body = term.args[1](inside.x)
-        parts = polynomial(body, lambda part: inside.x in part.free)
-        factors = next(iter(parts)) if len(parts) == 1 and ONE in parts.values() else (body,)
-        return Mean(term, place, condition_of(term.args[0]), inside, factors)
+        return Mean(term, place, condition_of(term.args[0]), inside, factors_of(term.args[1](inside.x), inside.x))
 
     return place.remembered(("opened mean", term), collect)
 
@@ -97,6 +124,14 @@ def conditions_in(term: Term, mu: Term, o: Term) -> list[Term]:
     """What the term's conditional means at this outcome are given."""
     weights = (condition_of(part) for part in subterms([term]) if uses(part, "given") and not part.loose)
     return [each.known for each in weights if each.mu is mu and each.o is o]
+
+
+def in_atoms(term: Term, equations: Mapping[Term, Theorem]) -> Theorem | None:
+    """`term = other`, by equations for some of its atoms."""
+    if term in equations or is_atom(term):
+        return equations.get(term)
+    changed = {k: found for k, arg in enumerate(term.args) if (found := in_atoms(arg, equations))}
+    return congruent(term, changed) if changed else None
 
 
 def _tidied(part: Term, o: Term) -> Term:
@@ -112,7 +147,7 @@ def _joined(place: Place, parts: list[Term], o: Term) -> list[Term]:
     for whole in (part for part in parts if part.op == "list"):
         family, first, last = whole.args
         after = tidy(last + 1)
-        for part in parts:
+        for part in (part for part in parts if part is not whole):
             end = after if part is family(after) else part.args[2] if part.args[:2] == (family, after) else None
             if end is not None and is_decided(place, make("and", first <= after, last <= end)):
                 return _joined(

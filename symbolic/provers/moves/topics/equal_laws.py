@@ -25,6 +25,7 @@ from symbolic.provers.moves.topics.sources import facts_using, indices_in, insta
 from symbolic.provers.steps.rewriting import congruent, extensional, reflexive, transitive
 from symbolic.provers.tactics import substituted
 
+SIGN = words.plain(WORDS["sign_law"]())
 MAX_FORMS = 12
 """How many forms of one mean are compared."""
 Way = tuple[Term, Callable[[], Theorem]]
@@ -127,7 +128,7 @@ def _by_formula(place: Place, fact: Theorem, side: Drawn, term: Term) -> Way | N
     if uses(law, "coin_law"):
         p = law.args[0]
         return p * h(1) + (1 - p) * h(0), partial(cited, place, "same-law/coin", fact, U=side.thing, p=p, **own)
-    if law is _SIGN:
+    if law is SIGN:
         return law(h), partial(cited, place, "same-law/sign", fact, U=side.thing, **own)
     g = fresh("g", h.type, [law])
     if uses(outer := law(g), "E") and uses(
@@ -139,9 +140,6 @@ def _by_formula(place: Place, fact: Theorem, side: Drawn, term: Term) -> Way | N
             factors = {"nu": outer.args[0], "Y": fn(r, point.args[0]), "xi": inner.args[0], "Z": fn(s, point.args[1])}
             return law(h), partial(cited, place, "same-law/product", fact, X=side.thing, **own, **factors)
     return None
-
-
-_SIGN = words.plain(WORDS["sign_law"]())
 
 
 def _ways(place: Place, term: Term, facts: list[Theorem]) -> Iterator[Way | None]:
@@ -178,9 +176,8 @@ def _rank(term: Term) -> tuple[bool, tuple[int, str]]:
     return uses(term, "E"), order(term)
 
 
-def other_forms(place: Place, term: Term) -> dict[Term, Callable[[], Theorem]]:
-    """The terms that equal a mean by the facts about laws, each with what proves that."""
-    facts = laws_about(place, term) if facts_using(place, "finite_same") else []
+def other_forms(place: Place, term: Term, facts: list[Theorem]) -> dict[Term, Callable[[], Theorem]]:
+    """The terms that equal a mean by these facts about laws, each with what proves that."""
     found: dict[Term, Callable[[], Theorem]] = {term: partial(reflexive, term)}
     todo = [term]
     for current in todo:
@@ -193,7 +190,9 @@ def other_forms(place: Place, term: Term) -> dict[Term, Callable[[], Theorem]]:
 
 @rewrite("E", rank=68)
 def by_its_law(place: Place, term: Term) -> Theorem | None:
-    forms = other_forms(place, term)
+    if not facts_using(place, "finite_same"):
+        return None
+    forms = other_forms(place, term, laws_about(place, term))
     best = min(forms, key=_rank) if len(forms) > 1 else term
     return None if best is term else forms[best]()
 

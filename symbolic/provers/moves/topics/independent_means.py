@@ -1,6 +1,6 @@
 """Means under independence: products split, and one thing may be frozen while the mean is taken over another."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
@@ -15,14 +15,14 @@ from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal, within
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, rewrite
-from symbolic.provers.moves.topics.conditional_means import Mean, opened_mean
+from symbolic.provers.moves.topics.conditional_means import Mean, in_atoms, opened_mean
 from symbolic.provers.moves.topics.determination import Agreement, components, is_determined, moved, together
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import Condition, condition_of
 from symbolic.provers.moves.topics.independence import Rules, has_independence, independence, things_in
 from symbolic.provers.moves.topics.sources import indices_in
-from symbolic.provers.steps.arithmetic import atoms, is_atom
-from symbolic.provers.steps.rewriting import congruent, transitive, transported
+from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.rewriting import transitive, transported
 
 MAX_PARTS = 5
 
@@ -143,14 +143,7 @@ def _shared_outside(place: Place, goal: Term) -> Theorem | None:
         shared = [x for x in own if others and all(is_determined(place, other, x) for other in others)]
         if way := next(freezings(place, atom, shared), None) if shared else None:
             found[atom] = way[1]()
-    return _replaced(goal, found)
-
-
-def _replaced(term: Term, equations: Mapping[Term, Theorem]) -> Theorem | None:
-    if term in equations or is_atom(term):
-        return equations.get(term)
-    changed = {k: found for k, arg in enumerate(term.args) if (found := _replaced(arg, equations))}
-    return congruent(term, changed) if changed else None
+    return in_atoms(goal, found)
 
 
 def _with_one_order(goal: Term) -> Iterator[Theorem]:
