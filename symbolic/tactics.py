@@ -20,6 +20,7 @@ from symbolic.kernel.limits import Rejected
 from symbolic.kernel.replay import Verifier, shipped_path
 from symbolic.kernel.terms import TRUE, Operand, Term, eq, fn, forall, implies, make, num, var
 from symbolic.kernel.text import read_name
+from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Checked
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import absolute, between, differs, exp, fst, indicator, kl, log, pair, snd, sqrt, total
@@ -46,6 +47,7 @@ from symbolic.language.probability import (
 from symbolic.language.proofs import bound_names
 from symbolic.language.reading import Unreadable, read_claim
 from symbolic.language.writer import certificate, dumps
+from symbolic.provers.entries import Built
 from symbolic.provers.moves import written
 from symbolic.provers.moves.proving import Open, shown
 from symbolic.provers.moves.table import LONG, SHORT
@@ -58,6 +60,8 @@ from symbolic.provers.steps.scope import split
 from symbolic.provers.steps.statements import Statement, claim_of
 from symbolic.provers.steps.unfolding import with_indicators
 from symbolic.provers.steps.written import cited, leading
+from symbolic.provers.trimming import trimmed
+from symbolic.refuters.models import Models
 from symbolic.settling import finite_spaces
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import Reading
@@ -119,7 +123,8 @@ __all__ = [
     "z",
 ]
 
-_DOMAIN_SECONDS = 20
+_LAST_SECONDS = 20
+"""For the values of a claim's parts, and for an instance of its givens."""
 _VERIFIER = Verifier()
 """It remembers what it has replayed, so that one theorem may cite another before either is saved."""
 
@@ -214,17 +219,38 @@ def _for_fixed(names: Sequence[str], steps: Callable[[Argument], object], outer:
     variables, body = leading(outer.claim, names)
     inner = argument_for(replace(outer.claim, variables=(*outer.claim.variables, *variables.values()), conclusion=body))
     steps(inner)
-    for part in split(inner.finish()):
+    for part in split(_finished(inner)):
         outer.show(part.conclusion, by=Lemma(part))
 
 
-def _with_values(steps: Callable[[Argument], object], proof: Argument) -> None:
-    """After the steps, the search shows that the claim's parts have values, as far as it can."""
-    steps(proof)
-    with suppress(Stuck), limited(_DOMAIN_SECONDS):
+def _finished(proof: Argument) -> Theorem:
+    """Where the facts do not show that the claim's parts have values, the search is asked."""
+    with suppress(Unproved):
+        return proof.finish()
+    with suppress(Stuck), limited(_LAST_SECONDS):
         for condition in map(with_indicators, proof.claim.domain if proof.claim.defined else ()):
             with suppress(Open):
                 proof.scope.proved[condition] = shown(written.place_of(proof, condition), condition, SHORT)
+    return proof.finish()
+
+
+def _built(id_: str, claim: Claim, steps: Callable[[Argument], object]) -> Built:
+    """If no constant tables meet the givens, an instance is sought as `prove` seeks one."""
+    results: list[Theorem] = []
+
+    def whole(proof: Argument) -> None:
+        steps(proof)
+        results.append(_finished(proof))
+
+    try:
+        return Statement(id_, claim, whole).build()
+    except Stuck:
+        if not results:
+            raise
+    with suppress(Stuck), limited(_LAST_SECONDS):
+        for met in Models(claim).examples(2):
+            return Built(claim, replace(met, steps=trimmed([*met.steps, *results])))
+    raise Unproved("no instance was found that meets the givens")
 
 
 def theorem(
@@ -242,9 +268,8 @@ def theorem(
     claim = _claim(conclusion, givens, assumes or {}, integers)
     bound = bound_names(conclusion, [*map(str, givens)]) if isinstance(conclusion, str) else []
 
-    def prove(own: Callable[[Argument], object]) -> Proved:
-        steps = partial(_with_values, own)
-        built = Statement(id_, claim, partial(_for_fixed, bound, steps) if bound else steps).build()
+    def prove(steps: Callable[[Argument], object]) -> Proved:
+        built = _built(id_, claim, partial(_for_fixed, bound, steps) if bound else steps)
         text = dumps(certificate(id_, built.claim, built.proof))
         return Proved(_VERIFIER.document(parse(text)), text, bound)
 

@@ -99,7 +99,9 @@ def among_small(question: Question, first: int, last: int) -> Iterator[AtProblem
     for place, data in enumerate(problems, first):
         for choice in islice(turns, min(len(choices), _IN_TURN if place else _SMALL_CHOICES)):
             tick()
-            yield from filter(None, (_failing(question.claim, proof) for proof in _at(choice, [data])))
+            if any(_failing(question.claim, proof) for proof in _at(choice, [data])):
+                plainest = (proof for each in choices[: choices.index(choice) + 1] for proof in _at(each, [data]))
+                yield from filter(None, (_failing(question.claim, proof) for proof in plainest))
 
 
 def _failing(claim: Claim, proof: AtProblem) -> AtProblem | None:

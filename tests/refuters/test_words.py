@@ -126,7 +126,7 @@ def test_both_engines_agree_with_the_kernel(name):
 @pytest.mark.parametrize(
     ("term", "cause"),
     [
-        (make("sup", fn(var("t"), var("t") * X.E(R)), fn(var("t"), var("t") < 1)), "every value of the type Real"),
+        (X.Pr(make("forall", fn(var("t"), var("t") * R < 1))), "every value of the type Real"),
         (X.E(WORDS["finite_TV"](law(r, W), law(r))), "only for hypotheses, single examples and bits"),
         (var("lam") * X.E(R), "lam has no value"),
     ],
