@@ -129,12 +129,12 @@ def on_and_off_the_diagonal(place: Place, term: Term) -> Theorem | None:
         return None
     for i, j in combinations(indices_in(term), 2) if len(opened_mean(place, term).factors) > 1 else ():
         i, j = sorted((i, j), key=lambda k: (*place.points, k).index(k) if k in place.points else -1)
-        same = eq(j, i)
+        same = eq(i, j)
         if j not in place.points or any(is_decided(place, case) for case in (negation(same), i <= j, j <= i)):
             continue
         if off := _where_different(place, term, i, j):
             on = substituted(
-                reflexive(term), assume(same), fn(k := place.point(j.type)[0], eq(term, replace(term, {j: k})))
+                reflexive(term), symmetric(assume(same)), fn(k := place.point(j.type)[0], eq(term, replace(term, {j: k})))
             )
             choice = choose(same, on.conclusion.args[1], off.conclusion.args[1])
             cases = zip((same, negation(same)), (on, off), strict=True)
