@@ -13,6 +13,7 @@ from symbolic.provers.entries import Entry, entries_of
 PACKAGES = (
     "symbolic.theorems.library.scalar",
     "symbolic.theorems.library",
+    "symbolic.theorems.library.laws",
     "symbolic.theorems.samplewise",
     "symbolic.theorems.subset",
 )
