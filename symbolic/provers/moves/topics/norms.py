@@ -5,19 +5,30 @@ from functools import partial
 from itertools import combinations
 
 from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.logic import generalize
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, num, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, reals, sqrt
-from symbolic.numerics.polynomials import Algebra, over, plus, times
+from symbolic.numerics.polynomials import Algebra, plus, times
 from symbolic.provers.moves.citing import cited, scalar_rule
-from symbolic.provers.moves.linearity import averages_in, gathered
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import Step, consequence, estimate
-from symbolic.provers.moves.topics.members import restated, tidy
+from symbolic.provers.moves.topics.members import restated
 from symbolic.provers.moves.topics.series import Series, cite
-from symbolic.provers.moves.topics.summands import following
-from symbolic.provers.moves.topics.vectors import AXIS, VECTOR, Span, dot, factors, is_norm, norm, parts_of, written
+from symbolic.provers.moves.topics.summands import as_one_sum, following
+from symbolic.provers.moves.topics.vectors import (
+    AXIS,
+    DIM,
+    VECTOR,
+    Span,
+    dot,
+    factors,
+    is_norm,
+    norm,
+    parts_of,
+    written,
+)
 from symbolic.provers.steps import rewriting
 from symbolic.provers.tactics import substituted
 
@@ -37,7 +48,7 @@ def cauchy_schwarz(place: Place, u: Term, v: Term) -> Theorem:
 def squared(place: Place, fact: Theorem) -> Iterator[Theorem]:
     """A bound on a norm, by a term with at most one other norm as a factor, is one on its square."""
     length, bound = fact.conclusion.args
-    if not is_norm(length) or length.args[0].args[0](AXIS).op != "^":
+    if not is_norm(length):
         return
     norms = [part for part in subterms([bound]) if is_norm(part)]
     parts = polynomial(bound, lambda part: any(each in norms for each in subterms([part])))
@@ -115,12 +126,9 @@ def _homogeneous(place: Place, u: Term, v: Term, c: Term) -> Step:
 
 
 def _as_one_sum(place: Place, u: Term) -> Iterator[tuple[Series, Term]]:
-    """The vector as a sum of others over a range. What stands outside of sums is shared out among the terms."""
-    for series in (average for average in averages_in(u(AXIS)) if isinstance(average, Series)):
-        whole, k = gathered(u(AXIS), series), series.inside(place).x
-        count = tidy(series.last - series.first + 1)
-        if whole.parts and (whole.rest is ZERO or place.prove(ZERO < count)):
-            yield series, fn(k, fn(AXIS, plus([whole.at(k), over(whole.rest, count)])))
+    for series, f in as_one_sum(place, u(AXIS)):
+        k = series.inside(place).x
+        yield series, fn(k, fn(AXIS, f(k)))
 
 
 def _inside_the_sum(place: Place, u: Term, series: Series, g: Term) -> Theorem:
@@ -172,7 +180,7 @@ def of_a_dot_product(place: Place, term: Term, up: bool) -> Iterator[Step]:
             yield Step(step.new**2, "<=", partial(_square_of, place, u, step), step.cost + 0.3)
         for series, g in _as_one_sum(place, u):
             k = series.inside(place).x
-            new = tidy(series.last - series.first + 1) * series.of(fn(k, dot(g(k), g(k))))
+            new = series.count * series.of(fn(k, dot(g(k), g(k))))
             yield Step(new, "<=", partial(_square_of_a_sum, place, u, series, g, new), 0.6)
 
 
@@ -180,3 +188,14 @@ def of_a_dot_product(place: Place, term: Term, up: bool) -> Iterator[Step]:
 def of_its_size(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if up and (pair := factors(term.args[0])) and term.args[0] is dot(*pair):
         yield Step(norm(pair[0]) * norm(pair[1]), "<=", partial(cauchy_schwarz, place, *pair), 0.7)
+
+
+@consequence("integrable")
+def in_each_coordinate(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    x, there = place.point(fact.conclusion.args[0].type.parts[0])
+    body = fact.conclusion.args[0](x)
+    pair = factors(body.args[0] if body.op == "sqrt" else body)
+    if pair and pair[0] is pair[1]:
+        j, inner = there.point(DIM)
+        name = "vector/integrable-coordinate" if body.op == "sqrt" else "vector/integrable-square"
+        yield generalize(j, cited(inner, name, fact, G=fn(x, pair[0]), j=j))

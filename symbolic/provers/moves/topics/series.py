@@ -38,6 +38,11 @@ class Range(Binder):
     first: Term
     last: Term
 
+    @property
+    def count(self) -> Term:
+        """How many integers it has, unless that would be negative."""
+        return tidy(self.last - self.first + 1)
+
     def guards(self, k: Term) -> tuple[Term, ...]:
         return integer(k), self.first <= k, k <= self.last
 
@@ -83,8 +88,7 @@ class Series(Range, Average):
 
     def total(self, place: Place) -> Theorem:
         found = self.cite(place, "series/count")
-        ones, size = found.conclusion.args
-        return algebra(eq(ones, tidy(size)), found)
+        return algebra(eq(found.conclusion.args[0], self.count), found)
 
 
 @binder("series")

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from symbolic.kernel.terms import ONE, Term, fn, make, num
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, num
 from symbolic.kernel.theorem import Theorem
+from symbolic.numerics.polynomials import over, plus
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import averages_in, gathered
 from symbolic.provers.moves.logic import deepening
@@ -59,3 +60,11 @@ def added_up(place: Place, series: Series, pointwise: Theorem, *parts: Term) -> 
     """A comparison inside, summed, and its right side as the sums of these functions. May raise `Stuck`."""
     found = series.compared(place, series.inside(place), pointwise)
     return [found, series.combined(place, series.body(found.conclusion.args[1]), [(ONE, f) for f in parts])]
+
+
+def as_one_sum(place: Place, term: Term) -> Iterator[tuple[Series, Term]]:
+    """The term as the sum of a function over a range. What stands outside of sums is shared out among the terms."""
+    for series in (average for average in averages_in(term) if isinstance(average, Series)):
+        whole, k = gathered(term, series), series.inside(place).x
+        if whole.parts and (whole.rest is ZERO or place.prove(ZERO < series.count)):
+            yield series, fn(k, plus([whole.at(k), over(whole.rest, series.count)]))
