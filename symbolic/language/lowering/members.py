@@ -6,7 +6,21 @@ from functools import partial, reduce
 from typing import TypeAlias
 
 from symbolic.kernel.notation import is_indicator, uses
-from symbolic.kernel.terms import ZERO, Term, conjuncts, fn, fresh, is_whole, make, num, opened, rebuild
+from symbolic.kernel.terms import (
+    ZERO,
+    Term,
+    conjuncts,
+    fn,
+    fresh,
+    is_whole,
+    make,
+    num,
+    opened,
+    rebuild,
+    replace,
+    subterms,
+    var,
+)
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import indicator
@@ -116,8 +130,27 @@ def _families(members: Term) -> list[Term] | None:
     return sorted(found, key=lambda x: x.data) if all(span[0] is k for span in spans) else None
 
 
+def _is_of_each_member(given: Term, family: Term) -> bool:
+    """Whether it says one thing of each member alone. A fresh copy of one member then meets it too."""
+    if given.op != "forall" or given.args[0].type.parts[0] != REAL:
+        return False
+    k, body = opened(given.args[0], "#k")
+    body = body.args[1] if body.op == "=>" and body.args[0] is make("integer", k) else body
+    uses_of = [t for t in subterms([body]) if t.op == "@" and t.args[0].op == "@" and t.args[0].args[0] is family]
+    rest = replace(body, {t: var("#member", t.type) for t in uses_of if t.args[1] is k})
+    of_outcome = [x for x in rest.free if x.type.parts[:1] == family.type.parts[:1]]
+    return k not in rest.free and all(_is_weight(x, rest) for x in of_outcome)
+
+
+def _is_weight(x: Term, term: Term) -> bool:
+    return all(uses(t, "E", "subgaussian") and x not in t.args[1:] for t in subterms([term]) if x in t.args)
+
+
 def among_named(given: Term, formulas: Sequence[Term], is_integer: Callable[[Term], bool]) -> Term:
-    """A given about a whole family, over an interval that holds every member in the formulas, if there is one."""
+    """A given about a whole family, over an interval that holds every member in the formulas, if there is one.
+
+    The last formula is the conclusion.
+    """
     if given.op == "=" and uses(given.args[0], "E") and given.args[0].args[1].op == "fn":
         o, chance = opened(given.args[0].args[1], "#outcome")
         if is_indicator(chance) and uses(chance.args[0], *_WHOLE_FAMILY):
@@ -125,6 +158,8 @@ def among_named(given: Term, formulas: Sequence[Term], is_integer: Callable[[Ter
             return rebuild(given, [rebuild(given.args[0], [given.args[0].args[0], inner]), given.args[1]])
     if not uses(given, *_WHOLE_FAMILY) or (families := _families(given.args[1])) is None:
         return given
+    if len(families) == 1:
+        formulas = [*(other for other in formulas[:-1] if not _is_of_each_member(other, families[0])), formulas[-1]]
     spans = [span for family in families for formula in formulas for span in _named(formula, family, {})]
     ends = [[end for span in spans if (end := span[side]) is not None and is_integer(end)] for side in (0, 1)]
     if not spans or any(len(side) < len(spans) for side in ends):

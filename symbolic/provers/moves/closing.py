@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import logic
-from symbolic.kernel.terms import FALSE, ZERO, Term, eq, negation
+from symbolic.kernel.notation import uses
+from symbolic.kernel.terms import FALSE, ZERO, Term, eq, is_whole, negation
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.provers.context import conjuncts, is_unequal
@@ -20,6 +21,26 @@ from symbolic.system.budget import is_timed, limited
 
 SCALAR_SECONDS = (0.0, 0.4, 0.8, 2.5, 6.0)
 """For one goal, by effort."""
+MAX_NESTED = 4
+MAX_ASKING = 5
+"""How many questions about an atom may stand within each other."""
+MAX_NAMED = 3
+"""How deep in a proof a lemma that was named is still asked about each atom. Its premises may bring new ones."""
+
+
+@lru_cache(maxsize=2**14)
+def _nested(term: Term) -> int:
+    """How many sums the kernel's `algebra` puts in front of one summand. It then tries each order of them."""
+    op, counts = term.op, [*map(_nested, term.args)]
+    if op == "^" and is_whole(term.args[1]) and 0 <= term.args[1].data <= 8:
+        return counts[0] * int(term.args[1].data)
+    return 1 + counts[1] if uses(term, "E") else sum(counts) if op == "*" else max(counts, default=0)
+
+
+@lru_cache(maxsize=2**12)
+def is_unwieldy(formula: Term) -> bool:
+    """Whether it has nested finite means that are quicker to bring to normal form than to multiply out at once."""
+    return any(uses(atom, "E") and _nested(atom) > MAX_NESTED for atom in _atoms(formula))
 
 
 def algebra_at(place: Place, *terms: Term) -> Algebra:
@@ -42,12 +63,20 @@ def about(place: Place, atom: Term) -> list[Theorem]:
 
     def collect() -> Iterator[Theorem | None]:
         for pattern in place.index.find("atom", atom):
+            if pattern.role is None and not pattern.lemma.theorem.hypotheses and place.shared.nesting > MAX_NAMED:
+                continue
             yield from (instance(place, match, part=pattern.part) for match in matches(place, pattern, atom))
         for rule in source.of(atom):
             yield from place.attempt(lambda: [*rule(place, atom)]) or ()  # noqa: B023
 
+    if place.shared.asking >= MAX_ASKING:
+        return []
     if (known := place.remembered(("about", atom), lambda: found)) is found:  # A question within gets what is there.
-        found += filter(None, collect())
+        place.shared.asking += 1
+        try:
+            found += filter(None, collect())
+        finally:
+            place.shared.asking -= 1
     return known
 
 
@@ -94,6 +123,8 @@ def _by_intervals(place: Place, goal: Term, facts: Sequence[Theorem]) -> Theorem
 def by_arithmetic(place: Place, goal: Term, effort: int) -> Theorem | None:
     if not is_comparison(goal):
         return algebra_at(place, goal).step(goal)
+    if is_unwieldy(goal):
+        return _by_intervals(place, goal, facts_on(place, [goal])) if goal.op != "=" else None
     if goal.op == "=" and (found := algebra_at(place, goal).step(goal)):
         return found
     facts = facts_on(place, [goal])
@@ -101,7 +132,7 @@ def by_arithmetic(place: Place, goal: Term, effort: int) -> Theorem | None:
 
 
 def _linear(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
-    comparisons = [fact for fact in facts if is_comparison(fact.conclusion)]
+    comparisons = [fact for fact in facts if is_comparison(fact.conclusion) and not is_unwieldy(fact.conclusion)]
     formulas = [goal, *(fact.conclusion for fact in comparisons)]
     algebra = algebra_at(place, *formulas) if effort else Algebra((), (), ())
     if found := next(filter(None, (algebra.step(goal, fact) for fact in (None, *comparisons))), None):
@@ -116,8 +147,9 @@ def _general_atoms(formula: Term) -> frozenset[Term]:
 
 
 def by_scalars(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
-    if any(atom.type != REAL for atom in _atoms(goal)):
+    if any(atom.type != REAL for atom in _atoms(goal)) or is_unwieldy(goal):
         return None
+    facts = [fact for fact in facts if not is_unwieldy(fact.conclusion)]
     seconds, inside = SCALAR_SECONDS[effort], {*_atoms(goal)}
     facts = [*facts, *(fact for f, fact in place.facts.items() if f.op == "forall" and inside & _general_atoms(f))]
 
@@ -139,7 +171,12 @@ def by_numbers(place: Place, goal: Term, effort: int) -> Theorem | None:
         return None
     seeds = [goal, *_assumptions(place), *(filter(is_comparison, place.facts) if goal is FALSE else ())]
     near, far = facts_on(place, seeds), facts_on(place, seeds, reach=2)
-    if is_comparison(goal) and len(far) > len(near) and (found := _linear(place, goal, far, effort)):
+    if (
+        is_comparison(goal)
+        and not is_unwieldy(goal)
+        and len(far) > len(near)
+        and (found := _linear(place, goal, far, effort))
+    ):
         return found
     if found := by_scalars(place, goal, near, effort):
         return found

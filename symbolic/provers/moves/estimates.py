@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import logic
+from symbolic.kernel.scalar import sign
 from symbolic.kernel.terms import ONE, ZERO, Term, fn, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
+from symbolic.provers.context import gap
 from symbolic.provers.moves import table
 from symbolic.provers.moves.binders import binder_of
 from symbolic.provers.moves.closing import about, rearranged
@@ -93,7 +94,7 @@ def oriented(fact: Theorem, side: int) -> Theorem:
     """As a step from this side of it proves: an equation starts there, and no comparison is strict."""
     formula = fact.conclusion
     if formula.op == "<":
-        return logic(make("<=", *formula.args), [fact])
+        return sign(make("<=", *formula.args), gap(formula), [fact])
     return rewriting.symmetric(fact) if formula.op == "=" and side else fact
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from symbolic.kernel.limits import Rejected
@@ -17,11 +18,12 @@ from symbolic.provers.context import conjuncts
 from symbolic.provers.moves import table, words
 from symbolic.provers.moves.index import Index
 from symbolic.provers.steps.lemmas import Lemma
+from symbolic.provers.steps.rewriting import symmetric, transported
 from symbolic.system.budget import Stuck, tick
 
 Oracle = Callable[[Sequence[Term], Sequence[Term], Term], bool]
 """Takes variables beyond the claim's, assumptions and a formula. False if an instance of the givens breaks it."""
-MAX_NESTING = 48
+MAX_NESTING = 36
 _T = TypeVar("_T")
 
 
@@ -34,6 +36,7 @@ class Shared:
     left: list[tuple[Place, Term]] = field(default_factory=list)
     """Where chains of estimates came nearest to an end, the latest last."""
     nesting: int = 0
+    asking: int = 0
     trace: bool = field(default_factory=lambda: os.environ.get("BOUNDCERT_DEBUG") == "moves")
 
 
@@ -137,7 +140,7 @@ class Place:
         """None if it is stuck, or the kernel rejects a step."""
         try:
             return run()
-        except (Stuck, Rejected) as error:
+        except (Stuck, Rejected, RecursionError) as error:
             tick()
             self.note("gave up:", error)
             return None
@@ -148,6 +151,9 @@ class Place:
 
     def _by_moves(self, goal: Term, effort: int) -> Theorem | None:
         tick()
+        if equation := self._plainer(goal):
+            found = self.prove(equation.conclusion.args[1], effort)
+            return found and transported(found, equation)
         if effort:
             self.note(f"[{effort}]", goal)
             if not self.plausible(goal):
@@ -160,6 +166,10 @@ class Place:
                     self.note("by", move.__name__)
                 return found
         return None
+
+    def _plainer(self, formula: Term) -> Theorem | None:
+        found = (self.attempt(partial(rule, self, formula)) for rule in table.plainer.of(formula))
+        return self.remembered(("plainer", formula), lambda: next(filter(None, found), None))
 
     def _through(self, fact: Theorem, inner: Callable[[Place, Theorem], Iterator[Theorem]]) -> Iterator[Theorem]:
         """What `inner` gives for the body of a quantified fact, quantified again."""
@@ -182,7 +192,8 @@ class Place:
         def split(place: Place, body: Theorem) -> Iterator[Theorem]:
             parts = [*conjuncts(body.conclusion)]
             if parts == [body.conclusion]:
-                yield body
+                equation = place._plainer(body.conclusion)
+                yield transported(body, symmetric(equation)) if equation else body
             else:
                 yield from (each for part in parts if part is not TRUE for each in place._parts(logic(part, [body])))
 

@@ -80,6 +80,8 @@ consequence: Table[Callable[[Place, Theorem], Iterable[Theorem]]] = Table()
 """More that is known once a fact is. The fact may be the body of a quantified one."""
 monotone: Table[Callable[[Place, Term, int], Slope | None]] = Table()
 """How a term that is not arithmetic moves with the argument at a position."""
+plainer: Table[Callable[[Place, Term], Theorem | None]] = Table()
+"""Gives `formula = other`, where the other always serves better. It takes the place of a goal or a fact."""
 binder: Table[Callable[[Term], Binder | None]] = Table()
 """Recognises a term as a sum, a mean or a supremum of its body."""
 

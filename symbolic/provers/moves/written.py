@@ -4,11 +4,15 @@ from symbolic.kernel.terms import Term
 from symbolic.provers.moves import index
 from symbolic.provers.moves.index import Index, spelled
 from symbolic.provers.moves.place import Place, Shared
-from symbolic.provers.moves.proving import Open, shown
+from symbolic.provers.moves.proving import shown
 from symbolic.provers.moves.table import SHORT
 from symbolic.provers.steps.argument import Argument, By, Unproved
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.messages import readable
+from symbolic.system.budget import Stuck, counted
+
+MOST_SECONDS = 200
+"""By the clock that counts work. Only a guard against a search that would not end."""
 
 
 def place_of(argument: Argument, *terms: Term) -> Place:
@@ -25,7 +29,8 @@ def settle(argument: Argument, goal: Term | str, by: By = (), effort: int = SHOR
     formula, lemmas = argument.term(goal), [*map(spelled, argument.read(by))]
     place = place_of(argument, formula, *(value for lemma in lemmas for value in lemma.values.values()))
     try:
-        return argument.keep(shown(place.with_lemmas(*lemmas), formula, effort))
-    except Open:
+        with counted(MOST_SECONDS):
+            return argument.keep(shown(place.with_lemmas(*lemmas), formula, effort))
+    except Stuck:
         left = "".join(f"\n  open: {readable(goal)}" for _, goal in place.shared.left[-2:])
         raise Unproved(f"cannot show {readable(formula)}{left}") from None

@@ -81,6 +81,8 @@ def _constants(type_: Type, evaluator: Evaluator, length: int = 1) -> list[Table
         return [*dict.fromkeys([0, (evaluator.size(type_) or 1) - 1])]
     count = evaluator.size(type_.parts[0])
     inner = _constants(type_.parts[1], evaluator, count or 1)
+    if count is None and type_.parts[1].parts[1:] == (REAL,):
+        inner = [fn(var("x", type_.parts[1].parts[0]), value) for value in _constants(REAL, evaluator)]
     if count is None or (count > 4 and isinstance(inner[0], Term)):
         return [fn(var("x", type_.parts[0]), value) for value in inner if isinstance(value, Term)]
     return [(value,) * count for value in inner]

@@ -144,12 +144,18 @@ class Theorems(Entries):
         of: str = "",
         note: str = "",
         role: str = "",
+        total: bool = False,
         evidence: Evidence | None = None,
     ) -> Callable[[Steps], Statement]:
-        """Decorates the function that writes the proof. Without a conclusion, its docstring is the statement."""
+        """Decorates the function that writes the proof. Without a conclusion, its docstring is the statement.
+
+        A `total` conclusion holds whatever a term without a value stands for, as it does in any claim with types.
+        """
 
         def register(steps: Steps) -> Statement:
             claim = (steps.__doc__ or "") if conclusion is None else claim_of(conclusion, given, assumes, integers)
+            if total and not isinstance(claim, str) and not claim.types:
+                claim = replace(claim, defined=False)
             usable = {*self._foundations, *(e.id for e in self)}
             library = None if self._library is None else [*self._library.items()]
             statement = Statement(id_, claim, steps, example, evidence, worked_as, usable, library)

@@ -1,6 +1,5 @@
 """Squares are put plainly, in goals and in facts: that of a root is what is under it, and `a*a` is `a^2`."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from symbolic.kernel.enclosure import is_comparison
@@ -10,7 +9,7 @@ from symbolic.kernel.terms import ZERO, Term, eq, num
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.moves.normal import within
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import consequence, move, rewrite
+from symbolic.provers.moves.table import plainer, rewrite
 from symbolic.provers.steps import rewriting
 
 _TWO = num(2)
@@ -47,14 +46,15 @@ def _plainly(place: Place, term: Term) -> Theorem | None:
     return rewriting.transitive(first, last) if first and last else first or last
 
 
-@move("< <= =", rank=8)
-def with_plain_squares(place: Place, goal: Term, effort: int) -> Theorem | None:
-    equation = place.remembered(("squares", goal), lambda: _plainly(place, goal))
-    found = equation and place.prove(equation.conclusion.args[1], effort)
-    return rewriting.transported(found, equation) if equation and found else None
+@plainer("< <= =")
+def in_a_comparison(place: Place, formula: Term) -> Theorem | None:
+    return _plainly(place, formula) if is_comparison(formula) else None
 
 
-@consequence("< <= =")
-def plain_squares(place: Place, fact: Theorem) -> Iterator[Theorem]:
-    if is_comparison(fact.conclusion) and (equation := _plainly(place, fact.conclusion)):
-        yield rewriting.transported(fact, rewriting.symmetric(equation))
+@plainer("integrable")
+def in_a_function(place: Place, formula: Term) -> Theorem | None:
+    if not _has_square(formula):
+        return None
+    x, inner = place.point(formula.args[0].type.parts[0])
+    found = _plainly(inner, formula.args[0](x))
+    return found and rewriting.congruent(formula, {0: rewriting.extensional(x, found)})

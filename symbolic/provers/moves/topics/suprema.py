@@ -55,8 +55,9 @@ class Supremum(Binder):
             return concluded(place, "sup/monotone", goal, DIRECT, self.everywhere(inside, pointwise))
         low, high = sides[::-1] if place.prove(bounded(fn(inside.x, sides[0]), self.condition)) else sides
         first = self.keeps(place, inside, logic(low <= high, [pointwise]))
-        concluded(place, "sup/monotone", goal := bounded(fn(inside.x, low), self.condition), DIRECT)
-        second = self.keeps(place.knowing(place.require(goal)), inside, logic(high <= low, [pointwise]))
+        below = lemma("sup/monotone")(g=fn(inside.x, high))
+        finite = concluded(place, below, bounded(fn(inside.x, low), self.condition), DIRECT)
+        second = self.keeps(place.knowing(finite), inside, logic(high <= low, [pointwise]))
         return logic(make("=", *(self.of(fn(inside.x, side)) for side in sides)), [first, second])
 
 
