@@ -125,6 +125,7 @@ def finite_at_means(P: Argument) -> None:
     "kl is jointly convex: that of two means is at most the mean of kl",
     kl(F, G) <= MU.E(kl(f(o), g(o))),
     _surely(kl_conditions(f(o), g(o))),
+    role="estimate",
 )
 def kl_of_means(P: Argument) -> None:
     _of_complements(P)

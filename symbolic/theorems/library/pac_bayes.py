@@ -1,37 +1,16 @@
 """PAC-Bayes bounds: from an exponential moment under a prior to any posterior, in probability and in the mean."""
 
-from symbolic.kernel.terms import ZERO, conjunction, eq, fn, forall, implies, negation, var
+from symbolic.kernel.terms import ZERO, eq, fn, forall, var
 from symbolic.kernel.types import REAL, arrow
-from symbolic.language.functions import either, exp, fst, indicator, kl, log, snd, sqrt, total
-from symbolic.language.probability import (
-    LAWS,
-    STANDARD,
-    Q,
-    dist,
-    empirical_risk,
-    i,
-    kl_conditions,
-    loss,
-    loss_in,
-    n,
-    p,
-    prior,
-    risk,
-    s,
-    w,
-    z,
-)
+from symbolic.language.functions import exp, indicator, log
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import KL, MU, VX, A, E, Pr, X, given, mu, o, r, v, x
+from symbolic.provers.steps.notation import KL, MU, VX, A, E, X, given, mu, o, r, v, x
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.conditioning import given_support, tower
 from symbolic.theorems.library.convexity import markov
 from symbolic.theorems.library.divergence import DOMINATED, V, donsker_varadhan_table, q
-from symbolic.theorems.library.independence import over_samples
-from symbolic.theorems.library.kl_means import kl_of_means, vanishing_mean
-from symbolic.theorems.library.kl_moment import exp_of_mean, kl_moment
-from symbolic.theorems.library.marginals import example_law, sample_law
+from symbolic.theorems.library.kl_moment import exp_of_mean
 from symbolic.theorems.library.means import possible
 
 ENTRIES = Theorems(uses=[])
@@ -110,104 +89,3 @@ def in_the_mean(P: Argument) -> None:
     chain = P.calc(MU.E(F(X(o), V(o)))).eq(MU.E(_fitted), by=tower(mu=mu, G=X, f=fn(o, F(X(o), V(o)))))
     chain.le(MU.E(_divergence + log(_moment)), by=change_of_measure(mu=mu, X=X, V=V, q=q, F=F))
     chain.le(MU.E(_divergence) + log(B), by=small)
-
-
-_X, _outcome = STANDARD, STANDARD.outcome
-_occurs = ZERO < _X.weight(_outcome)
-_PROBLEM = (*LAWS, loss_in(0, 1))
-_WITH_PRIOR = (*_PROBLEM, dist(prior), forall(_outcome, implies(_occurs, ZERO < prior(_X.W))))
-_from_prior = _X.KL(_X.W, prior, given=_X.S)
-_scaled_kl = fn(s, fn(w, n * kl(empirical_risk(loss, s, w), risk(p, loss, w))))
-
-
-@ENTRIES.state(
-    "library/pac-bayes/kl-of-risks-finite",
-    "Risks",
-    "kl(r_S, R) has a value almost surely",
-    forall(_outcome, implies(_occurs, conjunction(kl_conditions(_X.r, _X.R)))),
-    _PROBLEM,
-)
-def kl_of_risks_finite(P: Argument) -> None:
-    outcome = var("v", _outcome.type)
-    sample, hypothesis = fst(outcome), snd(outcome)
-    fitted, true, each = (
-        empirical_risk(loss, sample, hypothesis),
-        risk(p, loss, hypothesis),
-        loss(hypothesis, sample(i)),
-    )
-    example = _X.function(_X.S(i))
-    P.show(ZERO <= fitted, unfold=empirical_risk)
-    P.calc(fitted).eq(total(i, each) / n, unfold=empirical_risk).le(total(i, 1) / n).eq(1)
-    P.show(ZERO <= 1 - loss(w, z))
-    with P.assuming(ZERO < _X.weight(outcome)):
-        seen = P.calc(0).lt(Pr(_X.weight, example, sample(i)))
-        seen.eq(_X.Pr(eq(_X.S(i), sample(i))), unfold=Pr)
-        seen.eq(E(p, fn(z, indicator(eq(z, sample(i))))), by=example_law(g=fn(z, indicator(eq(z, sample(i))))))
-        seen.eq(p(sample(i)))
-        for end, inside, distance in ((0, ZERO < true, loss(hypothesis, z)), (1, true < 1, 1 - loss(hypothesis, z))):
-            with P.assuming(negation(inside)):
-                mean = P.calc(E(p, loss(hypothesis))).eq(true, unfold=risk).eq(end)
-                P.show(E(p, fn(z, distance)) <= 0, by=mean)
-                same = P.show(eq(each, end), by=P.apply(vanishing_mean(mu=p, f=fn(z, distance), v=sample(i))))
-                P.calc(fitted).eq(total(i, each) / n, unfold=empirical_risk).eq(total(i, end) / n, by=same).eq(end)
-            P.show(either(inside, eq(fitted, end)))
-    P.show(P.claim.conclusion)
-
-
-@ENTRIES.state(
-    "library/pac-bayes/kl-moment-of-risks",
-    "Maurer's lemma",
-    "for a fixed hypothesis, the mean of exp(n*kl(r_S, R)) is at most 2*sqrt(n)",
-    _X.E(exp(_scaled_kl(_X.S, w))) <= 2 * sqrt(n),
-    _PROBLEM,
-)
-def kl_moment_of_risks(P: Argument) -> None:
-    tilted = P.term(fn(s, exp(_scaled_kl(s, w))))
-    moment = P.apply(kl_moment(p=p, g=loss(w)))
-    chain = P.calc(_X.E(tilted(_X.S))).eq(over_samples(s, tilted(s)), by=sample_law(p=p, Q=Q, f=tilted))
-    chain.eq(moment.theorem.conclusion.args[0], unfold=[risk, empirical_risk]).le(2 * sqrt(n), by=moment)
-
-
-def _for_risks(P: Argument, general: Lemma) -> Lemma:
-    P.know(kl_of_risks_finite(p=p, Q=Q, loss=loss), kl_moment_of_risks(p=p, Q=Q, loss=loss))
-    values = {"X": _X.function(_X.S), "V": _X.function(_X.W), "F": P.term(_scaled_kl)}
-    return P.apply(general(mu=_X.weight, q=prior, B=2 * sqrt(n), **values))
-
-
-@ENTRIES.state(
-    "library/pac-bayes/kl",
-    "PAC-Bayes-kl bound",
-    "with probability 1 - delta over the sample, with Maurer's constant",
-    _X.Pr((_from_prior + log(2 * sqrt(n) / delta)) / n < kl(_X.E(_X.r, _X.S), _X.E(_X.R, _X.S))) <= delta,
-    [*_WITH_PRIOR, ZERO < delta],
-)
-def kl_in_probability(P: Argument) -> None:
-    general, budget = _for_risks(P, in_probability(delta=delta)), _from_prior + log(2 * sqrt(n) / delta)
-    between_means, mean_kl = kl(_X.E(_X.r, _X.S), _X.E(_X.R, _X.S)), _X.E(kl(_X.r, _X.R), _X.S)
-    fails, exceeds = budget / n < between_means, budget < _X.E(_scaled_kl(_X.S, _X.W), _X.S)
-    posterior, other = _X.at(_X.S, _X.S).weight, var("v", _outcome.type)
-    with P.assuming(_occurs):
-        with P.assuming(ZERO < posterior(other)):
-            P.show(ZERO < _X.weight(other), by=given_support)
-            P.show(_X.function(conjunction(kl_conditions(_X.r, _X.R)))(other))
-        convex = P.show(between_means <= mean_kl, by=kl_of_means(f=_X.function(_X.r), g=_X.function(_X.R)))
-        with P.assuming(fails) as failure:
-            chain = P.calc(budget).eq(n * (budget / n)).lt(n * between_means, by=failure)
-            chain.le(n * mean_kl, by=convex).eq(exceeds.args[1])
-            P.show(indicator(fails) <= indicator(exceeds), by=[failure, chain])
-        each = P.show(indicator(fails) <= indicator(exceeds), cases=[fails])
-    P.calc(_X.Pr(fails)).le(_X.Pr(exceeds), by=each).le(delta, by=general)
-
-
-@ENTRIES.state(
-    "library/pac-bayes/kl-mean",
-    "PAC-Bayes-kl bound",
-    "in expectation, with Maurer's constant",
-    kl(_X.E(_X.r), _X.E(_X.R)) <= (_X.E(_from_prior) + log(2 * sqrt(n))) / n,
-    _WITH_PRIOR,
-)
-def kl_in_the_mean(P: Argument) -> None:
-    general, (between_means, bound) = _for_risks(P, in_the_mean), P.claim.conclusion.args
-    convex = kl_of_means(mu=_X.weight, f=_X.function(_X.r), g=_X.function(_X.R))
-    chain = P.calc(between_means).le(_X.E(kl(_X.r, _X.R)), by=convex)
-    chain.eq(_X.E(_scaled_kl(_X.S, _X.W)) / n).le(bound, by=general)
