@@ -43,7 +43,7 @@ def _each(goal: Term, fact: Theorem, step: Callable[[Term, Theorem], Theorem]) -
     return generalize(j, step(goal.args[0](j), use(fact, [j])))
 
 
-def _state(space: Space) -> None:
+def _state(space: Space) -> Lemma:
     f, of = var("f", arrow(space.type, REAL)), "a number" if space is LINE else "a vector"
     a, b, x, y, u = (var(name, space.type) for name in "abxyu")
     convex = space.convex(f)
@@ -187,6 +187,7 @@ def _state(space: Space) -> None:
             ),
         )
 
+    return on_finite_spaces
 
-for _space in (LINE, VECTORS):
-    _state(_space)
+
+ON_FINITE_SPACES = {space: _state(space) for space in (LINE, VECTORS)}
