@@ -67,8 +67,7 @@ class Enclosure:
         return a if both.lo > both.hi else both
 
     def _of(self, term: Term) -> Interval:
-        found = self._found.get(term)
-        if found is None:
+        if (found := self._found.get(term)) is None:
             found = self._compute(term)
             spend(8 + (found.lo[1].height_bits() + found.hi[1].height_bits() >> 8))
             if term in self._known:
@@ -86,7 +85,6 @@ class Enclosure:
             return EVERYTHING
         args = [self._of(arg) for arg in term.args]
         values = [arg.lo[1] for arg in args if arg.lo == arg.hi]
-        exact = fold(term.op, *values) if args and len(values) == len(args) else None
-        if exact is not None:
+        if args and len(values) == len(args) and (exact := fold(term.op, *values)) is not None:
             return point(exact)
         return OPERATIONS[term.op](*args) if term.op in OPERATIONS else EVERYTHING

@@ -15,12 +15,13 @@ from typing import NoReturn, TypeAlias
 from flint import fmpq
 
 from symbolic.kernel.definitions import DEFINITIONS
+from symbolic.kernel.documents import at
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import MAX_WORK, Rejected, TooLarge, spend
 from symbolic.kernel.meaning import expand, unfolded
 from symbolic.kernel.measure import NO_SUPREMUM, bounds, evident, is_measurable
 from symbolic.kernel.normal_form import Field
-from symbolic.kernel.terms import BINDERS, SHANNON, ZERO, Term, forall, joined, make, opened, replace, subterms, var
+from symbolic.kernel.terms import BINDERS, SHANNON, ZERO, Term, fn, forall, joined, make, opened, replace, subterms, var
 from symbolic.kernel.types import BOOL, REAL, Type
 from symbolic.kernel.values import Undecided, Value, compare, integer_value, is_zero, operate, total, weighted_sum
 from symbolic.kernel.vocabulary import VECTOR, WORDS
@@ -39,7 +40,6 @@ _RUN = 24
 """At most about this many operators run between two counts of work."""
 _RETRY = 500
 """The work counted for going on past what is undecided, which is not remembered."""
-_ALL_REALS = "evaluation cannot decide a statement about all real numbers"
 _SPELLED_OUT = {d for d in WORDS.values() if any(p.type.parts and not p.type.parts[0].finite for p in d.parameters)}
 """The words whose arguments must be seen as terms: a range, or measurability, cannot be read off a value."""
 
@@ -60,8 +60,7 @@ def _remembering(code: Code, key: Callable[[tuple[Value, ...]], Hashable], cost:
     results: dict[Hashable, Value] = {}
 
     def run(env: tuple[Value, ...]) -> Value:
-        result = results.get(k := key(env))
-        if result is None:
+        if (result := results.get(k := key(env))) is None:
             if cost:
                 spend(cost)
             if len(results) >= _MEMORY:
@@ -101,7 +100,7 @@ def _product(values: Iterable[Value]) -> Value:
 
 
 class Evaluator:
-    """`proved` holds closed theorems, which may settle a `forall` over the reals."""
+    """`proved` holds closed theorems, which may settle what evaluation leaves of a formula about all reals."""
 
     def __init__(
         self, sizes: Mapping[str, int], proved: Iterable[Term] = (), shortcuts: bool = True, weights: Weights = None
@@ -113,7 +112,7 @@ class Evaluator:
             if not name.startswith("'") or len(row) != sizes.get(name) or not min(row) > 0 or total(row) != 1:
                 raise Rejected("only a type that starts with ' has weights: one for each element, positive, with sum 1")
         self._forms, self._names, self._exceptions = dict[Term, Term](), count(), dict[Value, dict[Value, None]]()
-        self._proved = [formula for formula in proved if formula.op == "forall" and not formula.free]
+        self._proved = [formula for formula in proved if not formula.free]
         self._shortcuts = {DEFINITIONS[name]: SHORTCUTS[name] for name in SHORTCUTS} if shortcuts else {}
         self._values: dict[Term, Value] = {}
         self._code: dict[Term, Code] = {}
@@ -137,7 +136,7 @@ class Evaluator:
     def holds(self, formula: Term) -> bool:
         if formula.type != BOOL:
             raise Rejected(f"{formula} is not a formula")
-        return bool(self.value(formula))
+        return bool(self._or_proved(expand(formula), lambda _: self.value(formula), ()))
 
     def _size(self, type_: Type) -> int | None:
         """The number of elements, or None if they are not held as positions: it holds Real, or is a long table."""
@@ -354,11 +353,11 @@ class Evaluator:
         if not any(part.op == "@" for part in subterms([term])):
             return lambda env: Function(lambda x: body((x, *env)))
 
-        def at(env: tuple[Value, ...], x: Value) -> Value:
+        def call(env: tuple[Value, ...], x: Value) -> Value:
             spend(1)  # one call can lead to many
             return body((x, *env))
 
-        return lambda env: Function(partial(at, env))
+        return lambda env: Function(partial(call, env))
 
     def _definition(self, term: Term) -> Code:
         shortcut = self._shortcuts.get(term.data)
@@ -366,10 +365,9 @@ class Evaluator:
             size = self.size(term.args[0].type.parts[0])
             if term.data.name == "dist":
                 return lambda values: shortcut(size, values[0])
-            second = term.args[1]
-            result = second.type.parts[1]
+            result = (second := term.args[1].type).parts[1]
             extra = self.size(result.parts[0]) if term.data.name == "joint" else self._key(result)
-            unpack = self._as_function(second.type)
+            unpack = self._as_function(second)
             return lambda values: shortcut(size, extra, values[0], unpack(values[1]), *values[2:])
         function = expand(term.data.function(term.args))
         inner = 0
@@ -400,6 +398,8 @@ class Evaluator:
         if op == "sup" and (points := self._points(term.args[1], True)):
             body, meets, top = self._body(function), self._body(term.args[1]), partial(self._operate, "max")
             return lambda env: reduce(top, [body((x, *env)) for x in points(env) if meets((x, *env))] or [NO_SUPREMUM])
+        if op == "sup" and domain == REAL and term.args[1].op == "fn":
+            return partial(self._supremum, self._body(function), term.args[1].args[0])
         if not self._finite(domain):
             return self._infinite_forall(term) if op == "forall" else lambda _: _unknown(f"a {op} over {domain}")
         if op == "forall" and self._shortcuts and (quick := self._on_support(function)):
@@ -465,27 +465,33 @@ class Evaluator:
             return lambda env: all(body((k, *env)) for k in points(env))
 
         def run(env: tuple[Value, ...]) -> Value:
-            """It holds if what is left of it has been proved, or it holds at an unknown point and the exceptions."""
-            formula, field = None, Field()
-            with suppress(Undecided):
-                formula = self._residue(term, env)
-                if any(field.key(known) == field.key(formula) for known in self._proved):
-                    return True
-            try:
-                exceptions = self._exceptions[(t := self._any(domain))] = {}
+            exceptions = self._exceptions[(t := self._any(domain))] = {}
+            with at("evaluation cannot decide a statement about all real numbers"):
                 return body((t, *env)) and all(body((x, *env)) for x in exceptions)
-            except Undecided as error:
-                needed = error.formula if formula is None or formula.free else formula
-            raise Undecided(f"{_ALL_REALS}, which needs a proof: {term if needed is None else needed}", needed)
 
-        return run
+        return partial(self._or_proved, term, run)
+
+    def _or_proved(self, term: Term, code: Code, env: tuple[Value, ...]) -> Value:
+        """A formula that its code cannot decide holds if what is left of it after evaluation has been proved."""
+        try:
+            return code(env)
+        except Undecided as error:
+            failure = error
+        with suppress(Undecided):
+            left, field = self._residue(term, env), Field()
+            if any(known.op == left.op and field.key(known) == field.key(left) for known in self._proved):
+                return True
+            failure = failure if left.free else Undecided(f"{failure}; this needs a proof: {left}", left)
+        raise failure
 
     def _residue(self, term: Term, env: tuple[Value, ...]) -> Term:
-        """An equivalent formula, in which all but the numbers under its quantifiers has been evaluated."""
+        """An equivalent formula, in which all has been evaluated but logic, and quantifiers on numbers and vectors."""
         spend(1)
+        if term.op == "def":
+            return self._residue(expand(unfolded(term)), env)
         if term.op in ("not", "and", "or", "=>"):
             return make(term.op, *(self._residue(arg, env) for arg in term.args))
-        if is_comparison(term):
+        if term.op == "integer" or is_comparison(term):
             return make(term.op, *(self._compile(arg)(env) for arg in term.args))
         if term.op != "forall" or self._finite(domain := (f := term.args[0]).type.parts[0]):
             return make("true" if self._compile(term)(env) else "false")
@@ -494,6 +500,11 @@ class Evaluator:
         ts = [self._any(REAL) for _ in _elements(1 if domain == REAL else self._count(domain.parts[0]))]
         inner = self._residue(f.args[0], (ts[0] if domain == REAL else Function(ts.__getitem__), *env))
         return reduce(lambda formula, t: forall(t, formula), reversed(ts), inner)
+
+    def _supremum(self, body: Code, condition: Term, env: tuple[Value, ...]) -> Term:
+        """One over the reals stays a term."""
+        inner = (t := self._any(REAL), *env)
+        return make("sup", fn(t, body(inner)), fn(t, self._residue(condition, inner)))
 
     def _equal(self, a: Value, b: Value) -> bool:
         """The unknown point of a `forall` equals a given number only by exception, which is then evaluated apart."""

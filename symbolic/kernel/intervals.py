@@ -150,8 +150,7 @@ def _rising(op: str, ball: Callable[[arb], arb], a: Interval, limits: Interval, 
     """A function that rises strictly through `limits` on the whole line. It is evaluated only between -cap and cap."""
     least, most = (0, fmpq(-cap), 0), (0, fmpq(cap), 0)
     lo = limits.lo if a.lo < least else _image(op, ball, min(a.lo, most)).lo
-    hi = limits.hi if a.hi > most else _image(op, ball, max(a.hi, least)).hi
-    return meet(Interval(lo, hi), limits)
+    return meet(Interval(lo, limits.hi if a.hi > most else _image(op, ball, max(a.hi, least)).hi), limits)
 
 
 def exp(a: Interval) -> Interval:
@@ -187,8 +186,7 @@ def x_log_x(a: Interval) -> Interval:
 
 def floor(a: Interval) -> Interval:
     lo = a.lo if a.lo[0] else (0, fmpq(a.lo[1].floor()), 0)
-    hi = a.hi if a.hi[0] else (0, fmpq(a.hi[1].ceil() - 1 if a.hi[2] else a.hi[1].floor()), 0)
-    return Interval(lo, hi)
+    return Interval(lo, a.hi if a.hi[0] else (0, fmpq(a.hi[1].ceil() - 1 if a.hi[2] else a.hi[1].floor()), 0))
 
 
 def _natural_power(a: Interval, k: int) -> Interval:

@@ -139,8 +139,7 @@ _sharing = RLock()
 def _node(op: str, args: tuple[Term, ...], data: Any, type_: Type) -> Term:
     spend(4)
     key = (op, args, (data.p, data.q) if op == "num" else data, type_)
-    term = _shared.get(key)
-    if term is None:
+    if (term := _shared.get(key)) is None:
         term = Term()
         term.op, term.args, term.data, term.type = op, args, data, type_
         term.depth, term.loose = 1, 1 << data if op == "bound" else 0

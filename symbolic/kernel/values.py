@@ -70,10 +70,8 @@ def integer_value(value: Value) -> int | None:
 
 
 def operate(op: str, *values: Value) -> Value:
-    if values and type(values[0]) is not Term and type(values[-1]) is not Term:
-        exact = fold(op, *values)
-        if exact is not None:
-            return exact
+    if values and Term not in (type(values[0]), type(values[-1])) and (exact := fold(op, *values)) is not None:
+        return exact
     if op in ("*", "/") and (is_zero(values[0]) or (op == "*" and is_zero(values[1]))):
         return 0
     if op in ("floor", "abs", "min", "max", "sqrt") and not any(as_term(value).free for value in values):

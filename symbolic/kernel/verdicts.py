@@ -137,8 +137,7 @@ def met_without_end(claim: Claim, proof: Proof) -> bool:
     n = claim.large
     if n is None or proof.method != "derivation" or proof.growth:
         return True
-    parts = [part for formula in claim.hypotheses for part in conjuncts(formula)]
-    parts = [part for part in parts if n in part.free and part is not make("integer", n)]
+    parts = [p for f in claim.hypotheses for p in conjuncts(f) if n in p.free and p is not make("integer", n)]
     if not parts:
         return True
     k = terms.fresh("k", REAL, claim.variables)

@@ -17,6 +17,8 @@ VALUES = {
 read = reader(*VALUES)
 LIPSCHITZ = "(forall x Real (forall y Real (<= (abs (- (abs x) (abs y))) (* 2 (abs (- x y))))))"
 SQUARES = "(forall x Real (forall y Real (<= (* 2 (* x y)) (+ (^ x 2) (^ y 2)))))"
+PEAK = "(<= (sup t Real (- (* 2 t) (^ t 2)) (fn t Real (<= 0 t))) 3)"
+BOUNDED = "(not (forall b Real (not (forall t Real (=> (< 2 t) (<= (neg (abs t)) b))))))"
 GUARDED = "(forall t Real (=> (<= 2 t) (<= 4 (^ t 2))))"
 
 
@@ -74,6 +76,9 @@ def test_an_equation_is_no_exception_unless_it_names_one_number(text):
     ("text", "proved"),
     [
         ("(lipschitz_rr f c)", LIPSCHITZ),
+        ("(not (forall t Real (<= (* c t) (^ t 2))))", "(not (forall t Real (<= (* 2 t) (^ t 2))))"),
+        ("(<= (sup t Real (- (* c t) (^ t 2)) (fn t Real (<= 0 t))) (sum X))", PEAK),
+        ("(bounded_above (fn t Real (neg (@ f t))) (fn t Real (< c t)))", BOUNDED),
         ("(forall t Real (=> (<= c t) (<= (^ c 2) (^ t 2))))", GUARDED),
         ("(forall v (-> Dim Real) (<= (* 2 (prod v)) (@ g v)))", SQUARES),
     ],
@@ -89,6 +94,12 @@ def test_what_is_left_is_looked_up_among_the_proved(text, proved):
     ("text", "proved"),
     [
         ("(lipschitz_rr f 1/2)", LIPSCHITZ),
+        ("(not (lipschitz_rr f c))", LIPSCHITZ),
+        ("(forall t Real (<= (* c t) (^ t 2)))", "(not (forall t Real (<= (* 2 t) (^ t 2))))"),
+        ("(<= (sup t Real (- (* 4 t) (^ t 2)) (fn t Real (<= 0 t))) (sum X))", PEAK),
+        ("(<= (sup t Real (- (* c t) (^ t 2)) (fn t Real (<= t 0))) (sum X))", PEAK),
+        ("(<= (sum X) (sup t Real (- (* c t) (^ t 2)) (fn t Real (<= 0 t))))", PEAK),
+        ("(bounded_above f (fn t Real (< c t)))", BOUNDED),
         ("(lipschitz_rr (fn x Real (^ x 2)) c)", LIPSCHITZ),
         ("(forall t Real (<= 4 (^ t 2)))", GUARDED),
         ("(forall t Real (=> (<= 1 t) (<= 4 (^ t 2))))", GUARDED),

@@ -133,7 +133,7 @@ def test_only_a_small_type_is_held_as_positions():
         ("(forall P)", Undecided, "all real numbers"),
         ("(forall t Real (= t (abs t)))", Undecided, "all real numbers"),
         ("(forall t Real (=> (< 0 t) (< 0 t)))", Undecided, "all real numbers"),
-        ("(forall t Real (< 0 (if (forall u Real (< t u)) 1 0)))", Undecided, "needs a proof"),
+        ("(forall t Real (< 0 (if (forall u Real (< t u)) 1 0)))", Undecided, "all real numbers"),
     ],
 )
 def test_what_cannot_be_evaluated_is_refused(text, error, cause):

@@ -34,11 +34,13 @@ def decided(instance: Instance, formula: Term, steps: list[Theorem]) -> bool:
         except Undecided as error:
             if error.formula is None or any(error.formula is step.conclusion for step in steps):
                 raise
-            steps.append(by_hoeffding(error.formula) or prove(error.formula))
+            steps.append(_by_hoeffding(error.formula) or prove(error.formula))
 
 
-def by_hoeffding(formula: Term) -> Theorem | None:
+def _by_hoeffding(formula: Term) -> Theorem | None:
     """Most examples have a fair coin, and citing its bound is shorter than proving it again."""
+    if formula.op != "forall":
+        return None
     t, body = opened(formula.args[0])
     for width in (1, 2):
         coin = use(library("hoeffding-coin"), [_HALF, width * t], [compute(between(0, _HALF, 1))])

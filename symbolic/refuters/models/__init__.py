@@ -16,7 +16,7 @@ from symbolic.refuters.models.oracle import Oracle
 from symbolic.refuters.models.repair import repaired
 from symbolic.refuters.models.search import NO_VALUE, Search, Trial
 from symbolic.refuters.models.shrinking import shrunk
-from symbolic.refuters.models.spaces import Product
+from symbolic.refuters.models.spaces import new_world
 from symbolic.refuters.models.support import supported
 from symbolic.refuters.models.worlds import Style, World
 from symbolic.system.budget import Stuck, limited, tick
@@ -66,7 +66,7 @@ class Models:
         for seed in islice(self._seeds, _EXAMPLES[effort] if self.claim.large is None else 0):
             tick()
             style = _DEGENERATE[seed] if seed < len(_DEGENERATE) else _PLAIN[seed % len(_PLAIN)]
-            world = repaired(World(self._kinds, style, seed, Product))
+            world = repaired(new_world(self._kinds, style, seed))
             if proof := world and self._proof("derivation", world):
                 yield proof
         witness, steps = example(self.claim, Instance())

@@ -8,14 +8,23 @@ from typing import TypeAlias
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.meaning import expand, unfolded
 from symbolic.kernel.notation import is_indicator
-from symbolic.kernel.terms import ONE, Term, make
+from symbolic.kernel.terms import ONE, ZERO, Term, make
 from symbolic.kernel.types import REAL, Type
 from symbolic.refuters.models import laws
-from symbolic.refuters.models.elements import FAILURES, is_discrete, is_tie
+from symbolic.refuters.models.elements import FAILURES, is_discrete
 from symbolic.refuters.models.floats import Code, Env, Points, compiled, word_of
+from symbolic.refuters.models.reals import OPERATORS
+from symbolic.refuters.models.shapes import Shape
 from symbolic.refuters.models.worlds import World
 
-_OPENED = ("convex", "concave", "lipschitz", "is_increasing", "subgaussian", "indep_", "iid_")
+_EXCESS: dict[str, Callable[[Shape], float]] = {
+    "convex": lambda shape: -min(shape.curvatures()),
+    "concave": lambda shape: max(shape.curvatures()),
+    "is_increasing": lambda shape: -min(shape.slopes()),
+    "lipschitz": Shape.steepness,
+}
+"""A closed form has the property if this is at most 0, or at most the word's constant."""
+_OPENED = (*_EXCESS, "subgaussian", "indep_", "iid_")
 """How the words start whose definitions are split further."""
 
 
@@ -27,20 +36,14 @@ class Condition:
     relation: str
     left: Code
     right: Code
-
-    def gap(self, world: World, env: Env) -> float:
-        """The right side less the left, which is 0 at a tie."""
-        a, b = self.left(world, env), self.right(world, env)
-        return 0.0 if is_tie(a, b) else float(b - a)
-
-    def allows(self, gap: float) -> bool:
-        return gap == 0 if self.relation == "=" else gap > 0 or (gap == 0 and self.relation == "<=")
+    is_probe: bool = False
+    """Whether it is under a quantifier over the reals, whose far points may overflow."""
 
     def holds(self, world: World, env: Env) -> bool:
         try:
-            return self.allows(self.gap(world, env))
-        except FAILURES:
-            return False
+            return bool(OPERATORS[self.relation](self.left(world, env), self.right(world, env)))
+        except FAILURES as error:
+            return self.is_probe and isinstance(error, OverflowError)
 
     def fails_clearly(self, world: World, env: Env) -> bool:
         world.spend()
@@ -88,13 +91,14 @@ def parts(formula: Term, given: bool = False, depth: int = 0) -> Parts:
     if given and word == "subgaussian":
         return _single(_by_its_range(formula))
     if op == "def" and word.startswith(_OPENED):
-        return parts(expand(unfolded(formula)), given, depth)
+        spelled = parts(expand(unfolded(formula)), given, depth)
+        return _by_its_shape(formula, spelled) if word.startswith(tuple(_EXCESS)) else spelled
     if op == "=" and args[0].type.parts[1:] == (REAL,) and args[0].type.name == "->":
         return _coordinates(formula)
     if op == "not" and args[0].op in ("<", "<="):
         return parts(make("<" if args[0].op == "<=" else "<=", *args[0].args[::-1]), given, depth)
     if op in ("<", "<=", "=") and args[0].type == REAL:
-        return _single(Condition(formula, op, *map(compiled, args)))
+        return _single(Condition(formula, op, compiled(args[0]), compiled(args[1]), depth > 0))
     return _as_a_whole(formula)
 
 
@@ -133,6 +137,13 @@ def _coordinates(formula: Term) -> Parts:
     (u, v), axes = map(compiled, formula.args), formula.args[0].type.parts[0]
     equal = Condition(formula, "=", lambda w, env: u(w, env[1:])(env[0]), lambda w, env: v(w, env[1:])(env[0]))
     return _at_each(lambda world, _: world.elements(axes), _single(equal))
+
+
+def _by_its_shape(formula: Term, otherwise: Parts) -> Parts:
+    function, limit = map(compiled, (*formula.args, ZERO)[:2])
+    excess = next(_EXCESS[word] for word in _EXCESS if word_of(formula).startswith(word))
+    exactly = _single(Condition(formula, "<=", lambda world, env: excess(function(world, env)), limit))
+    return lambda world, env: (exactly if isinstance(function(world, env), Shape) else otherwise)(world, env)
 
 
 def _by_its_range(formula: Term) -> Condition:

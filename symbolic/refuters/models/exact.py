@@ -56,9 +56,12 @@ class _Writer:
     def instance(self) -> Instance:
         claim, world = self._kinds.claim, self._world
         for x in claim.variables:
-            self._values[x] = self._variable(x)
+            if x not in world.definitions:
+                self._values[x] = self._variable(x)
         for x in claim.variables:
             self._define(x)
+        for x, formula in world.definitions.items():
+            self._values[x] = self._closed(formula)
         weights = {name: self._weights(Type(name)) for name in claim.types if name.startswith("'")}
         uneven = {name: row for name, row in weights.items() if len(set(row)) > 1 or name == "'O"}
         return Instance(self._values, {name: world.size(name) for name in claim.types}, None, uneven)
@@ -74,12 +77,15 @@ class _Writer:
             return
         for given in self._kinds.givens:
             if given.op == "=" and x in given.args and x not in (other := given.args[given.args[0] is x]).free:
-                numbers = {
-                    y: value for y in other.free if y.type == REAL and isinstance(value := self._values[y], Term)
-                }
                 del self._values[x]
-                self._values[x] = replace(other, numbers)
+                self._values[x] = self._closed(other)
                 return
+
+    def _closed(self, term: Term) -> Term:
+        """With the values in it that are terms."""
+        values = {y: value for y in term.free if isinstance(value := self._values.get(y), Term)}
+        defined = {y: self._closed(self._world.definitions[y]) for y in term.free if y in self._world.definitions}
+        return replace(term, values | defined)
 
     def _variable(self, x: Term) -> Table:
         if x is self._kinds.weight:

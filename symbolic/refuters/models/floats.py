@@ -177,10 +177,16 @@ class Points:
         if is_discrete(self.type):
             return world.elements(self.type)
         if not self.is_integer:
-            return reals.probes(self.type, world.size, depth)
+            return [*reals.probes(self.type, world.size, depth), *self._near_the_ends(world, env, depth)]
         first = max([math.ceil(end(world, env) - 1e-9) for end in self._below], default=world.span[0] - 2)
         last = min([math.floor(end(world, env) + 1e-9) for end in self._above], default=world.span[1] + 2)
         return integers(first, last)
+
+    def _near_the_ends(self, world: World, env: Env, depth: int) -> list[float]:
+        low, high = ([end(world, env) for end in side] for side in (self._below, self._above))
+        if depth > 1 or not (low and high):
+            return [] if depth > 1 else [*low, *high]
+        return [max(low) + share * (min(high) - max(low)) for share in (0.25, 0.5, 0.99, 1)]
 
 
 def _binder(term: Term) -> Code:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.measure import bounds, evident
 from symbolic.kernel.notation import is_indicator
-from symbolic.kernel.terms import ONE, Term, conjuncts, make, opened, subterms
+from symbolic.kernel.terms import ONE, Term, conjuncts, fn, fresh, make, opened, subterms
 from symbolic.kernel.types import REAL, Type
 from symbolic.refuters.models.elements import is_discrete
 
@@ -35,6 +35,13 @@ def arguments(type_: Type) -> tuple[list[Type], Type]:
         found.append(type_.parts[0])
         type_ = type_.parts[1]
     return found, type_
+
+
+def _spine(term: Term) -> tuple[Term, list[Term]]:
+    if term.op != "@":
+        return term, []
+    x, before = _spine(term.args[0])
+    return x, [*before, term.args[1]]
 
 
 def head(term: Term) -> Term:
@@ -81,6 +88,10 @@ class Kinds:
         self.formulas, self.endless = set[Term](), set[Term]()
         """The functions that need a closed form, and the families of which a given speaks at endless indices."""
         self._find_quantified()
+        self.definitions: dict[Term, Term] = {}
+        """The sequences and functions that a given spells out, each as a function of others."""
+        for formula in self.givens:
+            self._define(formula, [])
 
     def is_random(self, x: Term) -> bool:
         return x.type.name == "->" and x.type.parts[0] == self.outcome and x not in self.distributions
@@ -103,6 +114,20 @@ class Kinds:
                 old, bound = self.range(head(term)), float(end.data)
                 ends = (max(old.low, bound), old.high) if side else (old.low, min(old.high, bound))
                 self.ranges[head(term)] = Range(*ends, old.excluded | ({bound} if part.op == "<" else set()))
+
+    def _define(self, formula: Term, points: list[Term]) -> None:
+        if formula.op == "forall":
+            y = fresh("y", formula.args[0].type.parts[0], [formula, *points])
+            self._define(formula.args[0](y), [*points, y])
+        elif formula.op == "=>":
+            self._define(formula.args[1], points)
+        elif formula.op == "=" and points:
+            for side, value in (formula.args, formula.args[::-1]):
+                x, at = _spine(side)
+                is_new = x not in value.free.union(self.definitions, *(f.free for f in self.definitions.values()))
+                if x in self.claim.variables and is_new and len(at) == len(points) and set(at) == set(points):
+                    self.definitions[x] = reduce(lambda body, y: fn(y, body), reversed(at), value)
+                    return
 
     def _find_quantified(self) -> None:
         for term in subterms([*self.givens, expand(self.claim.conclusion)]):

@@ -12,7 +12,7 @@ from symbolic.refuters.models.elements import FAILURES, Value, is_discrete
 from symbolic.refuters.models.floats import value
 from symbolic.refuters.models.kinds import Kinds
 from symbolic.refuters.models.repair import repaired
-from symbolic.refuters.models.spaces import Product
+from symbolic.refuters.models.spaces import new_world
 from symbolic.refuters.models.worlds import Style, World
 
 _STYLES = (Style("uneven", 3, 2), Style("simple", 2, 2), Style("uneven", 2, 3), Style("simple", 3, 3))
@@ -56,14 +56,13 @@ class Oracle:
 def _worlds(kinds: Kinds) -> Iterator[World]:
     outcomes = found = 0
     for seed in range(_DRAWS):
-        drawn = World(kinds, _STYLES[(seed + seed // 4) % len(_STYLES)], seed, Product)
+        drawn = new_world(kinds, _STYLES[(seed + seed // 4) % len(_STYLES)], seed)
         if seed > _DRAWS // 2 and found > 3:
             return
         if world := repaired(drawn):
             with suppress(*FAILURES):
                 found += 1
                 outcomes += _weight(world)
-                world.is_rough = False
                 yield world
             if outcomes > _OUTCOMES:
                 return

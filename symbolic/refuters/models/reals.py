@@ -13,12 +13,34 @@ from symbolic.refuters.models.worlds import World
 
 _NOISE = 1e-14
 _PROBES = (
-    (0.0, 1.0, -1.0, 0.5, -0.5, 2.0, -2.0, 0.2, -0.2, 4.0, -4.0, 1e-3, -1e-3, 12.0, -12.0, 100.0, -100.0),
+    (
+        0.0,
+        1.0,
+        -1.0,
+        0.5,
+        -0.5,
+        2.0,
+        -2.0,
+        0.2,
+        -0.2,
+        4.0,
+        -4.0,
+        0.01,
+        -0.01,
+        1e-6,
+        -1e-6,
+        12.0,
+        -12.0,
+        100.0,
+        -100.0,
+        1e4,
+        -1e4,
+    ),
     (0.0, 0.5, 1.0, -1.0, 8.0, -8.0),
     (0.5, -1.0),
 )
 """Fewer under each further quantifier."""
-_ALONG = ((0.0, 1.0, -1.0, 50.0, -50.0), (0.0, 4.0, -4.0), (0.5,))
+_ALONG = ((0.0, 1.0, -1.0, 1e4, -1e4), (0.0, 4.0, -4.0), (0.5,))
 """The same, along each of a few directions of a vector."""
 _LADDER = [step * 10.0**power for power in range(-6, 7) for step in (1, 3)]
 _GRID = sorted([0.0, *_LADDER, *(-x for x in _LADDER)])

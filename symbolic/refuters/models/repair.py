@@ -35,6 +35,8 @@ def repaired(world: World) -> World | None:
             if not all(map(repair.meets, world.kinds.givens)):
                 return None
             if repair.count == before:
+                if repair.world.is_rough:  # a far point of a given says nothing of other values
+                    return repair.world.copy()
                 return repair.world
     except FAILURES:
         pass

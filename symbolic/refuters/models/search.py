@@ -11,8 +11,9 @@ from symbolic.refuters.models.conditions import Condition, parts
 from symbolic.refuters.models.elements import FAILURES, Value, is_tie
 from symbolic.refuters.models.floats import Env
 from symbolic.refuters.models.kinds import Kinds
+from symbolic.refuters.models.reals import fraction
 from symbolic.refuters.models.repair import allowed, is_number, repaired
-from symbolic.refuters.models.spaces import Product
+from symbolic.refuters.models.spaces import new_world
 from symbolic.refuters.models.worlds import MASS, SIZE, Cell, Style, World
 
 NO_VALUE = -2.0
@@ -48,7 +49,12 @@ class Trial(NamedTuple):
 
 
 def _margin(condition: Condition, world: World, env: Env) -> float:
-    a, b = condition.left(world, env), condition.right(world, env)
+    try:
+        a, b = condition.left(world, env), condition.right(world, env)
+    except FAILURES:
+        if condition.is_probe:
+            return _TIE
+        raise
     if is_tie(a, b):
         return -1e-3 if condition.relation == "<" and not world.is_rough else _TIE
     if abs(a - b) < (1e-4 if world.is_rough else 1e-7) * (abs(a) + abs(b)) or abs(a - b) < 1e-7:
@@ -92,18 +98,18 @@ class Search:
             except FAILURES:
                 continue
 
-    def _draw(self, style: Style, careful: bool = False) -> Trial | None:
-        return self.trial(World(self.kinds, style, next(self._seeds), Product), careful)
+    def draw(self, style: Style, careful: bool = False) -> Trial | None:
+        return self.trial(new_world(self.kinds, style, next(self._seeds)), careful)
 
     def round(self, effort: int) -> Iterator[Trial | None]:
         """Each trial as it is made. The first round is of degenerate worlds."""
         if (number := next(self._rounds)) == 0:
-            yield from (self._draw(style, True) for style in _FIRST)
+            yield from (self.draw(style, True) for style in _FIRST)
             return
         styles = _LARGER if number % (4 if effort == 0 else 2) == 0 else _SMALL
         trials = []
         for k in range(_DRAWS):
-            yield (trial := self._draw(styles[(k if number < 3 else number // 2) % len(styles)]))
+            yield (trial := self.draw(styles[(k if number < 3 else number // 2) % len(styles)]))
             trials += [trial] if trial and trial.margin >= 0 else []
         if trials:
             yield from self._climb(min(trials, key=lambda t: t.margin) if number % 3 else trials[0], effort)
@@ -143,11 +149,11 @@ class Search:
         if not is_number(cell) or random.random() < 0.15:
             return drawn.draw(cell, random)
         ends = allowed(drawn, cell)
-        others = [x for other, x in world.cells.items() if is_number(other)]
+        others = [x for other, x in world.cells.items() if is_number(other) and fraction(x, 1000)]
         small = 2.0 ** (math.floor(math.log2(abs(value))) - random.randint(1, 4)) if value else 0.25
         nearby = (value * 2, value / 2, -value, 0.0, value + 1, value - 1, *[value + small, value - small] * 2)
         edges = [(value + end) / 2 for end in (ends.low, ends.high) if math.isfinite(end)]
-        return random.choice((*nearby, *edges, random.choice(others), -random.choice(others)))
+        return random.choice((*nearby, *edges, (like := random.choice(others or [1.0])), -like))
 
 
 def _write(world: World, cell: Cell, value: Value) -> None:

@@ -9,14 +9,27 @@ from symbolic.refuters.models.elements import Value
 from symbolic.refuters.models.reals import fraction
 from symbolic.refuters.models.repair import allowed, is_number
 from symbolic.refuters.models.search import NO_VALUE, Search, Trial
-from symbolic.refuters.models.worlds import BEND, MASS, SIZE, Cell, World
+from symbolic.refuters.models.worlds import BEND, MASS, SIZE, Cell, Style, World
 from symbolic.system.budget import Stuck, limited, tick
 
 _PASSES, _TRIALS, _SECONDS = 4, 600, 0.4
+_MORE, _SHORT = 120, 3.5
 _PLAIN = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 4.0, 0.25)
 
 
 def shrunk(search: Search, trial: Trial) -> Trial:
+    """If awkward numbers are left, one of a few more draws may do without them."""
+    found = [_descended(search, trial)]
+    if any(_length(x) > _SHORT for x in found[0].world.reduced(search.read).cells.values() if isinstance(x, float)):
+        with suppress(Stuck), limited(_SECONDS / 2):
+            for k in range(_MORE):
+                tick()
+                if (other := search.draw(Style("simple", 2, 1 + k % 2))) and other.margin < 0:
+                    found.append(_descended(search, other))
+    return min(found, key=lambda each: _cost(search, each.world))
+
+
+def _descended(search: Search, trial: Trial) -> Trial:
     best, cost, trials = trial, _cost(search, trial.world), 0
     with suppress(Stuck), limited(_SECONDS):
         for _ in range(_PASSES):

@@ -7,7 +7,7 @@ label as its state. An outcome labels every node. All other members are free: th
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import accumulate, combinations, pairwise
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -16,9 +16,9 @@ from symbolic.kernel.types import REAL
 from symbolic.refuters.models import laws
 from symbolic.refuters.models.conditions import parts
 from symbolic.refuters.models.elements import Unclear, Value, Weights, is_discrete
-from symbolic.refuters.models.floats import Env, compiled, word_of
-from symbolic.refuters.models.kinds import arguments
-from symbolic.refuters.models.worlds import OUTCOMES, SIZE, World
+from symbolic.refuters.models.floats import Env, compiled, value, word_of
+from symbolic.refuters.models.kinds import Kinds, arguments
+from symbolic.refuters.models.worlds import OUTCOMES, SIZE, Engine, Style, World
 
 Member: TypeAlias = tuple[Term, tuple[float, ...]]
 MAX_OUTCOMES = 300
@@ -135,17 +135,26 @@ def _network(demands: Demands, random: Random) -> dict[Member, list[Member]]:
     conditions = {member for common in demands.beside.values() for member in common}
     order = sorted(demands.members, key=lambda m: (m not in conditions, not demands.is_bound(m), random.random()))
     parents = {member: [*demands.beside.get(member, ())] for member in order}
-    edges = [(a, b) for a, b in combinations(order, 2) if not demands.is_bound(b) or _may_copy(demands, a, b)]
+    edges = [(a, b) for a, b in combinations(order, 2) if not demands.is_bound(b) or _may_couple(demands, a, b)]
     for a, b in random.sample(edges, len(edges)):
-        if len(parents[b]) < (1 if demands.is_bound(b) else 3) and random.random() < 0.85:
+        most = 1 + len(demands.beside.get(b, ())) if demands.is_bound(b) else 3
+        if len(parents[b]) < most and random.random() < 0.85:
             parents[b].append(a)
             if not all(_separates(parents, statement) for statement in demands.independent):
                 parents[b].pop()
     return parents
 
 
-def _may_copy(demands: Demands, a: Member, b: Member) -> bool:
-    return demands.model(a) == demands.model(b)
+def _may_couple(demands: Demands, a: Member, b: Member) -> bool:
+    return demands.is_bound(a) and demands.beside.get(a, ()) == demands.beside.get(b, ())
+
+
+def _coupled(first: Weights, label: int, second: dict[int, float]) -> dict[int, float]:
+    """The law of the second label at this first one, if both are read off one uniform number, each in its order."""
+    low = sum(mass for k, mass in first.items() if k < label)
+    high, ends = low + first[label], [0.0, *accumulate(second.values())]
+    overlaps = (max(0.0, min(high, b) - max(low, a)) for a, b in pairwise(ends))
+    return {k: overlap / first[label] for k, overlap in zip(second, overlaps, strict=True)}
 
 
 def _rank(forms: list[int]) -> int:
@@ -204,9 +213,18 @@ class Product:
 
     def _row(self, world: World, member: Member, parents: list[Member], labels: dict[Member, int]) -> Weights:
         """The law of a member's label, given those of its parents."""
+        common = [*self._demands.beside.get(member, ())]
+        if not self._demands.is_bound(member) or parents == common:
+            return self._law(world, member, parents, labels)
+        own, other = (self._law(world, each, common, labels) for each in (member, parents[-1]))
+        order = world.random("order", *member).sample([*own], len(own))
+        coupled = _coupled(other, labels[parents[-1]], {k: own[k] for k in order})
+        shares = world.masses(("coupling", *member), (True, False)) if world.seed % 2 else Weights({True: 1.0})
+        mixed = {k: shares(True) * coupled[k] + shares(False) * mass for k, mass in own.items()}
+        return Weights({k: mass for k, mass in mixed.items() if mass > 1e-9})
+
+    def _law(self, world: World, member: Member, parents: list[Member], labels: dict[Member, int]) -> Weights:
         demands, type_ = self._demands, _value_type(member)
-        if copied := [parent for parent in parents if _may_copy(demands, parent, member)]:
-            return Weights({labels[copied[0]]: 1.0})
         if law := demands.law(member):
             return Weights({label: mass for label, (_, mass) in enumerate(law)})
         x, indices = demands.model(member)
@@ -231,3 +249,7 @@ class Product:
         if arguments(x.type)[1] != REAL and is_discrete(type_ := _value_type((x, indices))):
             return (points := world.elements(type_))[label % len(points)]
         return world.entry(x, (label, *indices))
+
+
+def new_world(kinds: Kinds, style: Style, seed: int) -> World:
+    return World(kinds, style, seed, Engine(Product, value))

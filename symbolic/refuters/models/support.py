@@ -1,8 +1,5 @@
 """The proved steps that the kernel needs at an instance, where evaluation leaves a statement about all real numbers."""
 
-from contextlib import suppress
-from functools import lru_cache
-
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.evaluator import Evaluator
 from symbolic.kernel.limits import Rejected, metered
@@ -10,11 +7,8 @@ from symbolic.kernel.terms import Term
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.values import Undecided
 from symbolic.kernel.verdicts import Proof, at_witness, evaluator_at, obligations
-from symbolic.provers.moves.proving import Prover
-from symbolic.provers.moves.table import SHORT
-from symbolic.provers.scalar.auto import prove
-from symbolic.provers.steps.examples import by_hoeffding
 from symbolic.provers.trimming import trimmed
+from symbolic.refuters.models import closing
 from symbolic.system.budget import Stuck, limited, tick
 
 _SECONDS = 1.5
@@ -29,7 +23,7 @@ def supported(claim: Claim, method: str, instance: Instance) -> Proof | None:
         left = [at_witness(claim, proof, formula) for formula in dict.fromkeys(required)]
         while left := _undecided(claim, instance, left, steps):
             with limited(_SECONDS):
-                steps.append(_proved(left[0]))
+                steps.append(closing.proved(left[0]))
             left = left[1:]
     except (Rejected, Stuck):
         tick()
@@ -55,11 +49,3 @@ def _undecided(claim: Claim, instance: Instance, formulas: list[Term], steps: li
             if not holds:
                 raise Rejected("a formula is false at the instance")
     return [*needed[:1], *left]
-
-
-@lru_cache(maxsize=256)
-def _proved(formula: Term) -> Theorem:
-    if formula.op == "forall":
-        with suppress(Stuck, Rejected):
-            return by_hoeffding(formula) or prove(formula)
-    return Prover(Claim(formula, defined=False)).derivation(SHORT)

@@ -7,10 +7,11 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from symbolic.kernel.terms import Term
 from symbolic.kernel.types import BOOL, REAL, Type
+from symbolic.kernel.vocabulary import VECTOR
 from symbolic.refuters.models import drawing, shapes
 from symbolic.refuters.models.elements import FAILURES, Unclear, Value, Weights, elements, is_discrete, key
 from symbolic.refuters.models.kinds import Kinds, Range, arguments
@@ -41,9 +42,18 @@ class Space(Protocol):
     def member(self, world: World, x: Term, outcome: int, indices: tuple[float, ...]) -> Value: ...
 
 
+class Engine(NamedTuple):
+    """What a world needs of the modules that compute in it."""
+
+    space: Callable[[World], Space]
+    value: Callable[[Term, World], Value]
+
+
 class World:
-    def __init__(self, kinds: Kinds, style: Style, seed: int, build: Callable[[World], Space]) -> None:
-        self.kinds, self.style, self.seed, self._build = kinds, style, seed, build
+    def __init__(self, kinds: Kinds, style: Style, seed: int, engine: Engine) -> None:
+        self.kinds, self.style, self.seed, self._engine = kinds, style, seed, engine
+        self.definitions = kinds.definitions if seed % 5 != 4 else {}
+        """A definition may hold only at some indices, so a few worlds do without."""
         self.cells: dict[Cell, Value] = {}
         self.points: dict[Term, Value] = {}
         """The values of variables beyond the claim's."""
@@ -154,7 +164,7 @@ class World:
             outer, self.reads = self.reads, {}
             try:
                 self.memory.clear()
-                self._space = self._build(self), self.reads
+                self._space = self._engine.space(self), self.reads
             finally:
                 self.reads = outer
         if self.reads is not None:
@@ -204,6 +214,8 @@ class World:
         kinds = self.kinds
         if x is kinds.weight:
             return self.space.weights
+        if x in self.definitions:
+            return self._engine.value(self.definitions[x], self)
         if not kinds.is_random(x):
             return self._indexed(x, kinds.indices(x), (), lambda indices: self.entry(x, indices))
         count, member = kinds.indices(x), self.space.member
@@ -235,17 +247,23 @@ class World:
         if is_discrete(type_):
             return lambda y: self.entry(x, (*taken, y))
         if x in self.kinds.formulas:
-            return partial(self._by_formula, x, taken, type_)
+            return self._by_formula(x, taken, type_)
         return lambda y: self.entry(x, (*taken, self.key(y, type_)))
 
-    def _by_formula(self, x: Term, taken: tuple[Value, ...], type_: Type, argument: Value) -> Value:
-        discrete, numbers = shapes.coordinates(argument, type_, self.elements)
-        later = arguments(x.type)[0][len(taken) + 1 :]
-
-        def height(*axis: Value) -> float:
-            about = (COEFFICIENT, x, (*taken, *discrete, *axis))
-            return shapes.height(self.read((BEND, x)), lambda name: self.read((*about, name)), numbers)
-
-        if len(later) > 1 or arguments(x.type)[1] != REAL:
+    def _by_formula(self, x: Term, taken: tuple[Value, ...], type_: Type) -> Value:
+        later, result = arguments(x.type)[0][len(taken) + 1 :], arguments(x.type)[1]
+        if len(later) > 1 or result != REAL:
             raise Unclear
-        return height if later else height()
+        if not later and type_ in (REAL, VECTOR):
+            return self._shape(x, taken, None if type_ == REAL else self.elements(type_.parts[0]))
+
+        def at(argument: Value) -> Value:
+            discrete, numbers = shapes.coordinates(argument, type_, self.elements)
+            if later:
+                return lambda j: self._shape(x, (*taken, *discrete, j)).height(numbers)
+            return self._shape(x, (*taken, *discrete)).height(numbers)
+
+        return at
+
+    def _shape(self, x: Term, about: tuple[Value, ...], axes: tuple[Value, ...] | None = None) -> shapes.Shape:
+        return shapes.Shape(partial(self.read, (BEND, x)), lambda name: self.read((COEFFICIENT, x, about, name)), axes)
