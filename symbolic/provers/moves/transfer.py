@@ -1,6 +1,7 @@
 """Carries a theorem about means from finite spaces to all spaces, by the law `mean-atoms`."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.logic import assume, at_types, discharge, generalize, law, logic, use
@@ -11,6 +12,7 @@ from symbolic.kernel.types import BOOL, REAL, Type, arrow, product
 from symbolic.language.functions import fst, pair, snd
 from symbolic.provers.moves import words
 from symbolic.provers.moves.index import spelled
+from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.proving import shown
 from symbolic.provers.moves.table import SHORT
@@ -28,9 +30,14 @@ def transfer(argument: Argument, goal: Term | str | None = None, by: By = ()) ->
     The facts about means that have no quantifier hold there too. All these means must be routinely integrable.
     """
     formula = argument.term(argument.claim.conclusion if goal is None else goal)
-    place = place_of(argument, formula).with_lemmas(*map(spelled, argument.read(by)))
+    place, lemmas = place_of(argument, formula), [*map(spelled, argument.read(by))]
+
+    def prove(there: Place, finite: Term) -> Theorem:
+        direct = (there.attempt(partial(concluded, there, lemma, finite)) for lemma in lemmas)
+        return next(filter(None, direct), None) or shown(there.with_lemmas(*lemmas), finite, SHORT)
+
     facts = [fact for f, fact in place.facts.items() if f.op in ("<", "<=", "=") and _means([f])]
-    found = on_atoms(place, words.plain(formula), facts, lambda there, finite: shown(there, finite, SHORT))
+    found = on_atoms(place, words.plain(formula), facts, prove)
     return argument.keep(words.folded(formula, found))
 
 

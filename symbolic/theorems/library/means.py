@@ -90,6 +90,7 @@ def mean_nonnegative(P: Argument) -> None:
     "the size of a mean is at most the mean size",
     absolute(E(mu, f)) <= MU.E(absolute(f(o))),
     [dist(mu)],
+    role="estimate",
 )
 def mean_triangle(P: Argument) -> None:
     above = P.show(E(mu, f) <= MU.E(absolute(f(o))))

@@ -260,8 +260,8 @@ def by_structure(place: Place, goal: Term, effort: int) -> Theorem | None:
     body = goal.args[0](space.x)
     if not space.varies(body):
         return concluded(place, _CONSTANT, goal, ROUTINE)
-    if body.op == "abs" and (found := place.attempt(lambda: _absolute(space, body.args[0]))):
-        return found
+    if body.op == "abs":
+        return _absolute(space, body.args[0])
     if (parts := _summands(space, body)) and (found := space.combination(body, parts)):
         return found
     if body.op == "*" and (found := _by_either_factor(space, body)):
