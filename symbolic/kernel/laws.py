@@ -88,6 +88,7 @@ LAWS = {
     "stirling-above": f"n: (integer n); (<= 1 n); (< (log (factorial n)) (+ {_STIRLING} (/ 1 (* 12 n))))",
     "integrable-constant": "x: (integrable u 'A x)",
     "integrable-linear": "p q x y: (integrable p); (integrable q); (integrable u 'A (+ (* x (@ p u)) (* y (@ q u))))",
+    "integrable-absolute": "p: (integrable p); (integrable u 'A (abs (@ p u)))",
     "integrable-dominated": "p q: (measurable p); (integrable q);"
     " (forall u 'A (<= (abs (@ p u)) (@ q u))); (integrable p)",
     "integrable-measurable": "p: (integrable p); (measurable p)",

@@ -195,6 +195,7 @@ HUGE, ONE_FUNCTION = "(fn x Real (exp (* 3/4 (^ x 2))))", "(fn x Real 1)"
     [
         ("integrable-linear", (HUGE, ONE_FUNCTION, "1", "1"), f"(integrable {HUGE})"),
         ("integrable-linear", (ONE_FUNCTION, HUGE, "1", "1"), f"(integrable {HUGE})"),
+        ("integrable-absolute", (HUGE,), f"(integrable {HUGE})"),
         ("integrable-dominated", (HUGE, HUGE), f"(integrable {HUGE})"),
         ("integrable-dominated", (HUGE, ONE_FUNCTION), f"(forall x Real (<= (abs (@ {HUGE} x)) 1))"),
         ("mean-limit", (HUGE, "9"), f"(forall k Real (=> (<= 0 k) (<= (mean x Real (min (@ {HUGE} x) k)) 9)))"),

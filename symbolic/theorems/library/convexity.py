@@ -13,13 +13,20 @@ _mean, _nonnegative = E(mu, f), forall(o, implies(possible, ZERO <= f(o)))
 _variance = MU.E((f(o) - _mean) ** 2)
 
 
-@ENTRIES.state("library/jensen-square", "Jensen", "for the square", _mean**2 <= MU.E(f(o) ** 2), [dist(mu)], role="estimate")
+@ENTRIES.state(
+    "library/jensen-square", "Jensen", "for the square", _mean**2 <= MU.E(f(o) ** 2), [dist(mu)], role="estimate"
+)
 def jensen_square(P: Argument) -> None:
     P.calc(0).le(_variance).eq(MU.E(f(o) ** 2) - _mean**2)
 
 
 @ENTRIES.state(
-    "library/jensen-root", "Jensen", "for the root", MU.E(sqrt(f(o))) <= sqrt(_mean), [dist(mu), _nonnegative], role="estimate"
+    "library/jensen-root",
+    "Jensen",
+    "for the root",
+    MU.E(sqrt(f(o))) <= sqrt(_mean),
+    [dist(mu), _nonnegative],
+    role="estimate",
 )
 def jensen_root(P: Argument) -> None:
     roots = MU.E(sqrt(f(o)))

@@ -1,17 +1,17 @@
 """The inequalities of Cauchy and Schwarz, Hoelder, Lyapunov and Minkowski, on finite spaces and on all."""
 
-from symbolic.kernel.terms import ZERO, eq, fn
+from symbolic.kernel.terms import ZERO, eq
 from symbolic.language.functions import absolute, reals
 from symbolic.provers.moves.citing import scalar_rule
-from symbolic.provers.moves.written import place_of, settle
 from symbolic.provers.moves.matches import applied
+from symbolic.provers.moves.written import place_of, settle
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import MU, mu, o, v
+from symbolic.provers.steps.notation import MU, mu, o
 from symbolic.provers.steps.statements import Theorems
-from symbolic.theorems.library.any_means import named, vanishing
+from symbolic.theorems.library.any_means import named
 from symbolic.theorems.library.jensen import all_zero, at_outcome, averaged, power
-from symbolic.theorems.library.means import mean_triangle, possible
+from symbolic.theorems.library.means import possible
 from symbolic.theorems.library.twins import twins
 
 ENTRIES = Theorems(uses=[])
@@ -40,7 +40,9 @@ def split_square(P: Argument) -> None:
     general = averaged(P, line, form(x=X(o), y=Y(o), z=Z(o), r=r, s=s))
     for mean in (a, b):
         settle(P, ZERO <= mean)
-    first, second = (P.show(2 * u * w * c <= u**2 * a + w**2 * b, by=general(r=u, s=w)) for u, w in ((b, c), (c, a + 1)))
+    first, second = (
+        P.show(2 * u * w * c <= u**2 * a + w**2 * b, by=general(r=u, s=w)) for u, w in ((b, c), (c, a + 1))
+    )
     with P.assuming(ZERO < b):
         P.show(P.claim.conclusion, by=first)
     with P.assuming(b <= 0):
@@ -59,7 +61,9 @@ def cauchy_schwarz(P: Argument) -> None:
     settle(P, P.claim.conclusion, split_square.finite(X=X**2, Y=Y**2, Z=X * Y))
 
 
-@ENTRIES.state("library/weighted-means", "Inequality of the means", "a weighted geometric mean is at most the arithmetic one")
+@ENTRIES.state(
+    "library/weighted-means", "Inequality of the means", "a weighted geometric mean is at most the arithmetic one"
+)
 def weighted_means(P: Argument) -> None:
     """for all real x, y, a
     given x >= 0

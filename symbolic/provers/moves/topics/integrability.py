@@ -12,7 +12,7 @@ from symbolic.kernel.types import REAL
 from symbolic.language.functions import absolute
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.binders import Average, Inside, binder_of
-from symbolic.provers.moves.citing import cited, scalar_rule
+from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.closing import algebra_at
 from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.normal import Polynomial, polynomial, product_of, tidied
@@ -25,7 +25,7 @@ from symbolic.provers.steps.lemmas import law
 from symbolic.provers.tactics import substituted
 from symbolic.system.budget import Stuck
 
-_CONSTANT, _LINEAR = law("integrable-constant"), law("integrable-linear")
+_CONSTANT, _LINEAR, _ABSOLUTE = (law(f"integrable-{name}") for name in ("constant", "linear", "absolute"))
 MAX_INSTANCES = 9
 MAX_DEGREE = 8
 Parts = list[tuple[Term, Term]]
@@ -261,7 +261,7 @@ def by_structure(place: Place, goal: Term, effort: int) -> Theorem | None:
     if not space.varies(body):
         return concluded(place, _CONSTANT, goal, ROUTINE)
     if body.op == "abs":
-        return _absolute(space, body.args[0])
+        return space.integrable(body.args[0]) and concluded(place, _ABSOLUTE, goal, ROUTINE)
     if (parts := _summands(space, body)) and (found := space.combination(body, parts)):
         return found
     if body.op == "*" and (found := _by_either_factor(space, body)):
@@ -270,16 +270,6 @@ def by_structure(place: Place, goal: Term, effort: int) -> Theorem | None:
     if combination is not None and [scale for scale, _ in combination] == [ONE]:
         return space.restated(body, place.require(space.goal(combination[0][1]), ROUTINE))
     return None if combination is None else space.combination(body, combination)
-
-
-def _absolute(space: Space, body: Term) -> Theorem | None:
-    if not space.integrable(body):
-        return None
-    if not space.varies(body):
-        return space.integrable(absolute(body))
-    each = cited(space.inside.place, scalar_rule(absolute(absolute(a)) <= a, ZERO <= a), a=body)
-    certain = space.mean.surely(space.place, space.inside, each)
-    return cited(space.place, "integrable/dominated", certain, X=fn(space.x, absolute(body)), Y=fn(space.x, body))
 
 
 def _by_either_factor(space: Space, body: Term) -> Theorem | None:
