@@ -25,7 +25,7 @@ from symbolic.provers.moves.topics.independence import has_independence, indepen
 from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.steps.arithmetic import atoms, is_atom
-from symbolic.provers.steps.rewriting import congruent, symmetric, transitive
+from symbolic.provers.steps.rewriting import congruent, reflexive, symmetric, transitive
 from symbolic.system.budget import Stuck
 
 Factors = tuple[Term, ...]
@@ -73,10 +73,19 @@ class Mean(NamedTuple):
         """This mean equals that of the factors kept, times the conditional mean of the others."""
         return self.starting(symmetric(self.tower(known, self.product(kept), self.product(others))))
 
-    def beside(self, kept: Factors, equation: Theorem) -> Theorem:
-        """From an equation inside, that of the means of its sides times these factors."""
-        each = congruent(product_of(kept) * equation.conclusion.args[0], {1: equation})
-        return Weighted(self.term.args[0]).compared(self.place, self.inside, each)
+    def _replaced(self, known: Term, kept: Factors, f: Term, value: Theorem) -> Theorem:
+        """The mean of the factors kept times f is that of them times what the conditional mean of f equals."""
+        each = congruent(product_of(kept) * value.conclusion.args[0], {1: value})
+        replaced = Weighted(self.term.args[0]).compared(self.place, self.inside, each)
+        return transitive(symmetric(self.tower(known, self.product(kept), f)), replaced)
+
+    def through(self, known: Term, kept: Factors, f: Term, value: Theorem) -> Theorem:
+        """The other factors are f. They give way to what an equation inside gives for their conditional mean."""
+        return self.starting(self._replaced(known, kept, f, value))
+
+    def through_back(self, known: Term, kept: Factors, f: Term, value: Theorem) -> Theorem:
+        """The other factor is what an equation inside gives for the conditional mean of f. It gives way to f."""
+        return self.starting(symmetric(self._replaced(known, kept, f, value)))
 
     def starting(self, equation: Theorem) -> Theorem:
         """The equation, with this term for its left side, which is the same up to the order of factors."""
@@ -174,18 +183,23 @@ def with_simplest_condition(place: Place, term: Term) -> Theorem | None:
     return congruent(term, {0: same_weight(place, mu, known, new, o)})
 
 
+def _with_outcome(place: Place, term: Term, function: Term) -> Theorem:
+    """A conditional mean equals that of a function that has the outer outcome in some of what is known."""
+    mean, (_, known, value) = Weighted(term.args[0]), term.args[0].args
+    v, inner = inside = mean.inside(place)
+    agreement = Agreement(known, v, inner.require(eq(known(v), value), ROUTINE))
+    return mean.compared(place, inside, agreement.equal(inner, term.args[1](v), function(v)))
+
+
 @rewrite("E", rank=21)
 def pulled_out(place: Place, term: Term) -> Theorem | None:
     """What the condition determines has the value that it has outside."""
     _, known, o = condition_of(term.args[0])
     if o is None:
         return None
-    v, inner = inside = Weighted(term.args[0]).inside(place)
-    body = term.args[1](v)
-    if (new := moved(place, known, body, v, o)) is body:
-        return None
-    agreement = Agreement(known, v, inner.require(eq(known(v), known(o)), ROUTINE))
-    return Weighted(term.args[0]).compared(place, inside, agreement.equal(inner, body, new))
+    v = place.point(o.type)[0]
+    new = fn(v, moved(place, known, term.args[1](v), v, o))
+    return None if new is term.args[1] else _with_outcome(place, term, new)
 
 
 def _smaller(place: Place, known: Term, o: Term) -> Iterator[Term]:
@@ -214,11 +228,26 @@ def dropping(place: Place, term: Term, smaller: Term) -> Callable[[], Theorem] |
 
 @rewrite("E", rank=60)
 def without_independent_condition(place: Place, term: Term) -> Theorem | None:
+    """What the body uses of the condition stays in it, so that the term is still a projection of one quantity."""
     _, known, o = condition_of(term.args[0])
     if o is None or not has_independence(place):
         return None
-    prove = next(filter(None, (dropping(place, term, smaller) for smaller in _smaller(place, known, o))), None)
-    return prove() if prove else None
+    used = fn(o, term.args[1])
+    for smaller in _smaller(place, known, o):
+        stays = is_determined(place, smaller, used) or not is_determined(place, known, used)
+        if stays and (prove := dropping(place, term, smaller)):
+            return prove()
+    return None
+
+
+def _absorbed(mean: Mean, known: Term, lone: Term) -> Theorem | None:
+    """A conditional mean gives way to its body, if the condition determines the other factors."""
+    v, inner = mean.inside
+    if not uses(lone, "E") or lone is not mean.given(known, lone.args[1]):
+        return None
+    f = fn(v, lone.args[1](v))
+    pulled = reflexive(lone) if f is lone.args[1] else _with_outcome(inner, mean.given(known, f), lone.args[1])
+    return mean.through_back(known, tuple(x for x in mean.factors if x is not lone), f, pulled)
 
 
 @rewrite("E", rank=61)
@@ -235,7 +264,6 @@ def by_the_tower(place: Place, term: Term) -> Theorem | None:
         lone = next((factor for each, factor in inner if each is known and factor in kept), None)
         if lone is not None and others:
             return mean.conditioned(known, kept, others)
-        is_lone = lone is not None and counts[known] == 1 and uses(lone, "E") and v not in lone.args[1].free
-        if lone is not None and is_lone and lone is mean.given(known, lone.args[1]):
-            return mean.starting(mean.tower(known, mean.product([x for x in kept if x is not lone]), lone.args[1]))
+        if lone is not None and counts[known] == 1 and (found := _absorbed(mean, known, lone)):
+            return found
     return None

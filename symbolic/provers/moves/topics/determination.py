@@ -218,17 +218,14 @@ class Agreement(NamedTuple):
     def _directly(self, place: Place, a: Term, b: Term) -> Theorem | None:
         if (found := _in_entry(self.equation, a)) and found.conclusion.args[1] is b:
             return found
-        cases = [*holding(self.known, a, self.o)]
-        if not is_decided(place, cover := either([condition for _, _, condition in cases])):
-            return None
-        facts = [decided(place, cover)]
-        for component, index, condition in cases:
+        cases = {}
+        for component, index, condition in holding(self.known, a, self.o):
             whole = _in_entry(self.equation, component(self.o))
             found = whole and _in_entry(_at_index(place, whole, index, condition), a)
-            if not found or found.conclusion.args[1] is not b:
-                return None
-            facts.append(discharge(condition, found))
-        return logic(eq(a, b), facts)
+            if found and found.conclusion.args[1] is b:
+                cases[condition] = discharge(condition, found)
+        cover = either([*cases])
+        return logic(eq(a, b), [decided(place, cover), *cases.values()]) if is_decided(place, cover) else None
 
     def _under(self, place: Place, a: Term, b: Term) -> Theorem:
         operator = binder_of(a) or Series(*a.args[1:])

@@ -8,8 +8,9 @@ from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.logic import assume, discharge, generalize
 from symbolic.kernel.notation import uses
 from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import Term, eq, fn, fresh, make
+from symbolic.kernel.terms import Term, eq, fn, fresh, make, subterms
 from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL, arrow
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import indicator
 from symbolic.numerics.polynomials import order
@@ -18,8 +19,10 @@ from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, rewrite
-from symbolic.provers.moves.topics.determination import Agreement, Guards, holding, mapped
+from symbolic.provers.moves.topics.determination import Agreement, Guards, holding, mapped, together
 from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.given import condition_of
+from symbolic.provers.moves.topics.independence import has_independence, independence
 from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.sources import facts_using, indices_in, instances
 from symbolic.provers.steps.rewriting import congruent, extensional, reflexive, transitive
@@ -37,6 +40,11 @@ class Drawn(NamedTuple):
 
     weight: Term
     thing: Term
+
+    @property
+    def law(self) -> Term:
+        g, o = fresh("g", arrow(self.thing.type.parts[1], REAL), self), fresh("o", self.thing.type.parts[0], self)
+        return fn(g, Weighted(self.weight).of(fn(o, g(self.thing(o)))))
 
 
 def drawn(law: Term) -> Drawn | None:
@@ -116,6 +124,15 @@ def _given_the_same(place: Place, fact: Callable[[], Theorem], sides: tuple[Draw
     return new, prove
 
 
+def _exchanged(place: Place, fact: Term, sides: tuple[Drawn, Drawn], term: Term) -> Way | None:
+    """Two independent things with one law may change places."""
+    mu, things = sides[0].weight, [side.thing for side in sides]
+    if not has_independence(place) or not independence(place, condition_of(mu), *things):
+        return None
+    first, second = (Drawn(mu, together(pair, mu.type.parts[0])) for pair in (things, things[::-1]))
+    return _given_the_same(place, partial(place.require, fact.data(first.law, second.law)), (first, second), term)
+
+
 def _by_formula(place: Place, fact: Theorem, side: Drawn, term: Term) -> Way | None:
     """The fact gives the thing a law that is written out."""
     law = fact.conclusion.args[1]
@@ -157,6 +174,7 @@ def _ways(place: Place, term: Term, facts: list[Theorem]) -> Iterator[Way | None
                 yield new, partial(lambda fact, new: _coupled(place, fact(), term, new), oriented, new)
             elif second and uses(weight, "given") and first.weight is second.weight is weight.args[0]:
                 yield _given_the_same(place, oriented, (first, second), term)
+                yield _exchanged(place, fact.conclusion, (first, second), term)
 
 
 def _ends(term: Term) -> list[Term]:
@@ -172,8 +190,8 @@ def laws_about(place: Place, term: Term) -> list[Theorem]:
     return [each for fact in facts for each in instances(place, fact, [*dict.fromkeys(values)])]
 
 
-def _rank(term: Term) -> tuple[bool, tuple[int, str]]:
-    return uses(term, "E"), order(term)
+def _rank(term: Term) -> tuple[bool, int, tuple[int, str]]:
+    return uses(term, "E"), sum(1 for _ in subterms([term])), order(term)
 
 
 def other_forms(place: Place, term: Term, facts: list[Theorem]) -> dict[Term, Callable[[], Theorem]]:

@@ -15,7 +15,7 @@ from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal, within
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, rewrite
-from symbolic.provers.moves.topics.conditional_means import Mean, in_atoms, opened_mean
+from symbolic.provers.moves.topics.conditional_means import Mean, dropping, in_atoms, opened_mean, pulled_out
 from symbolic.provers.moves.topics.determination import Agreement, components, is_determined, moved, together
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import Condition, condition_of
@@ -27,7 +27,7 @@ from symbolic.provers.steps.rewriting import transitive, transported
 MAX_PARTS = 5
 
 
-def _halves(parts: Sequence[Term]) -> Iterator[tuple[tuple[Term, ...], tuple[Term, ...]]]:
+def halves(parts: Sequence[Term]) -> Iterator[tuple[tuple[Term, ...], tuple[Term, ...]]]:
     """Each way to divide the parts in two. Equal ones stay together."""
     different = [*dict.fromkeys(parts)]
     for size in range(1, len(different) // 2 + 1 if len(different) <= MAX_PARTS else 2):
@@ -41,7 +41,7 @@ def product_split(place: Place, term: Term) -> Theorem | None:
     if not has_independence(place):
         return None
     mean = opened_mean(place, term)
-    for first, second in _halves(mean.factors):
+    for first, second in halves(mean.factors):
         f, g = mean.product(first), mean.product(second)
         if apart := independence(place, mean.condition, f, g):
             return mean.starting(cited(place, "independence/product", apart(), mu=term.args[0], f=f, g=g))
@@ -81,9 +81,8 @@ def through_a_condition(place: Place, term: Term) -> Theorem | None:
                 continue
             f, inner = mean.product(own), mean.inside.place
             if apart := independence(inner, Condition(mu, known, v), f, finer):
-                first = mean.conditioned(finer, kept, own)
                 less = cited(inner, "independence/given-condition", apart(), mu=mu, K=finer, G=known, f=f, o=v)
-                return transitive(first, mean.beside(kept, less))
+                return mean.through(finer, kept, f, less)
     return None
 
 
@@ -101,7 +100,7 @@ def freezings(place: Place, term: Term, outer: Sequence[Term] = ()) -> Iterator[
     w, inner = mean.inside.place.point(v.type)
     u = inner.point(v.type)[0]
     things = things_in(place, mean.condition.mu, term.args[1])
-    for first, second in [(outer, [x for x in things if x not in outer])] if outer else _halves(things):
+    for first, second in [(outer, [x for x in things if x not in outer])] if outer else halves(things):
         X, Y = together(first, v.type), together(second, v.type)
         if second and (apart := independence(place, mean.condition, X, Y)):
             body = moved(place, Y, moved(place, X, term.args[1](v), v, w), v, u)
@@ -127,10 +126,19 @@ def all_frozen(place: Place, term: Term) -> Theorem | None:
         return None
     first = place.attempt(lambda: within(place, term, all_frozen))
     current = first.conclusion.args[1] if first else term
-    if not uses(current, "E") or not (way := next(freezings(place, current), None)):
-        return first
-    found = transitive(first, way[1]()) if first else way[1]()
-    return transitive(found, more) if (more := all_frozen(place, way[0])) else found
+    step = _frozen_at_root(place, current) if uses(current, "E") else None
+    for later in (step, step and all_frozen(place, step.conclusion.args[1])):
+        first = transitive(first, later) if first and later else first or later
+    return first
+
+
+def _frozen_at_root(place: Place, term: Term) -> Theorem | None:
+    o = condition_of(term.args[0]).o
+    if o is not None and (pulled := pulled_out(place, term)):
+        return pulled
+    if o is not None and (prove := dropping(place, term, together([], o.type))):
+        return prove()
+    return next((prove() for _, prove in freezings(place, term)), None)
 
 
 def _shared_outside(place: Place, goal: Term) -> Theorem | None:

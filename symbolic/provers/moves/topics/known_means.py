@@ -2,31 +2,44 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import assume, discharge, logic
+from symbolic.kernel.logic import generalize
 from symbolic.kernel.notation import uses
-from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import ONE, Term, eq, fn, negation, replace, subterms
+from symbolic.kernel.terms import ONE, Term, eq, fn, fresh, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import choose
+from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.linearity import term_by_term
-from symbolic.provers.moves.normal import normal, normal_fact
+from symbolic.provers.moves.normal import multiplied_out, normal, normal_fact
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, move, rewrite, source
-from symbolic.provers.moves.topics.cases import branch
-from symbolic.provers.moves.topics.conditional_means import Mean, conditions_in, factors_of, in_atoms, opened_mean
-from symbolic.provers.moves.topics.determination import is_determined
+from symbolic.provers.moves.table import DIRECT, consequence, move, rewrite, source
+from symbolic.provers.moves.topics.conditional_means import (
+    Factors,
+    Mean,
+    conditions_in,
+    factors_of,
+    in_atoms,
+    opened_mean,
+)
+from symbolic.provers.moves.topics.determination import components, is_determined
+from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
-from symbolic.provers.moves.topics.independence import has_independence
-from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.sources import indices_in, instances, stated, with_neighbours
+from symbolic.provers.moves.topics.vectors import DIM, VECTOR
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import reflexive, symmetric, transitive, transported
 from symbolic.provers.tactics import substituted
 
 MAX_CONDITIONS = 3
+
+
+@consequence("=")
+def in_each_coordinate(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    """For an equation about the conditional mean of a vector."""
+    u = fact.conclusion.args[0]
+    if u.type == VECTOR and any(uses(part, "given") for part in subterms([fact.conclusion])):
+        j, x = place.point(DIM)[0], fresh("x", VECTOR, [u])
+        yield generalize(j, substituted(reflexive(u(j)), fact, fn(x, eq(u(j), x(j)))))
 
 
 def conditional_facts(place: Place) -> list[Theorem]:
@@ -47,12 +60,13 @@ def _is_certain(formula: Term) -> bool:
 
 
 def _at(place: Place, o: Term, term: Term) -> list[Theorem]:
-    values = (o, *with_neighbours(indices_in(term)))
+    coordinates = [x for x in place.points if x in term.free and x.type == DIM]
+    values = (o, *with_neighbours(indices_in(term)), *coordinates)
     return [each for fact in conditional_facts(place) for each in instances(place, fact, values)]
 
 
-def _with_a_known_mean(mean: Mean) -> Iterator[tuple[Theorem, Term, Term, tuple[Term, ...]]]:
-    """A fact that gives the conditional mean of some factors, its condition and body, and the factors left."""
+def _with_a_known_mean(mean: Mean) -> Iterator[tuple[Term, Factors, Term, Theorem]]:
+    """The arguments of `Mean.through`, for each fact that gives the conditional mean of some of the factors."""
     v, inner = mean.inside
     for fact in (each for each in _at(inner, v, mean.term) if each.conclusion.op == "="):
         for k, side in enumerate(fact.conclusion.args):
@@ -63,15 +77,10 @@ def _with_a_known_mean(mean: Mean) -> Iterator[tuple[Theorem, Term, Term, tuple[
             kept = tuple((Counter(mean.factors) - own).elements())
             fits = own.total() + len(kept) == len(mean.factors) and mean.is_coarser(condition.known)
             if fits and is_determined(mean.place, condition.known, mean.thing(*kept)):
-                yield symmetric(fact) if k else fact, condition.known, side.args[1], kept
+                yield condition.known, kept, side.args[1], symmetric(fact) if k else fact
 
 
-def _by_fact(mean: Mean, fact: Theorem, known: Term, f: Term, kept: tuple[Term, ...]) -> Theorem:
-    towered = symmetric(mean.tower(known, mean.product(kept), f))
-    return mean.starting(transitive(towered, mean.beside(kept, fact)))
-
-
-def _ends(fact: Theorem, f: Term) -> bool:
+def _ends(f: Term, fact: Theorem) -> bool:
     """Whether the fact cannot be used again on the value that it gives."""
     random = {x for x in f.free if x.type.parts[:1] == f.type.parts[:1]}
     value = fact.conclusion.args[1]
@@ -86,8 +95,8 @@ def by_a_known_mean(place: Place, term: Term) -> Theorem | None:
     if not conditional_facts(place):
         return None
     mean = opened_mean(place, term)
-    found = next((way for way in _with_a_known_mean(mean) if _ends(way[0], way[2])), None)
-    return _by_fact(mean, *found) if found else None
+    found = next((way for way in _with_a_known_mean(mean) if _ends(*way[2:])), None)
+    return mean.through(*found) if found else None
 
 
 @source("E")
@@ -97,51 +106,21 @@ def what_the_facts_give(place: Place, term: Term) -> Iterator[Theorem]:
         return
     mean = opened_mean(place, term)
     for way in _with_a_known_mean(mean):
-        step = _by_fact(mean, *way)
+        step = mean.through(*way)
         yield transitive(step, more) if (more := normal(place, step.conclusion.args[1])) else step
     if mean.condition.o is not None:
         yield from (normal_fact(place, x) for x in _at(place, mean.condition.o, term) if is_comparison(x.conclusion))
 
 
-def _simplified(place: Place, term: Term, case: Term, indices: tuple[Term, Term]) -> Theorem | None:
-    """The normal form in this case, if no mean in it holds both indices."""
-    found = normal(place.assuming(case), term)
-    is_apart = found and not any({*indices} <= {*indices_in(atom)} for atom in atoms(found.conclusion.args[1]))
-    return found if is_apart else None
-
-
-def _where_different(place: Place, term: Term, i: Term, j: Term) -> Theorem | None:
-    if not conditional_facts(place):
-        return _simplified(place, term, negation(eq(i, j)), (i, j))
-    cases = (i < j, j < i)
-    first = _simplified(place, term, cases[0], (i, j))
-    second = first and _simplified(place, term, cases[1], (i, j))
-    if not first or not second or Sums().key(first.conclusion.args[1]) != Sums().key(second.conclusion.args[1]):
-        return None
-    both = map(discharge, cases, (first, algebra(first.conclusion, second)))
-    return logic(first.conclusion, [*both, assume(negation(eq(i, j)))])
-
-
-@rewrite("E", rank=66)
-def on_and_off_the_diagonal(place: Place, term: Term) -> Theorem | None:
-    """The mean of a product of two members, whose indices may or may not be equal."""
-    if not has_independence(place) and not conditional_facts(place):
-        return None
-    for i, j in combinations(indices_in(term), 2) if len(opened_mean(place, term).factors) > 1 else ():
-        i, j = sorted((i, j), key=lambda k: (*place.points, k).index(k) if k in place.points else -1)
-        same = eq(i, j)
-        if j not in place.points or any(is_decided(place, case) for case in (negation(same), i <= j, j <= i)):
-            continue
-        if off := _where_different(place, term, i, j):
-            on = substituted(
-                reflexive(term), symmetric(assume(same)), fn(k := place.point(j.type)[0], eq(term, replace(term, {j: k})))
-            )
-            choice = choose(same, on.conclusion.args[1], off.conclusion.args[1])
-            cases = zip((same, negation(same)), (on, off), strict=True)
-            return logic(
-                eq(term, choice), [discharge(c, transitive(x, symmetric(branch(choice, assume(c))))) for c, x in cases]
-            )
-    return None
+@source("E")
+def of_the_condition(place: Place, term: Term) -> Iterator[Theorem]:
+    """A sum that is given is the sum of the conditional means of its terms."""
+    mu, known, o = condition_of(term.args[0])
+    for part in components(known) if o is not None else ():
+        if o is not None and part(o).op in ("+", "-"):
+            whole = cited(place, "conditioning/known", mu=mu, G=known, h=part, o=o)
+            if terms := multiplied_out(place, whole.conclusion.args[0], Weighted(term.args[0])):
+                yield normal_fact(place, transitive(symmetric(terms), whole))
 
 
 def _conditions(mean: Mean, goal: Term, means: list[Mean]) -> list[Term]:
