@@ -18,6 +18,7 @@ from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.replay import SHIPPED, Verifier
 from symbolic.provers.entries import Entry
 from symbolic.provers.steps.abbreviations import DEFINITIONS_FILE
+from symbolic.settling.lookup import INDEX_FILE, index_text
 from symbolic.settling.replaying import SUPERSEDED, find, replay
 from symbolic.theorems import ledger
 from symbolic.theorems.generate import generate
@@ -31,10 +32,11 @@ def _portable(path: Path) -> Any:
 
 
 def _unbuilt(entries: list[Entry]) -> list[str]:
-    """What can be compared without building: the files, ledger, definitions, descriptions and general claims."""
+    """What can be compared without building: the files, ledger, lists, descriptions and general claims."""
     paths = {SHIPPED / f"{entry.id}.json": entry for entry in entries}
     found = [f"{path.relative_to(SHIPPED)}: no longer generated" for path in {*find([SHIPPED])[0]} - paths.keys()]
     texts = {"ledger.toml": ledger.text(entries), DEFINITIONS_FILE: definitions_text()}
+    texts[INDEX_FILE] = index_text(json.loads(path.read_bytes()) for path in paths if path.is_file())
     found += [f"{name}: differs" for name, text in texts.items() if (SHIPPED / name).read_text("utf-8") != text]
     for path, entry in paths.items():
         document = json.loads(path.read_bytes()) if path.is_file() else {}

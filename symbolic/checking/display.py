@@ -70,6 +70,7 @@ def _details(row: Row) -> Iterator[str]:
         yield row["message"]
     if "open" in row:
         yield f"still open: {'; '.join(row['open'])}"
+    yield from (f"proved with one more given: {given}" for given in row.get("suffices", ()))
     if row.get("survived") and "expect" not in row:
         in_list = row["file"].lower().endswith(".toml")
         yield "to let this pass, add " + ('expect = "survives"' if in_list else "`; expect survives` to the mark")

@@ -22,7 +22,7 @@ from symbolic.system.text import plain, shortened
 
 __all__ = ["Contents", "Row", "Run", "passes", "read", "run", "status"]
 
-_DETAILS = ("message", "witness", "sides", "outcome", "threshold", "tried", "open", "scope", "assumes")
+_DETAILS = ("message", "witness", "sides", "outcome", "threshold", "tried", "open", "suffices", "scope", "assumes")
 
 
 @dataclass(frozen=True)

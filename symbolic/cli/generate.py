@@ -30,5 +30,5 @@ def run(arguments: Namespace) -> Status:
         for checked in written:
             print_json({"id": checked.id, "path": str(out / f"{checked.id}.json"), "verdict": checked.verdict})
     else:
-        print(f"Wrote {counted(len(written), 'certificate') if written else 'the definitions'} to {plain(str(out))}.")
+        print(f"Wrote {counted(len(written), 'certificate') if written else 'the lists'} to {plain(str(out))}.")
     return Status.OK

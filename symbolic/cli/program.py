@@ -16,7 +16,9 @@ from symbolic.system.outputs import Refused
 from symbolic.system.owning import own
 from symbolic.system.stops import stops_as_interrupts
 
-COMMANDS = ("prove", "bounds", "search", "sgld", "estimate", "check", "report", "verify", "show", "ledger", "generate")
+COMMANDS: tuple[str, ...]
+COMMANDS = ("prove", "bounds", "search", "sgld", "estimate", "check", "report", "verify", "show", "lemmas", "ledger")
+COMMANDS += ("generate",)
 """Modules of this package. Each has a one-line docstring, `configure(parser)` and `run(arguments) -> Status`.
 
 All are imported at every start, so each imports what is slow to load inside `run`.

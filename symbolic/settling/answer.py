@@ -29,4 +29,4 @@ class Answer(Outcome):
         """The object that `--json` prints."""
         always = {key: getattr(self, key) for key in ("id", "verdict", "read_as", "seconds", "scope")}
         found = self.filled("assumes", "witness", "sides", "outcome", "example", "threshold", "steps")
-        return always | found | self.filled("tried", "open", "message")
+        return always | found | self.filled("tried", "open", "suffices", "message")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.terms import FALSE, Term, conjunction
@@ -52,18 +52,20 @@ def _solve(context: Context, formula: Term, depth: int) -> Theorem:
     return quantified.solve(context, formula) if is_quantified else solve(context, formula, depth)
 
 
-def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
-    """The attempts that suit the claim, and what tells the parts of a proof that are still open."""
+def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], dict[str, Any]]]:
+    """The attempts that suit the claim, and what gives the fields of an `unknown` as they stand."""
     claim, shipped = reading.claim, [Attempt("the claims that ship", 0.5, partial(copies, reading))]
     guided = bool(reading.question.by or reading.question.facts)
     if claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables):
         search = Search(claim)
         steps = [Attempt(_STEPS, 0.3, _by_lemmas(reading).proof)] if guided and not claim.random else []
-        return shipped * is_statement(reading.question.claim) + steps + search.attempts(), search.open_parts
+        return shipped * is_statement(reading.question.claim) + steps + search.attempts(), lambda: {
+            "open": search.open_parts()
+        }
     if claim.instance is not None:
         methods = ("derivation", "counterexample", "no-value")
         evaluation = Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))
-        return [*shipped * (reading.question.problem is None), evaluation], list
+        return [*shipped * (reading.question.problem is None), evaluation], dict
     lemmas, against = _by_lemmas(reading), _on_problems(claim) if reading.of_problems else []
     libraries.load(MOVES)
     from symbolic.settling.general import General
@@ -90,9 +92,10 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], list[str]]]:
         proof(3, 0.6),
         *(against[2:] or [counterexample(2, 0.4)]),
         *shipped * (not first),
-        proof(4, 1),
+        proof(4, 0.6),
+        Attempt("a proof with one more standard given", 1, general.try_more_givens),
     ]
-    return attempts, lemmas.open_parts if guided else general.open_parts
+    return attempts, lambda: {"open": (lemmas if guided else general).open_parts(), "suffices": general.suffices}
 
 
 def _by_lemmas(reading: Reading) -> "ByLemmas":

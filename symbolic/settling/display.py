@@ -70,7 +70,8 @@ def in_full(found: Outcome) -> str:
         "Why" if found.witness is not None else "Proof", (f"{n}. {s}" for n, s in enumerate(found.steps, 1))
     )
     lines += _section("The givens can be met", filter(None, [", ".join(point_lines(found.example or {}))]))
-    return _joined([*lines, *_section("Still open", found.open), *_section("Tried", found.tried)])
+    lines += [*_section("Still open", found.open), *_section("It is proved with one more given", found.suffices)]
+    return _joined([*lines, *_section("Tried", found.tried)])
 
 
 def in_brief(found: Outcome) -> str:
@@ -78,5 +79,6 @@ def in_brief(found: Outcome) -> str:
     details += [f"at {', '.join(point_lines(found.witness))}"] if found.witness else []
     details += [f"large means at least {found.threshold}"] if found.threshold else []
     details += [f"still open: {'; '.join(found.open)}"] if found.open else []
+    details += [f"proved with one more given: {given}" for given in found.suffices]
     rows = (f"  {row}" for detail in details for row in detail.splitlines())
     return _joined([f"{plain(found.id)}: {verdict_text(found)}", *rows])

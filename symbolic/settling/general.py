@@ -4,18 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from symbolic.kernel.claims import Claim
+from symbolic.kernel.limits import Rejected
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Proof
 from symbolic.provers.moves.proving import Open, Prover
+from symbolic.provers.moves.table import DIRECT, SHORT
+from symbolic.provers.moves.words import plain
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters.models import Models
-from symbolic.settling import finite_spaces
-from symbolic.settling.certifying import Narrowed, Offer
-from symbolic.settling.reading import Reading
-from symbolic.system.budget import Stuck, limited, remaining
+from symbolic.settling import finite_spaces, hints
+from symbolic.settling.certifying import Narrowed, Offer, first_certified
+from symbolic.settling.reading import Reading, read
+from symbolic.system.budget import Stuck, limited, remaining, tick
 
 _TRIM_SECONDS = 0.3
 
@@ -45,6 +49,12 @@ class _Form:
             with limited(_TRIM_SECONDS):
                 (self.result,) = [self.result] if self.result else trimmed([result])
 
+    def open_parts(self) -> list[str]:
+        if self.left and self.left.goal in self.claim.domain:
+            return [f"that both sides have a value, which needs {hints.goal_text(self.claim, self.left.goal)}"]
+        nearest = self.prover.place.shared.left[-1:]
+        return [hints.goal_text(self.claim, goal, place) for place, goal in nearest] or ["the relation"]
+
     def proofs(self, effort: int) -> Iterator[Proof]:
         if self.result and not self.claim.hypotheses:
             yield Proof("derivation", [self.result])
@@ -56,6 +66,7 @@ class General:
     def __init__(self, reading: Reading, lemmas: Sequence[Lemma] = ()) -> None:
         self._reading, self._lemmas = reading, lemmas
         self.own = _Form(reading.claim, lemmas)
+        self.suffices: list[str] = []
 
     @cached_property
     def finite(self) -> _Form | None:
@@ -98,4 +109,26 @@ class General:
             return Proof("contradiction", trimmed([result]))
 
     def open_parts(self) -> list[str]:
-        return ["that some instance meets the givens"] if self.own.result else ["the relation"]
+        if self.is_derived:
+            return ["that some instance meets the givens"]
+        forms = [form for form in (self.own, self.finite) if form and form.left]
+        return forms[0].open_parts() if forms else ["the relation"]
+
+    def try_more_givens(self) -> None:
+        """Fills `suffices`, with at most one."""
+        question = self._reading.question
+        givens = [] if self.is_derived else [*hints.standard_givens(self.own.claim)]
+        for done, given in enumerate(givens):
+            tick()
+            with suppress(ValueError, Stuck, Rejected), limited(remaining() / min(len(givens) - done, 3)):
+                reading = read(replace(question, given=(*question.given, given)))
+                if _is_new(self.own, reading.claim):
+                    other = General(reading, self._lemmas)
+                    first_certified(reading, chain(other.proofs(DIRECT), other.proofs(SHORT)))
+                    self.suffices.append(given)
+                    return
+
+
+def _is_new(form: _Form, stronger: Claim) -> bool:
+    """Whether the stronger claim has a hypothesis that does not routinely follow."""
+    return not all(form.prover.place.prove(plain(formula)) for formula in stronger.hypotheses)

@@ -65,5 +65,6 @@ def outcome_html(found: Outcome, *remarks: str) -> str:
         folded("Proof" if found.witness is None else "Why", items("ol", steps)),
         folded("The givens can be met", _point("Variable", found.example, maths)),
         folded("Still open", items("ul", found.open)),
+        folded("It is proved with one more given", items("ul", found.suffices)),
         folded("Tried", items("ul", found.tried)),
     )

@@ -34,6 +34,8 @@ class Outcome:
     tried: list[str] = field(default_factory=list)
     open: list[str] = field(default_factory=list)
     """For `unknown`, the parts of a proof that are missing."""
+    suffices: list[str] = field(default_factory=list)
+    """For `unknown`, standard givens with any one of which the kernel has checked a proof."""
     message: str | None = None
     warnings: list[str] = field(default_factory=list)
 

@@ -150,7 +150,7 @@ def _from_worker(question: Question, offer: object, timeout: float) -> Answer:
     found = offered(question, lambda _: texts, max(timeout, DEFAULT_TIMEOUT))
     if found.verdict == "unknown" and not found.tried:
         tried = offer.tried if offer.verdict == "unknown" else ["a worker (it sent no certificate)"]
-        found = replace(found, tried=tried, open=offer.open)
+        found = replace(found, tried=tried, open=offer.open, suffices=offer.suffices)
     return _placed(found, question, offer.seconds)
 
 

@@ -36,7 +36,7 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
     if (reading := reported_reading(question, send)) is None:
         return
     try:
-        attempts, open_parts = plan(reading)
+        attempts, standing = plan(reading)
     except (ValueError, Unreadable) as error:
         send(Progress({"verdict": "error", "message": str(error)}))
         return
@@ -45,7 +45,7 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
         if seconds <= 0:
             break
         until = clock.now() + seconds
-        send(Progress({"open": open_parts()}, attempt=(number, attempt.name), until=until))
+        send(Progress(standing(), attempt=(number, attempt.name), until=until))
         try:
             with limited(seconds):
                 certified = first_certified(reading, _offers(attempt.run(), lambda: send(Progress(until=deadline))))
@@ -64,7 +64,7 @@ def work(question: Question, first: int, deadline: float, send: Send) -> None:
         else:
             report(reading, certified, send)
             return
-        send(Progress({"open": open_parts()}, tried=attempt.name + cause))
+        send(Progress(standing(), tried=attempt.name + cause))
 
 
 def _offers(found: Proof | Iterable[Offer] | None, extend: Callable[[], None]) -> Iterator[Offer]:

@@ -11,6 +11,7 @@ from symbolic.kernel.verdicts import Checked
 from symbolic.language.writer import dumps
 from symbolic.provers.entries import Entry
 from symbolic.provers.steps.abbreviations import DEFINITIONS_FILE
+from symbolic.settling.lookup import INDEX_FILE, index_text
 from symbolic.settling.replaying import SUPERSEDED
 from symbolic.system import kinds
 from symbolic.system.outputs import Outputs
@@ -77,18 +78,21 @@ def _path(out: Path, id_: str) -> Path:
 
 
 def generate(ids: Sequence[str], out: Path, progress: Progress = lambda *_: None, force: bool = False) -> list[Checked]:
-    """Write the certificates that the ids or their prefixes name, or the definitions for `library/definitions`.
+    """Write the certificates that the ids or their prefixes name, or `library/definitions`, or `library/index`.
 
     With no ids, write all of those, the ledger, and the superseded certificates as they were released.
     """
     entries = all_entries()
-    claims = [id_ for id_ in ids if id_ != DEFINITIONS_FILE.removesuffix(".jsonl")]
+    lists = {name for name in (DEFINITIONS_FILE, INDEX_FILE) if not ids or name.removesuffix(".jsonl") in ids}
+    claims = [id_ for id_ in ids if f"{id_}.jsonl" not in lists]
     chosen = select(entries, claims) if claims or not ids else []
     outputs, files = Outputs(force=force), dict[Path, str]()
     outputs.reserve_folder(out)
     for entry in chosen:
         outputs.reserve(_path(out, entry.id), kinds.CERTIFICATE)
-    if not ids or len(claims) < len(ids):
+    if INDEX_FILE in lists:
+        outputs.reserve(out / INDEX_FILE, kinds.INDEX)
+    if DEFINITIONS_FILE in lists:
         outputs.reserve(out / DEFINITIONS_FILE, kinds.DEFINITIONS)
         files[out / DEFINITIONS_FILE] = definitions_text()
     if not ids:
@@ -99,5 +103,8 @@ def generate(ids: Sequence[str], out: Path, progress: Progress = lambda *_: None
     run = _Run(entries, chosen, out, progress)
     for entry in chosen:
         run.make(entry)
+    if INDEX_FILE in lists:
+        texts = (run.texts.get(entry.id) or _path(SHIPPED, entry.id).read_text("utf-8") for entry in entries)
+        files[out / INDEX_FILE] = index_text(map(parse, texts))
     outputs.write(files | {_path(out, id_): text for id_, text in run.texts.items()}, kinds.CERTIFICATE)
     return list(run.checked.values())

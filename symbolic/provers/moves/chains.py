@@ -105,7 +105,7 @@ def _before(goal: Term, side: int, link: Theorem, found: Theorem) -> Theorem:
 def same_operation(place: Place, goal: Term, effort: int) -> Theorem | None:
     """Two values of one monotone operation, from their arguments."""
     a, b = goal.args
-    if a.op != b.op or all(atom.op == "var" for atom in atoms(goal)):
+    if (a.op, a.data) != (b.op, b.data) or all(atom.op == "var" for atom in atoms(goal)):
         return None
     differing = [k for k, (x, y) in enumerate(zip(a.args, b.args, strict=True)) if x is not y]
     current, found = a, None

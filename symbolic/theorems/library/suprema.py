@@ -112,6 +112,7 @@ def _one_further() -> Theorem:
     "over finitely many integers it is finite, and is one of the values",
     both(bounded(h, K), implies(some(K), some(fn(m, both(K(m), eq(sup(h, K), h(m))))))),
     [_CONFINED],
+    total=True,
 )
 def attained(P: Argument) -> None:
     first, last = make("floor", a) - 1, make("floor", absolute(a) + absolute(b)) + 1

@@ -7,7 +7,7 @@ from functools import partial
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize, logic
 from symbolic.kernel.measure import bounds, evident
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make
+from symbolic.kernel.terms import ONE, ZERO, Term, conjuncts, eq, fn, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
@@ -170,7 +170,7 @@ def attained(place: Place, term: Term) -> Theorem | None:
     """`exists k: C(k) and term = body(k)`, for a supremum over a range. May raise `Stuck`."""
     if not (found := _over_a_range(place, *term.args)):
         return None
-    nonempty, goal = found.conclusion.args[1].args
+    nonempty, goal = conjuncts(found.conclusion)[-1].args
     return logic(goal, [found, place.require(nonempty)])
 
 
