@@ -12,9 +12,10 @@ from symbolic.numerics.polynomials import times
 from symbolic.provers.moves.binders import Average, binder_of
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.estimates import steps
+from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.normal import polynomial, product_of
 from symbolic.provers.moves.place import Place, discharged
-from symbolic.provers.moves.table import DIRECT, Step, estimate, move, rewrite
+from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, estimate, move, rewrite
 from symbolic.provers.moves.topics.members import offset, restated, tidy, with_tidy_indices
 from symbolic.provers.moves.topics.series import Series, named_indices
 from symbolic.provers.moves.topics.summands import as_steps, by_bounding, following
@@ -71,6 +72,14 @@ def sums_outermost(place: Place, term: Term) -> Theorem | None:
     pointwise = restated(eq(outer.body(term)(x), inner), taken)
     first = rewriting.congruent(term, {outer.position: rewriting.extensional(x, pointwise)})
     return rewriting.transitive(first, _exchanged(place, first.conclusion.args[1], x, inner))
+
+
+@move("integrable", rank=21)
+def integrable_sum(place: Place, goal: Term, effort: int) -> Theorem | None:
+    body = goal.args[0](x := place.point(goal.args[0].type.parts[0])[0])
+    if body.op not in ("series", "sum") or x not in body.free:
+        return None
+    return concluded(place, f"mean/{body.op}", goal, ROUTINE)
 
 
 def _swapped(place: Place, outer: Series, i: Term, inner: Term) -> tuple[Term, partial[Theorem]] | None:

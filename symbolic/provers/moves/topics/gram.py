@@ -1,5 +1,6 @@
 """Claims about a few vectors, as claims about the dot products of a basis among them."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from symbolic.kernel.enclosure import is_comparison
@@ -10,31 +11,40 @@ from symbolic.numerics.polynomials import order, plus, times
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import algebra_at, by_scalars, facts_on
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, move
+from symbolic.provers.moves.table import DIRECT, SHORT, move
 from symbolic.provers.moves.topics.norms import cauchy_schwarz, nonnegative
-from symbolic.provers.moves.topics.vectors import Span, dot, factors, is_norm, parts_of, written
+from symbolic.provers.moves.topics.vectors import Span, dot, factors, is_dot, is_norm, parts_of, written
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.system.budget import Stuck
 
-MAX_BASIS = 4
+MAX_BASIS = 5
 _x, _y, _z = reals("x y z")
 
 
-def _facts(place: Place, goal: Term) -> list[Theorem]:
-    """Those on the goal's atoms, and on any vector that shares a part with one of the goal's. Roots are avoided."""
+def facts_near(place: Place, goal: Term, *more: Term) -> list[Theorem]:
+    """Those on the atoms, and on any vector that shares a part with one of the goal's."""
     parts = {part for u in written([goal]) for part in parts_of(u)}
     told = [f for f in place.facts if is_comparison(f) and any(parts & parts_of(u).keys() for u in written([f]))]
-    found = facts_on(place, [goal, *told, *(dot(u, u) for u in sorted(parts, key=order))], reach=1)
-    found = [f for f in found if all(atom is dot(*pair) for atom in atoms(f.conclusion) if (pair := factors(atom)))]
-    squares = {fact.conclusion.args[0] for fact in found if fact.conclusion.op != "not"}
-    has_roots = any(map(is_norm, subterms([goal])))
-    return [f for f in found if has_roots or not _is_squared(f.conclusion, squares)]
+    found = facts_on(place, [goal, *more, *told, *(dot(u, u) for u in sorted(parts, key=order))], reach=1)
+    return [fact for fact in found if not (fact.conclusion.args[0] is ZERO and is_dot(fact.conclusion.args[-1]))]
 
 
-def _is_squared(formula: Term, squares: set[Term]) -> bool:
-    """Does it bound one norm by another, or hold the square of one, so that another fact says the same?"""
-    if any(part.op == "^" and is_norm(part.args[0]) for part in subterms([formula])):
-        return True
-    return is_norm(first := formula.args[0]) and first.args[0] in squares and is_norm(formula.args[-1])
+class Basis:
+    """Of the vectors, those that are no combination of earlier ones."""
+
+    def __init__(self, place: Place, vectors: Sequence[Term]) -> None:
+        parts = [part for u in vectors for part in parts_of(u)]
+        self._span = Span(place, [*vectors, *parts])
+        self.vectors = self._span.basis(vectors)
+        if any(self._span.combination(u, self.vectors) is None for u in vectors):
+            self.vectors = self._span.basis([*vectors, *parts])
+        if len(self.vectors) > MAX_BASIS:
+            raise Stuck("there are too many vectors")
+
+    def expanded(self, u: Term, v: Term) -> Term:
+        left, right = (self._span.combination(w, self.vectors) or {} for w in (u, v))
+        pairs = ((c, d, sorted((a, b), key=self.vectors.index)) for a, c in left.items() for b, d in right.items())
+        return plus([times([c, d, dot(*pair)]) for c, d, pair in pairs])
 
 
 def _between(place: Place, u: Term, v: Term) -> Theorem:
@@ -44,32 +54,48 @@ def _between(place: Place, u: Term, v: Term) -> Theorem:
     return cited(place, rule, *facts, x=dot(u, u), y=dot(v, v), z=dot(u, v))
 
 
-@move("< <= =", rank=53, effort=DIRECT)
-def in_a_basis(place: Place, goal: Term, effort: int) -> Theorem | None:
-    """For two vectors, what is then known of their three products is all that holds of them."""
-    if not is_comparison(goal) or not written([goal, *filter(is_comparison, place.facts)]):
-        return None
-    facts = _facts(place, goal)
-    formulas = [*(fact.conclusion for fact in facts if fact.conclusion.args[0] is not ZERO), goal]
-    vectors = sorted(written(formulas), key=lambda u: len(parts_of(u)))
-    parts = [part for u in vectors for part in parts_of(u)]
-    span = Span(place, [*vectors, *parts])
-    basis = span.basis(vectors)
-    if not all(span.combination(u, basis) is not None for u in vectors):
-        basis = span.basis([*vectors, *parts])
-    if not 0 < len(basis) <= MAX_BASIS:
-        return None
-
-    def expanded(u: Term, v: Term) -> Term:
-        left, right = (span.combination(w, basis) or {} for w in (u, v))
-        return plus(
-            [times([c, d, dot(*sorted((a, b), key=basis.index))]) for a, c in left.items() for b, d in right.items()]
-        )
-
-    values = {atom: expanded(*pair) for atom in atoms(*formulas) if (pair := factors(atom))}
-    facts += [nonnegative(place, u) for u in (*basis, *vectors)] + [_between(place, *x) for x in combinations(basis, 2)]
-    values |= {dot(u, u): expanded(u, u) for u in vectors}
+def by_dot_products(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """For two vectors, Cauchy-Schwarz is all that holds of their three products. It is left out at first."""
+    facts = facts_near(place, goal)
+    squares = {fact.conclusion.args[0] for fact in facts}
+    facts = [f for f in facts if not (is_norm(first := f.conclusion.args[0]) and first.args[0] in squares)]
+    formulas = [*(fact.conclusion for fact in facts), goal]
+    basis = Basis(place, vectors := sorted(written(formulas), key=lambda u: len(parts_of(u))))
+    values = {atom: basis.expanded(*pair) for atom in atoms(*formulas) if (pair := factors(atom))}
+    values |= {dot(u, u): basis.expanded(u, u) for u in vectors}
     algebra = algebra_at(place, *formulas, *values.values())
+    facts += [nonnegative(place, u) for u in dict.fromkeys([*basis.vectors, *vectors])]
     known = [found for fact in facts if (found := algebra.step(replace(fact.conclusion, values), fact))]
-    found = by_scalars(place, replace(goal, values), known, effort)
+    found = by_scalars(place, plain := replace(goal, values), known, effort)
+    if not found and len(basis.vectors) > 1:
+        known += [_between(place, u, v) for u, v in combinations(basis.vectors, 2)]
+        found = by_scalars(place, plain, known, effort)
     return found and algebra.step(goal, found)
+
+
+def is_polynomial(goal: Term) -> bool:
+    return not any(map(is_norm, subterms([goal])))
+
+
+def _has_facts(place: Place, goal: Term) -> bool:
+    return bool(written([goal]) or written(filter(is_comparison, place.facts))) and any(
+        written([fact.conclusion]) for fact in facts_near(place, goal)
+    )
+
+
+@move("< <= =", rank=37, effort=DIRECT)
+def from_facts_on_vectors(place: Place, goal: Term, effort: int) -> Theorem | None:
+    wanted = is_comparison(goal) and is_polynomial(goal) and all(a.op != "series" for a in atoms(goal))
+    return by_dot_products(place, goal, effort) if wanted and _has_facts(place, goal) else None
+
+
+@move("< <= =", rank=59, effort=DIRECT)
+def without_facts(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """Most such goals hold coordinate by coordinate, which is tried first."""
+    wanted = is_comparison(goal) and written([goal]) and is_polynomial(goal) and not _has_facts(place, goal)
+    return by_dot_products(place, goal, effort) if wanted else None
+
+
+@move("< <= =", rank=69, effort=SHORT)
+def with_roots(place: Place, goal: Term, effort: int) -> Theorem | None:
+    return by_dot_products(place, goal, effort) if is_comparison(goal) and not is_polynomial(goal) else None

@@ -1,16 +1,17 @@
 """Induction on an integer that ends a range or counts the steps of a recurrence."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, generalize, law, logic, use
-from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, negation, opened, rebuild, replace, subterms
+from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, make, negation, opened, rebuild, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import either, integer
-from symbolic.numerics.polynomials import solved, variables
+from symbolic.numerics.polynomials import Algebra, solved, variables
 from symbolic.provers.context import gap
+from symbolic.provers.moves.closing import algebra_at, rearranged
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import within
 from symbolic.provers.moves.place import Place, discharged
@@ -27,7 +28,7 @@ from symbolic.provers.moves.topics.members import (
     tidy,
     with_tidy_indices,
 )
-from symbolic.provers.moves.topics.ranges import ranged_parts, throughout, unrolled, without_last
+from symbolic.provers.moves.topics.ranges import Rule, ranged_parts, throughout, unrolled, without_last
 from symbolic.provers.moves.topics.series import cite
 from symbolic.provers.steps import rewriting
 from symbolic.system.budget import Stuck
@@ -49,14 +50,14 @@ def inducted(
     return cite(place, "series/induction", first, generalize(k, each), C=holds, m=start, n=n)
 
 
-def _shown(place: Place, goal: Term, rewrites: list[Callable[[Place, Term], Theorem | None]], effort: int) -> Theorem:
+def _shown(place: Place, goal: Term, rewrites: Sequence[Rule], prove: Rule) -> Theorem:
     """With tidy indices, and after each of the rewrites."""
     current, equations = with_tidy_indices(goal), []
     for rule in rewrites:
         if equation := rule(place, current):
             equations.append(equation)
             current = equation.conclusion.args[1]
-    if not (found := deepening(place, current, effort)):
+    if not (found := prove(place, current)):
         raise Stuck("a case of the induction is open")
     for equation in reversed(equations):
         found = rewriting.transported(found, equation)
@@ -79,6 +80,18 @@ def _earlier_powers(k: Term, outside: frozenset[Term], place: Place, term: Term)
     return place.attempt(lambda: within(place, term, partial(_earlier_powers, k, outside)))
 
 
+def _from_the_last(before: Theorem, effort: int, place: Place, goal: Term) -> Theorem | None:
+    """If a sum cancels between the two, the change from one to the other is a smaller problem."""
+    algebra = algebra_at(place, goal, before.conclusion)
+    ring = Algebra(fact.conclusion for fact in algebra.facts)
+    change = ring.tidy(gap(goal) - gap(before.conclusion))
+    if len(ranged_parts(change)) < len(ranged_parts(goal)):
+        small = make("=" if goal.op == "=" else "<=", 0, change)
+        if place.plausible(small) and (found := deepening(place, small, effort)):
+            return rearranged(place, goal, found, before)
+    return deepening(place.knowing(before), goal, effort)
+
+
 def _step(holds: Term, effort: int, place: Place, k: Term) -> Theorem:
     """Both formulas get the shortest range that either has, and the recurrences are known on the way to k + 1."""
     before = restated(with_tidy_indices(holds(k)), assume(holds(k)))
@@ -86,9 +99,9 @@ def _step(holds: Term, effort: int, place: Place, k: Term) -> Theorem:
     peeled = partial(throughout, partial(_down_to, k + min(ends, default=0)))
     if equation := peeled(place, before.conclusion):
         before = rewriting.transported(before, rewriting.symmetric(equation))
-    inner = place.knowing(before, *_between(place, holds(k), k))
-    rewrites = [peeled, partial(_earlier_powers, k, place.fixed)]
-    return discharge(holds(k), _shown(inner, holds(k + 1), [*rewrites], effort))
+    inner = place.knowing(*_between(place, holds(k), k))
+    rewrites: list[Rule] = [peeled, partial(_earlier_powers, k, place.fixed)]
+    return discharge(holds(k), _shown(inner, holds(k + 1), rewrites, partial(_from_the_last, before, effort)))
 
 
 def _between(place: Place, formula: Term, k: Term) -> Iterator[Theorem]:
@@ -125,11 +138,13 @@ def _starts(place: Place, goal: Term, n: Term) -> list[Term]:
 
 def _on(place: Place, goal: Term, n: Term, holds: Term, effort: int) -> Theorem | None:
     def base(inner: Place, formula: Term) -> Theorem:
-        return _shown(inner, formula, [partial(throughout, unrolled)], effort)
+        return _shown(inner, formula, [partial(throughout, unrolled)], partial(deepening, effort=effort))
 
     if not (starts := _starts(place, goal, n)):
         return None
     start, (k, inner) = starts[0], place.point(REAL)
+    if any(part.op == "/" and part.args[1] is ZERO for part in subterms([holds(start)])):
+        return None
     if not inner.assuming(integer(k), start <= k, k + 1 <= n).plausible(holds(k)):
         return None
     run = partial(inducted, holds=holds, start=start, n=n, base=base, step=partial(_step, holds, effort))
@@ -168,10 +183,10 @@ def by_induction(place: Place, goal: Term, effort: int) -> Theorem | None:
 
 @move("< <= =", rank=66, effort=SHORT)
 def along_a_recursion(place: Place, goal: Term, effort: int) -> Theorem | None:
-    return by_induction(place, goal, effort - 1) if _is_recursive(place, goal) else None
+    return by_induction(place, goal, DIRECT) if _is_recursive(place, goal) else None
 
 
 @move("< <= =", rank=75, effort=LONG)
-def along_a_sum(place: Place, goal: Term, effort: int) -> Theorem | None:
-    """Most claims about plain sums have a shorter proof, so this one waits."""
-    return None if _is_recursive(place, goal) else by_induction(place, goal, DIRECT)
+def after_other_ways(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """Most claims about plain sums have a shorter proof, so induction waits, as does a long search in its step."""
+    return by_induction(place, goal, effort - 1 if _is_recursive(place, goal) else effort - 2)

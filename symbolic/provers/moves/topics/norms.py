@@ -44,6 +44,11 @@ def cauchy_schwarz(place: Place, u: Term, v: Term) -> Theorem:
     return restated(absolute(dot(u, v)) <= norm(u) * norm(v), cite(place, "vector/cauchy-schwarz", u=u, v=v))
 
 
+def bound_on_product(place: Place, u: Term, v: Term, up: bool) -> Theorem:
+    rule = scalar_rule(_x <= _y if up else -_y <= _x, absolute(_x) <= _y)
+    return cited(place, rule, cauchy_schwarz(place, u, v), x=dot(u, v), y=norm(u) * norm(v))
+
+
 @consequence("<= < =")
 def squared(place: Place, fact: Theorem) -> Iterator[Theorem]:
     """A bound on a norm, by a term with at most one other norm as a factor, is one on its square."""
@@ -173,8 +178,7 @@ def of_a_dot_product(place: Place, term: Term, up: bool) -> Iterator[Step]:
         return
     if u is not v:
         new = norm(u) * norm(v)
-        rule = scalar_rule(_x <= _y if up else -_y <= _x, absolute(_x) <= _y)
-        yield Step(new if up else -new, "<=", lambda: cited(place, rule, cauchy_schwarz(place, u, v), x=term, y=new))
+        yield Step(new if up else -new, "<=", partial(bound_on_product, place, u, v, up))
     elif up:
         for step in of_a_norm(place, norm(u), up):
             yield Step(step.new**2, "<=", partial(_square_of, place, u, step), step.cost + 0.3)

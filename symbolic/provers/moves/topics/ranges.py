@@ -68,6 +68,16 @@ def unrolled(place: Place, term: Term) -> Theorem | None:
     return _by_law(place, term, "empty", last < first)
 
 
+def _inner_end(place: Place, term: Term, other: Term) -> Term | None:
+    """Where the other's range starts or stops, if that is well within this one."""
+    _, first, last = term.args
+    for end in (other.args[2], other.args[1] - 1):
+        is_apart = offset(end, first) is None and offset(end, last) is None and end.free.isdisjoint(place.points)
+        if is_apart and place.prove(first <= end + 1) and place.prove(end <= last):
+            return end
+    return None
+
+
 def _shortened(others: Iterable[Term], place: Place, term: Term) -> Theorem | None:
     """Toward the range of one of the others."""
     if found := unrolled(place, term):
@@ -80,10 +90,8 @@ def _shortened(others: Iterable[Term], place: Place, term: Term) -> Theorem | No
             return without_last(place, term)
         if front is not None and 0 < front <= 2 and (is_alike or back is not None):
             return split_at(place, term, first)
-        for end, distance in ((other.args[2], back), (other.args[1] - 1, front)):
-            if is_alike and distance is None and place.prove(first <= end + 1) and place.prove(end <= last):
-                if offset(end + 1, first) != 0 and offset(end, last) != 0:
-                    return split_at(place, term, end)
+        if is_alike and (end := _inner_end(place, term, other)) is not None:
+            return split_at(place, term, end)
     return None
 
 

@@ -78,8 +78,8 @@ def _with_fact(place: Place, k: Term, start: Raised, fact: Theorem) -> Iterator[
     multiples = []
     for index, atom in ring.atoms(own.top).items():
         a, b = coefficients(own.top, index), coefficients(other.top, index)
-        if k in atom.free and len(a) == len(b) == 2:
-            top, bottom = ring.term(-a[1]) * ring.term(other.bottom), ring.term(b[1]) * ring.term(own.bottom)
+        if k in atom.free and len(a) == len(b) > 1:
+            top, bottom = ring.term(-a[-1]) * ring.term(other.bottom), ring.term(b[-1]) * ring.term(own.bottom)
             multiples.append(_ring(place, top / bottom).tidy(top / bottom))
     for c in dict.fromkeys(multiples):
         if all(atom.op in ("var", "@") for atom in atoms(c)) and tops.keys().isdisjoint(offsets(c, k)):
