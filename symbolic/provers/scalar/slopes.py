@@ -101,7 +101,7 @@ def with_x_log_x(context: Context, term: Term) -> Term:
     for index, atom in algebra.atoms(ratio.top).items():
         parts = coefficients(rest, index)
         inner = algebra.of(atom.args[0]) if atom.op == "log" and atom.free and len(parts) == 2 else None
-        factor = quotient(parts[1], inner.top) if inner and inner.bottom.is_one() else None
+        factor = quotient(parts[1], inner.top) if inner and inner.bottom.is_one() and inner.top else None
         if factor is not None:
             rest = parts[0]
             pieces.append(times([algebra.term(factor), atom.args[0] * atom]))

@@ -23,7 +23,7 @@ KL_BOUNDS: dict[str, Callable[[Term, Term], Term]] = {
 """The library's lower bounds on kl(p, q)."""
 
 
-def _divergences(term: Term) -> Iterator[tuple[Term, Term, Term]]:
+def kl_parts(term: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Each part that is what `kl(p, q)` expands to, with p and q."""
     for part in subterms([term]):
         last = part.args[1] if part.op == "-" and not part.loose else part
@@ -34,7 +34,7 @@ def _divergences(term: Term) -> Iterator[tuple[Term, Term, Term]]:
 
 
 def _weakened(context: Context, fact: Theorem, name: str) -> Theorem:
-    part, p, q = next(_divergences(fact.conclusion))
+    part, p, q = next(kl_parts(fact.conclusion))
     bound = last_conjunct(instance(context, library(name), p, q))
     weaker = replace(fact.conclusion, {part: bound.conclusion.args[0]})
     scale = context.algebra.tidy(
@@ -48,11 +48,11 @@ def _weakened(context: Context, fact: Theorem, name: str) -> Theorem:
 @method(22)
 def by_pinsker(goal: Goal) -> Theorem:
     context = goal.context
-    facts = [f for f in context.numeric if f.conclusion.op in ("<", "<=") and any(_divergences(f.conclusion))]
+    facts = [f for f in context.numeric if f.conclusion.op in ("<", "<=") and any(kl_parts(f.conclusion))]
     logs = {
         part
         for fact in facts
-        for kl, _, _ in _divergences(fact.conclusion)
+        for kl, _, _ in kl_parts(fact.conclusion)
         for part in subterms([kl])
         if part.op == "log" and part.free
     }

@@ -74,6 +74,18 @@ def binary_variational(P: Argument) -> None:
 
 
 @ENTRIES.state(
+    "library/laws/binary-tail",
+    "Relative entropy",
+    "the binary one is large if an unlikely event becomes likely",
+    a * log(1 / b) - log(2) <= _kl,
+    [*_FINITE, ZERO < b],
+)
+def binary_tail(P: Argument) -> None:
+    bound = P.apply(binary_variational(a=a, b=b, t=log(1 / b)))
+    P.show(P.claim.conclusion, by=[bound, P.show(log(1 - b + b * exp(log(1 / b))) <= log(2))])
+
+
+@ENTRIES.state(
     "library/laws/binary-chi2",
     "Relative entropy",
     "the binary one is at most the chi-squared divergence",
@@ -90,7 +102,7 @@ _own, _other = mean(p, f(x)), mean(q, f(x))
 
 
 def _log_sum(P: Argument, share: Term) -> list[Lemma]:
-    """For a nonnegative function: its part of the divergence, and that its mean under P vanishes if that under Q does."""
+    """Of a nonnegative function: its part of the divergence, and that its first mean is 0 if its second is."""
     weighted = RATIO * share
     with P.assuming(ZERO <= a, ZERO <= b):
         split = P.show(eq(a * b * (log(a * b) - log(b)), a * (b * log(a))), cases=[eq(a, 0), eq(b, 0)])

@@ -30,7 +30,7 @@ LIKELIER = indicator(q(x) < p(x))
 
 
 def on_support(P: Argument, formula: Term, *by: Lemma, first: Term = p, second: Term = q) -> Lemma:
-    """A formula about one point, where the first law is absolutely continuous: both masses are positive, or its own is 0."""
+    """A formula about one point, under absolute continuity: both masses are positive, or the first is 0."""
     possible = ZERO < first(x)
     with P.assuming(possible):
         P.apply(table_support(P=first, Q=second, x=x))

@@ -21,6 +21,7 @@ from symbolic.theorems.library.laws.notation import (
     LAWS,
     SPELLED,
     TV,
+    mass,
     mean,
     p,
     q,
@@ -29,7 +30,7 @@ from symbolic.theorems.library.laws.notation import (
     word,
     x,
 )
-from symbolic.theorems.library.laws.support import FIRST, SECOND, table_support, y
+from symbolic.theorems.library.laws.support import FIRST, SECOND, dominated, table_support, y
 
 ENTRIES = Theorems(uses=[])
 h, g = var("h", arrow(VX, REAL)), var("g", arrow(A, VX))
@@ -105,6 +106,20 @@ def know_supports(P: Argument) -> None:
     with P.assuming(ZERO < p(x)):
         P.apply(table_support(P=p, Q=q, x=x))
         P.show(ZERO < v)
+
+
+@ENTRIES.state(
+    "library/laws/dominated-processing",
+    "Data processing",
+    "for absolute continuity",
+    word("dominated", *IMAGES),
+    FINITE,
+)
+def dominated_processing(P: Argument) -> None:
+    know_supports(P)
+    with P.assuming(ZERO < p(x)):
+        P.calc(0).lt(v).eq(mass(IMAGES[1], g(x)), unfold=_SPELLED)
+    P.apply(dominated(mu=p, nu=q, X=g, Y=g))
 
 
 @ENTRIES.state(

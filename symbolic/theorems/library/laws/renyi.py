@@ -1,14 +1,17 @@
 """The Renyi divergences: they rise with the order, through the KL divergence at order 1."""
 
 from symbolic.kernel.logic import assume, unfold
-from symbolic.kernel.terms import ONE, ZERO, Term, conjuncts, eq, fn, implies, negation, num
-from symbolic.language.functions import both, either, exp, log, sqrt
+from symbolic.kernel.terms import ONE, ZERO, Term, conjuncts, eq, fn, implies, negation, num, var
+from symbolic.kernel.types import BOOL, arrow
+from symbolic.language.functions import absolute, both, either, exp, indicator, log, sqrt
+from symbolic.provers.moves.index import lemma
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import a, b, c, d, t
+from symbolic.provers.steps.notation import A, a, b, c, d, t
 from symbolic.provers.steps.rewriting import symmetric, transported
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.kl_moment import exp_of_mean
+from symbolic.theorems.library.laws.change import surely
 from symbolic.theorems.library.laws.forms import TOTALS, kl_nonnegative, on_support
 from symbolic.theorems.library.laws.notation import (
     CHI2,
@@ -20,6 +23,7 @@ from symbolic.theorems.library.laws.notation import (
     NONE,
     RATIO,
     SPELLED,
+    f,
     mean,
     p,
     q,
@@ -27,6 +31,7 @@ from symbolic.theorems.library.laws.notation import (
     word,
     x,
 )
+from symbolic.theorems.library.laws.support import density, sure_event
 
 ENTRIES = Theorems(uses=[])
 
@@ -224,3 +229,52 @@ def renyi_half(P: Argument) -> None:
     chain = P.calc(1 - HELLINGER / 2).eq(summed(own), unfold=SPELLED).eq(summed(other), by=each)
     chain.eq(moment(_HALF)).eq(exp(-renyi(_HALF) / 2), by=_moment_of(P, _HALF))
     P.show(P.claim.conclusion, by=chain)
+
+
+_dual, _share, _event = a / (a - 1), (a - 1) / a, var("C", arrow(A, BOOL))
+
+
+@ENTRIES.state(
+    "library/laws/renyi-change",
+    "Change of measure",
+    "by Hoelder's inequality, with the Renyi divergence and a moment under the other law",
+    mean(p, f(x)) <= exp(_share * renyi(a)) * mean(q, f(x) ** _dual) ** _share,
+    [*LAWS, ONE < a, finite(a)[-1], surely(q, ZERO <= f(x))],
+)
+def renyi_change(P: Argument) -> None:
+    P.show(finite(a)[1])
+    _know_domination(P, a)
+    with P.assuming(ZERO < q(x)):
+        P.apply(sure_event(P=q, C=fn(x, ZERO <= f(x)), x=x))
+        sizes = [P.show(eq(absolute(each), each)) for each in (RATIO * f(x), RATIO, f(x))]
+    P.show(ONE < _dual)
+    hoelder = P.apply(lemma("mean/finite-hoelder")(mu=q, p=a, q=_dual, X=fn(x, RATIO), Y=f))
+    other = mean(q, f(x) ** _dual)
+    chain = P.calc(mean(p, f(x))).eq(mean(q, RATIO * f(x)), by=density).eq(mean(q, absolute(RATIO * f(x))), by=sizes)
+    chain.le(hoelder.theorem.conclusion.args[1], by=hoelder)
+    same = [
+        P.show(eq(mean(q, absolute(each) ** power), mean(q, each**power)), by=sizes)
+        for each, power in ((RATIO, a), (f(x), _dual))
+    ]
+    chain.rewrite(*same).rewrite(_moment_of(P, a))
+    root = P.show(eq(exp((a - 1) * d) ** (1 / a), exp(_share * d)))
+    chain.rewrite(root(d=renyi(a))).eq(exp(_share * renyi(a)) * other**_share, by=P.show(eq(1 / _dual, _share)))
+
+
+@ENTRIES.state(
+    "library/laws/renyi-event",
+    "Probability preservation",
+    "the Renyi divergence bounds the chance of an event by its chance under the other law",
+    mean(p, indicator(_event(x))) <= (exp(renyi(a)) * mean(q, indicator(_event(x)))) ** _share,
+    [*LAWS, ONE < a, finite(a)[-1]],
+)
+def renyi_event(P: Argument) -> None:
+    flag = indicator(_event(x))
+    P.show(ZERO < _dual)
+    sure = P.show(eq(indicator(ZERO <= flag), 1), cases=[ZERO <= flag])
+    P.calc(mean(q, indicator(ZERO <= flag))).eq(mean(q, 1), by=sure).eq(1)
+    bound, same = P.apply(renyi_change(P=p, Q=q, a=a, f=fn(x, flag))), P.show(eq(flag**_dual, flag), cases=[_event(x)])
+    with P.assuming(ZERO <= c):
+        joined = P.show(eq(exp(_share * d) * c**_share, (exp(d) * c) ** _share))
+    chain = P.calc(mean(p, flag)).le(bound.theorem.conclusion.args[1], by=bound).rewrite(same)
+    chain.eq(P.claim.conclusion.args[1], by=P.apply(joined(c=mean(q, flag), d=renyi(a))))

@@ -54,7 +54,7 @@ def _chooses(choice: Term, within: Term) -> Term:
 
 
 def _parts(within: Term) -> tuple[Theorem, Theorem]:
-    """Of the assumption that `chosen` chooses for the subset: that it keeps the value at o, and that it merges o and v."""
+    """If `chosen` chooses for the subset: that it keeps the value at o, and that it merges o and v."""
     known = _chooses(chosen, within)
     keeps, merges = (logic(part, [assume(known)]) for part in known.args)
     return use(keeps, [o]), use(merges, [o, v])

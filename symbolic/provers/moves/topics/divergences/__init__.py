@@ -1,0 +1,25 @@
+"""Laws of finite support and their divergences. A law is its mean, a function from functions to numbers."""
+
+from symbolic.provers.moves.topics.divergences import (
+    binary,
+    coins,
+    comparisons,
+    identities,
+    laws,
+    pointwise,
+    samples,
+    structure,
+    support,
+)
+
+__all__ = [
+    "binary",
+    "coins",
+    "comparisons",
+    "identities",
+    "laws",
+    "pointwise",
+    "samples",
+    "structure",
+    "support",
+]
