@@ -1,10 +1,14 @@
-"""Cases: on the condition of an `if`, and on the sign of what is under an absolute value."""
+"""Cases: on the condition of an `if`, and on the two values of `abs`, `max` and `min`."""
+
+from collections.abc import Iterator
 
 from symbolic.kernel.logic import assume, at_types, discharge, law, logic, use
 from symbolic.kernel.scalar import sign
-from symbolic.kernel.terms import Term, fn, fresh, make, negation, replace
+from symbolic.kernel.terms import ZERO, Term, fn, fresh, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
+from symbolic.provers.context import conjuncts, gap
 from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, ROUTINE, move
 from symbolic.provers.steps.arithmetic import atoms
@@ -44,22 +48,44 @@ def by_conditions(place: Place, goal: Term, effort: int) -> Theorem | None:
     return logic(goal, [*map(discharge, sides, parts)])
 
 
+def _pieces(term: Term) -> list[Theorem]:
+    """`condition => term = value`, for each of its two values."""
+    names = {
+        "abs": ("abs-positive", "abs-negative"),
+        "max": ("max-left", "max-right"),
+        "min": ("min-left", "min-right"),
+    }
+    return [use(law(name), term.args) for name in names[term.op]]
+
+
+def coefficient(goal: Term, part: Term) -> tuple[Term, Term] | None:
+    """The c and the rest with which the right side less the left is `rest - c*part`, if it is linear in the part."""
+    parts = tidied(polynomial(goal.args[0] - goal.args[1], lambda term: part in subterms([term])))
+    if (part,) not in parts or parts.keys() - {(), (part,)}:
+        return None
+    return parts[(part,)], tidied({(): -parts.get((), ZERO)}).get((), ZERO)
+
+
+def _outermost(term: Term) -> Iterator[Term]:
+    if term.op in ("+", "-", "*", "/", "neg", "<", "<="):
+        for arg in term.args:
+            yield from _outermost(arg)
+    else:
+        yield term
+
+
 @move("< <=", rank=60, effort=DIRECT)
-def by_both_signs(place: Place, goal: Term, effort: int) -> Theorem | None:
-    """`abs(a) <= b`, from `a <= b` and `-a <= b`."""
-    a, b = goal.args
-    if a.op != "abs" or all(atom.op == "var" for atom in atoms(a)):
-        return None
-    parts = [deepening(place, make(goal.op, a.args[0], b), effort)]
-    parts += [deepening(place, make(goal.op, -a.args[0], b), effort)] if parts[0] else []
-    if not all(parts):
-        return None
-    cases = []
-    for name, part in zip(("abs-positive", "abs-negative"), filter(None, parts), strict=True):
-        rule = use(law(name), a.args)
-        side = rule.conclusion.args[0]
-        x = fresh("x", a.type, [goal])
-        equation = symmetric(use(rule, facts=[assume(side)]))
-        cases.append(discharge(side, substituted(part, equation, fn(x, make(goal.op, x, b)))))
-    weak = sign(a.args[0] <= 0, facts=[assume(a.args[0] < 0)])
-    return logic(goal, [*cases, discharge(a.args[0] < 0, weak)])
+def by_both_values(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """An `abs`, `max` or `min` that must meet the goal with each of its two values gives way to each."""
+    for term in dict.fromkeys(_outermost(goal)):
+        if term.op in ("abs", "max", "min") and any(atom.op != "var" for atom in atoms(term)):
+            found = coefficient(goal, term)
+            if found and place.prove(found[0] <= 0 if term.op == "min" else ZERO <= found[0]):
+                pieces = _pieces(term)
+                sides = [piece.conclusion.args[0] for piece in pieces]
+                equations = [use(piece, facts=[assume(side)]) for piece, side in zip(pieces, sides, strict=True)]
+                cases = [after(place, goal, equation, effort) for equation in equations]
+                (strict,) = conjuncts(negation(sides[0]))
+                weak = discharge(strict, sign(sides[1], gap(strict), [assume(strict)]))
+                return logic(goal, [*map(discharge, sides, cases), weak])
+    return None

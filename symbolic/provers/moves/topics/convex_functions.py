@@ -93,8 +93,7 @@ def _jensen(place: Place, space: Space, g: Term, average: Average, weight: Term,
 
 
 def _size(place: Place, average: Average, weight: Term) -> Term:
-    total = average.total(place).conclusion
-    return total.args[1] if average.of(weight) is total.args[0] else average.of(weight)
+    return average.total(place).conclusion.args[1] if weight.args == (ONE,) else average.of(weight)
 
 
 @estimate("series E mean")
@@ -135,7 +134,8 @@ def _under_averages(place: Place, term: Term, up: bool, space: Space, g: Term) -
     for average in averages_in(coordinate):
         k, found = average.inside(place).x, gathered(coordinate, average)
         for weight, body, scale in _weights(average, found.parts, k, j):
-            size = _size(place, average, fn(k, weight))
+            if (size := place.attempt(partial(_size, place, average, fn(k, weight)))) is None:
+                continue
             whole = ONE if place.prove(eq(scale * size, 1)) else times([scale, size])
             x = polynomials.plus([times([whole, body]), found.rest])
             x = x if space is LINE else fn(j, x)
@@ -160,7 +160,7 @@ def _weights(average: Average, parts: list[tuple[Term, Term]], k: Term, j: Term)
 
 def arguments_of(place: Place, f: Term) -> list[Term]:
     """Where the goal and the facts apply the function."""
-    terms = subterms([*place.targets, *filter(is_comparison, place.facts)])
+    terms = subterms([*place.targets, *(f for f in place.facts if is_comparison(f) or f.op == "forall")])
     return [term.args[1] for term in terms if term.op == "@" and term.args[0] is f and not term.loose]
 
 

@@ -1,16 +1,18 @@
 """Suprema: one is at least each of its values, and at most whatever bounds them all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from symbolic.kernel.claims import words_of
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize, logic
 from symbolic.kernel.measure import bounds, evident
-from symbolic.kernel.terms import ONE, ZERO, Term, conjuncts, eq, fn, make
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, fn, fresh, make, num
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
+from symbolic.language.functions import indicator
 from symbolic.numerics.polynomials import order, plus
 from symbolic.provers.moves.binders import Binder, Inside
 from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
@@ -18,15 +20,18 @@ from symbolic.provers.moves.estimates import steps
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import applied, completed, concluded, instance
-from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, binder, estimate, move, source
-from symbolic.provers.moves.topics.cases import after
+from symbolic.provers.moves.topics.cases import after, coefficient
 from symbolic.provers.moves.topics.existence import candidates, obtained, values_in_use
+from symbolic.provers.moves.topics.means import certain_event
+from symbolic.provers.moves.topics.optima import best_points
+from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms, scalar_atoms
 from symbolic.provers.steps.matching import Match
+from symbolic.provers.tactics import substituted
 
 bounded = WORDS["bounded_above"]
 MOST = 4
@@ -88,6 +93,11 @@ def _places(place: Place, term: Term) -> list[Term]:
     return [value for value in values if place.prove(condition(value))][:MOST]
 
 
+def _best(place: Place, term: Term) -> Iterator[Term]:
+    x = place.point(term.args[0].type.parts[0])[0]
+    return best_points(term.args[0](x), x, term.args[1](x))
+
+
 @source("sup")
 def its_values(place: Place, term: Term) -> Iterator[Theorem]:
     for value in _places(place, term):
@@ -97,7 +107,8 @@ def its_values(place: Place, term: Term) -> Iterator[Theorem]:
 @estimate("sup")
 def to_a_value_or_a_bound(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if not up:
-        yield from (Step(term.args[0](x), "<=", partial(value_below, place, term, x)) for x in _places(place, term))
+        values = [*_places(place, term), *filter(lambda x: place.plausible(term.args[1](x)), _best(place, term))]
+        yield from (Step(term.args[0](x), "<=", partial(value_below, place, term, x)) for x in values)
         return
     inside = Supremum(term.args[1]).inside(place)
     body = term.args[0](inside.x)
@@ -117,11 +128,9 @@ def for_each_value(place: Place, goal: Term, effort: int) -> Theorem | None:
     """The goal is solved for a supremum on its smaller side, and shown for each value in place of that."""
     a, b = goal.args
     for term in (atom for atom in atoms(goal) if atom.op == "sup"):
-        parts = tidied(polynomial(b - a, lambda part: term in atoms(part)))  # noqa: B023
-        size = tidied({(): -parts.get((term,), ZERO)}).get((), ZERO)
-        if parts.keys() - {(), (term,)} or not place.prove(ZERO < size):
+        size, rest = coefficient(goal, term) or (ZERO, ZERO)
+        if not place.prove(ZERO < size):
             continue
-        rest = parts.get((), ZERO)
         bound = b if a is term and term not in atoms(b) else rest if size is ONE else rest / size
         inside = Supremum(term.args[1]).inside(place)
         if not (pointwise := deepening(inside.place, term.args[0](inside.x) <= bound, effort)):
@@ -130,6 +139,44 @@ def for_each_value(place: Place, goal: Term, effort: int) -> Theorem | None:
         if found.conclusion is goal:
             return found
         return rearranged(place, goal, found if size is ONE else next(slopes(place, size * term, 1)).carry(found))
+    return None
+
+
+_INVERSES: dict[str, Callable[[Term], tuple[Term, Term]]] = {
+    "exp": lambda b: (ZERO < b, make("log", b)),
+    "log": lambda b: (TRUE, make("exp", b)),
+    "sqrt": lambda b: (ZERO <= b, b**2),
+    "^": lambda b: (ZERO <= b, make("sqrt", b)),
+}
+"""When an increasing function is at most b: a condition on b, and the bound on its argument."""
+
+
+@move("<=", rank=59, effort=DIRECT)
+def through_the_inverse(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A supremum under an increasing function."""
+    a, b = goal.args
+    if a.op not in _INVERSES or a.args[1:] not in ((), (num(2),)) or all(atom.op != "sup" for atom in atoms(a)):
+        return None
+    condition, bound = _INVERSES[a.op](b)
+    inner = place.knowing(place.require(condition))
+    if not (found := deepening(inner, a.args[0] <= bound, effort)):
+        return None
+    carried = next(slopes(inner, a, 0)).carry(found)
+    return rewriting.chained(carried, inner.require(carried.conclusion.args[1] <= b))
+
+
+@move("=", rank=9)
+def surely_finite(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """That a random supremum is finite need not be a measurable event, so it must be the event of a given."""
+    if (event := certain_event(goal)) is None or "bounded_above" not in words_of(event):
+        return None
+    x, inner = place.point(event.type.parts[0])
+    for formula, fact in place.facts.items():
+        known = certain_event(formula)
+        if known is not None and known.type == event.type and (same := inner.prove(eq(known(x), event(x)))):
+            hole = fresh("event", event.type, [goal, formula])
+            pattern = fn(hole, eq(mean_of(goal.args[0]).of(fn(x, indicator(hole(x)))), 1))
+            return substituted(fact, rewriting.extensional(x, same), pattern)
     return None
 
 

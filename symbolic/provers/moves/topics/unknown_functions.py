@@ -1,20 +1,27 @@
 """What givens say of an unknown function: that it is increasing or Lipschitz, or anything for all its arguments."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import use
+from symbolic.kernel.logic import generalize, use
 from symbolic.kernel.sums import Sums
-from symbolic.kernel.terms import Term
+from symbolic.kernel.terms import TRUE, Term, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, arrow
-from symbolic.kernel.vocabulary import WORDS
+from symbolic.kernel.vocabulary import VECTOR, WORDS
+from symbolic.provers.context import gap
 from symbolic.provers.moves import words
 from symbolic.provers.moves.closing import by_scalars, facts_on
+from symbolic.provers.moves.estimates import steps
 from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, SHORT, Slope, consequence, head, monotone, move
-from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.moves.table import DIRECT, SHORT, Slope, Step, consequence, estimate, head, monotone, move
+from symbolic.provers.moves.topics.convex_functions import arguments_of
+from symbolic.provers.moves.topics.optima import best_points
+from symbolic.provers.steps.arithmetic import atoms, scalar_atoms
+from symbolic.provers.steps.rewriting import chained
 
 _PROPERTIES = "is_increasing lipschitz_rr lipschitz_vr lipschitz_us lipschitz_vv"
 MAX_FACTS = 14
@@ -63,6 +70,63 @@ def at_pairs_of_values(place: Place, goal: Term, effort: int) -> Theorem | None:
         if len(facts) <= MAX_FACTS and (found := by_scalars(place, goal, facts, max(effort, SHORT))):
             return found
     return None
+
+
+@estimate("@")
+def near_another_value(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """A value of a Lipschitz function, by one at another point."""
+    f, x = term.args
+    for formula in place.facts:
+        if head(formula) in ("lipschitz_rr", "lipschitz_vr") and formula.args[0] is f:
+            for y in [other for other in arguments_of(place, f) if other is not x][:3]:
+                fact = use(words.opened(place.facts[formula], {*words.TRANSPARENT, head(formula)}), [x, y])
+                distance = fact.conclusion.args[1]
+                new = f(y) + distance if up else f(y) - distance
+                yield Step(new, "<=", partial(_from, place, term <= new if up else new <= term, fact))
+
+
+def _from(place: Place, goal: Term, fact: Theorem) -> Theorem | None:
+    return by_scalars(place, goal, [fact], DIRECT)
+
+
+@move("< <= false", rank=69, effort=SHORT)
+def without_the_function(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """Two givens that bound a function from both sides everywhere say something of the rest, at a point to be found."""
+    applied = (term for formula in place.facts if formula.op == "forall" for term in subterms([formula]))
+    for f in dict.fromkeys(
+        t.args[0] for t in applied if t.op == "@" and t.args[1].op == "bound" and not t.args[0].loose
+    ):
+        if f.type in (arrow(REAL, REAL), arrow(VECTOR, REAL)) and f in place.fixed and not _is_indexed(place, f):
+            y, there = place.point(f.type.parts[0])
+            for between in _squeezed(there, f(y)):
+                everywhere = generalize(y, between)
+                at_best = [use(everywhere, [x]) for x in best_points(-gap(between.conclusion), y, TRUE)]
+                inner = place.knowing(everywhere, *at_best)
+                seeds = [goal, *(scalar_atoms(everywhere.conclusion) or ())]
+                if found := by_scalars(inner, goal, facts_on(inner, seeds, reach=1), effort):
+                    return found
+                if at_best and (found := inner.prove(goal, DIRECT)):
+                    return found
+    return None
+
+
+def _is_indexed(place: Place, f: Term) -> bool:
+    return f.type.parts[0] == REAL and all(
+        place.prove(make("integer", x)) for x in arguments_of(place, f) or [place.point(REAL)[0]]
+    )
+
+
+def _squeezed(place: Place, value: Term) -> Iterator[Theorem]:
+    """A lower bound on the value is at most an upper one."""
+    aiming = place.aiming(
+        *(t for t in subterms(place.facts) if t.op == "@" and t.args[0] is value.args[0] and not t.loose)
+    )
+    lower, upper = (
+        [step for step in steps(aiming, value, up) if value not in atoms(step.new)][:3] for up in (False, True)
+    )
+    for low, high in product(lower, upper):
+        if low.op == high.op == "<=" and (first := low.prove()) and (second := high.prove()):
+            yield chained(first, second)
 
 
 def _distinct(facts: list[Theorem]) -> list[Theorem]:
