@@ -55,7 +55,7 @@ class Models:
         rounds = iter(range(_ROUNDS[effort] if self.claim.large is None else 0))
         trials = (trial for _ in rounds for trial in self._search.round(effort))
         while trial := _first_failure(trials, _SECONDS[effort]):
-            for each in (shrunk(self._search, trial), trial):
+            for each in shrunk(self._search, trial):
                 if proof := self._proof("no-value" if each.margin == NO_VALUE else "counterexample", each.world):
                     yield proof
             if not effort and len(self._tried) > 6:

@@ -57,12 +57,12 @@ class Condition:
 Parts: TypeAlias = Callable[[World, Env], Iterator[tuple[Condition, Env]]]
 
 
-def almost_sure(formula: Term) -> Term | None:
-    """The mean in `Pr(C) = 1`."""
-    if formula.op != "=" or formula.args[1] is not ONE or word_of(mean := formula.args[0]) not in ("mean", "E"):
+def event_of(term: Term) -> Term | None:
+    """The condition in `Pr(C)`, with the outcome as one more bound variable."""
+    if word_of(term) not in ("mean", "E") or term.args[-1].op != "fn" or not is_discrete(_domain(term)):
         return None
-    function = mean.args[-1]
-    return mean if function.op == "fn" and is_indicator(function.args[0]) and is_discrete(_domain(mean)) else None
+    body = term.args[-1].args[0]
+    return body.args[0] if is_indicator(body) else None
 
 
 def _domain(mean: Term) -> Type:
@@ -86,8 +86,8 @@ def parts(formula: Term, given: bool = False, depth: int = 0) -> Parts:
         points = Points(args[0], False)
         inner = parts(args[0].args[0], given, depth + (not points.is_complete and not points.is_integer))
         return _at_each(lambda world, env: points(world, env, depth), inner)
-    if (mean := almost_sure(formula)) is not None:
-        return _at_each(_outcomes(mean), parts(mean.args[-1].args[0].args[0], given, depth))
+    if op == "=" and args[1] is ONE and (event := event_of(args[0])) is not None:
+        return _at_each(outcomes_of(args[0]), parts(event, given, depth))
     if given and word == "subgaussian":
         return _single(_by_its_range(formula))
     if op == "def" and word.startswith(_OPENED):
@@ -123,7 +123,7 @@ def _at_each(points: Code, inner: Parts) -> Parts:
     return lambda world, env: (part for x in points(world, env) for part in inner(world, (x, *env)))
 
 
-def _outcomes(mean: Term) -> Code:
+def outcomes_of(mean: Term) -> Code:
     """Code for the weights under which a mean is taken."""
     type_ = _domain(mean)
     if mean.op == "mean":
@@ -149,7 +149,7 @@ def _by_its_shape(formula: Term, otherwise: Parts) -> Parts:
 def _by_its_range(formula: Term) -> Condition:
     """By Hoeffding's lemma, half the range of a variable is a subgaussian constant."""
     *weight, function, constant = formula.args
-    outcomes = _outcomes(DEFINITIONS["E"](*weight, function) if weight else make("mean", function))
+    outcomes = outcomes_of(DEFINITIONS["E"](*weight, function) if weight else make("mean", function))
     f, s = compiled(function), compiled(constant)
 
     def half_range(world: World, env: Env) -> float:

@@ -58,7 +58,9 @@ class Weights(dict[Value, float]):
 
 
 def is_list(type_: Type) -> bool:
-    return type_.name == "*" and type_.parts[0] == REAL and type_.parts[1].parts[:1] == (REAL,)
+    return (
+        type_.name == "*" and type_.parts[0] == REAL and type_.parts[1].name == "->" and type_.parts[1].parts[0] == REAL
+    )
 
 
 def is_discrete(type_: Type) -> bool:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
 
 from flint import fmpq
 
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjunction, eq, fn, make, num, replace, var
-from symbolic.kernel.types import BOOL, REAL, Type
+from symbolic.kernel.types import BOOL, REAL, Type, arrow
 from symbolic.refuters.models.elements import Unclear, Value, is_discrete, is_list
 from symbolic.refuters.models.kinds import arguments
 from symbolic.refuters.models.reals import fraction
@@ -28,8 +29,8 @@ def instance(world: World) -> Instance:
 
 def _chain(cases: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
     result = otherwise
-    for condition, value in reversed(cases):
-        result = result if value is otherwise else make("if", condition, value, result)
+    for condition, value in reversed(cases if any(value is not otherwise for _, value in cases) else ()):
+        result = make("if", condition, value, result)
     return result
 
 
@@ -90,8 +91,8 @@ class _Writer:
     def _variable(self, x: Term) -> Table:
         if x is self._kinds.weight:
             return tuple(map(num, self._weights(x.type.parts[0])))
-        if self._kinds.is_random(x) and self._kinds.indices(x):
-            return self._random_family(x)
+        if self._kinds.indices(x):
+            return self._family(x)
         return self._table(x, self._world.value(x), x.type, ())
 
     def _named(self, stem: str, type_: Type, table: Table) -> Term:
@@ -123,16 +124,14 @@ class _Writer:
         domain, result = type_.parts
         if is_discrete(domain):
             return tuple(self._table(x, value(y), result, (*taken, y)) for y in world.elements(domain))
-        is_index = len(taken) < self._kinds.indices(x)
-        if x in self._kinds.formulas and not is_index:
+        if x in self._kinds.formulas:
             return self._closed_form(x, type_, taken)
-        y, cases = var("y", domain), []
+        y, otherwise, cases = var("y", domain), self._anything(result), []
         for at in self._arguments(x, taken):
-            entry = self._table(x, value(at) if is_index else world.entry(x, (*taken, at)), result, (*taken, at))
-            cases.append((self._is_at(y, at), self._entry(_label(x, (*taken, at)), result, entry)))
-        if not cases:
-            return fn(y, self._anything(result))
-        return fn(y, _chain(cases, cases[-1][1] if is_index else self._anything(result)))
+            entry = self._table(x, world.entry(x, (*taken, at)), result, (*taken, at))
+            if entry is not otherwise:
+                cases.append((self._is_at(y, at), self._entry(x.data, result, entry)))
+        return fn(y, _chain(cases, otherwise))
 
     def _entry(self, name: str, type_: Type, table: Table) -> Term:
         if isinstance(table, int):
@@ -145,8 +144,8 @@ class _Writer:
         return ZERO if type_ == REAL else self._element(self._world.elements(type_)[0], type_)
 
     def _arguments(self, x: Term, taken: tuple[Value, ...]) -> list[Value]:
-        """The keys of the next argument at which the variable has been read. A family's last member comes last."""
-        cells = [cell[1:] for cell in self._world.cells if cell[0] is x] + [*self._world.asked.get(x, ())]
+        """The keys of the next argument at which the variable has been read."""
+        cells = [cell[1:] for cell in self._world.cells if cell[0] is x]
         found = {keys[len(taken)] for keys in cells if len(keys) > len(taken) and keys[: len(taken)] == taken}
         return sorted(found)
 
@@ -163,20 +162,21 @@ class _Writer:
         axes = zip(self._world.elements(type_.parts[0]), key, strict=True)
         return conjunction(self._is_at(y(self._element(j, type_.parts[0])), entry) for j, entry in axes)
 
-    def _random_family(self, x: Term) -> Term:
-        """Each member is a table over the outcomes."""
-        world, count = self._world, self._kinds.indices(x)
-        o, indices = var("o", x.type.parts[0]), [var(f"k{k}") for k in range(count)]
-        type_, outcomes = x(o, *indices).type, world.elements(o.type)
-        cases = []
-        for at in sorted(world.asked.get(x, ())) or [(1.0,) * count]:
-            rows = (self._table(x, world.space.member(world, x, k, at), type_, (k, *at)) for k in outcomes)
-            member = self._named(_label(x, at), Type("->", (o.type, type_)), tuple(rows))
-            cases.append((conjunction(map(self._is_at, indices, at)), member(o)))
-        result = _chain(cases, cases[-1][1])
-        for y in reversed((o, *indices)):
-            result = fn(y, result)
-        return result
+    def _family(self, x: Term) -> Term:
+        """The members that have been read, of which the last stands for all the others too."""
+        world, is_random = self._world, self._kinds.is_random(x)
+        outcome = [var("o", x.type.parts[0])] if is_random else []
+        indices = [var(f"k{k}") for k in range(self._kinds.indices(x))]
+        type_, cases = x(*outcome, *indices).type, []
+        for at in sorted(world.asked.get(x, [(1.0,) * len(indices)])):
+            if is_random:
+                values = (world.space.member(world, x, k, at) for k in world.elements(outcome[0].type))
+                rows = tuple(self._table(x, value, type_, at) for value in values)
+                member = self._named(_label(x, at), arrow(outcome[0].type, type_), rows)(*outcome)
+            else:
+                member = self._entry(_label(x, at), type_, self._table(x, world.entry(x, at), type_, at))
+            cases.append((conjunction(map(self._is_at, indices, at)), member))
+        return reduce(lambda body, y: fn(y, body), reversed([*outcome, *indices]), _chain(cases, cases[-1][1]))
 
     def _closed_form(self, x: Term, type_: Type, taken: tuple[Value, ...]) -> Term:
         """The formula of `shapes.height`, for each value of the discrete arguments and each axis of the value."""
@@ -189,7 +189,7 @@ class _Writer:
             chosen = zip([*discrete, *axes], about[len(taken) :], strict=True)
             condition = conjunction(eq(part, self._element(value, part.type)) for part, value in chosen)
             cases.append((condition, self._height(x, about, numbers)))
-        body = _chain(cases, cases[-1][1] if cases else ZERO)
+        body = _chain(cases[:-1], cases[-1][1] if cases else ZERO)
         return fn(y, fn(axes[0], body) if axes else body)
 
     def _coordinates(self, y: Term) -> tuple[list[Term], list[Term]]:

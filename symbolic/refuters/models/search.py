@@ -11,6 +11,7 @@ from symbolic.refuters.models.conditions import Condition, parts
 from symbolic.refuters.models.elements import FAILURES, Value, is_tie
 from symbolic.refuters.models.floats import Env
 from symbolic.refuters.models.kinds import Kinds
+from symbolic.refuters.models.nearness import distance
 from symbolic.refuters.models.reals import fraction
 from symbolic.refuters.models.repair import allowed, is_number, repaired
 from symbolic.refuters.models.spaces import new_world
@@ -35,14 +36,12 @@ _LARGER = [
     Style("simple", 4, 2),
     Style("simple", 2, 6),
 ]
-_DRAWS, _PATIENCE, _STEPS, _PARTS = 15, 25, 150, 400
-_MOST_OUTCOMES = 64
-"""The kernel takes too long over independence in a larger space."""
+_DRAWS, _PATIENCE, _WORK, _PARTS = 15, 20, 1500, 400
 
 
 class Trial(NamedTuple):
     margin: float
-    """By how much the conclusion holds, from -1 to 1. It fails if this is negative."""
+    """By how much the conclusion holds: up to 1, or 2 if its event never happens. It fails if this is negative."""
     drawn: World
     world: World
     """The drawn one, made to meet the givens."""
@@ -55,6 +54,8 @@ def _margin(condition: Condition, world: World, env: Env) -> float:
         if condition.is_probe:
             return _TIE
         raise
+    if b - a > 1e-9 and (far := distance(condition, world, env)) is not None:
+        return 1 + far
     if is_tie(a, b):
         return -1e-3 if condition.relation == "<" and not world.is_rough else _TIE
     if abs(a - b) < (1e-4 if world.is_rough else 1e-7) * (abs(a) + abs(b)) or abs(a - b) < 1e-7:
@@ -72,8 +73,6 @@ class Search:
         if (world := repaired(drawn)) is None:
             return None
         try:
-            if self.kinds.outcome and len(world.space.weights) > _MOST_OUTCOMES:
-                return None
             found = islice(parts(self._conclusion)(world, ()), _PARTS)
             margin = min([_margin(condition, world, env) for condition, env in found], default=1.0)
         except FAILURES:
@@ -98,30 +97,33 @@ class Search:
             except FAILURES:
                 continue
 
-    def draw(self, style: Style, careful: bool = False) -> Trial | None:
+    def _draw(self, style: Style, careful: bool = False) -> Trial | None:
         return self.trial(new_world(self.kinds, style, next(self._seeds)), careful)
 
     def round(self, effort: int) -> Iterator[Trial | None]:
         """Each trial as it is made. The first round is of degenerate worlds."""
         if (number := next(self._rounds)) == 0:
-            yield from (self.draw(style, True) for style in _FIRST)
+            yield from (self._draw(style, True) for style in _FIRST)
             return
         styles = _LARGER if number % (4 if effort == 0 else 2) == 0 else _SMALL
         trials = []
         for k in range(_DRAWS):
-            yield (trial := self.draw(styles[(k if number < 3 else number // 2) % len(styles)]))
+            yield (trial := self._draw(styles[(k if number < 3 else number // 2) % len(styles)]))
             trials += [trial] if trial and trial.margin >= 0 else []
         if trials:
             yield from self._climb(min(trials, key=lambda t: t.margin) if number % 3 else trials[0], effort)
 
     def _climb(self, best: Trial, effort: int) -> Iterator[Trial | None]:
-        idle = 0
-        for _ in range(_STEPS * (1 + effort)):
+        """A larger world takes longer, so it gets fewer steps, and has to be clearly better."""
+        idle, work = 0, _WORK * (1 + effort)
+        while work > 0 and idle < (_PATIENCE + _extent(best.world)) * (1 + effort):
             yield (trial := self.trial(self._changed(best)))
-            idle = 0 if trial and trial.margin < best.margin * 0.98 else idle + 1
-            if idle > (_PATIENCE + len(best.world.cells)) * (1 + effort) or (trial and trial.margin < 0):
+            work -= _extent((trial or best).world)
+            if trial and trial.margin < 0:
                 return
-            if trial and trial.margin <= best.margin:
+            is_better = trial is not None and trial.margin < best.margin - 0.02 * (best.margin % 1 or 1)
+            idle = 0 if is_better else idle + 1
+            if trial and (is_better or (trial.margin <= best.margin and _extent(trial.world) <= _extent(best.world))):
                 best = trial
 
     def _changed(self, trial: Trial) -> World:
@@ -159,3 +161,7 @@ class Search:
 def _write(world: World, cell: Cell, value: Value) -> None:
     if not is_number(cell) or (value in allowed(world, cell) and (value == 0 or 1e-4 < abs(value) <= 1024)):
         world.write(cell, value)
+
+
+def _extent(world: World) -> int:
+    return len(world.cells) + (len(world.space.weights) if world.kinds.outcome else 0)

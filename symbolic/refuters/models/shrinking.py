@@ -4,29 +4,38 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import count, islice
 
 from symbolic.refuters.models.elements import Value
 from symbolic.refuters.models.reals import fraction
 from symbolic.refuters.models.repair import allowed, is_number
 from symbolic.refuters.models.search import NO_VALUE, Search, Trial
-from symbolic.refuters.models.worlds import BEND, MASS, SIZE, Cell, Style, World
+from symbolic.refuters.models.worlds import BEND, MASS, SIZE, Cell, World
 from symbolic.system.budget import Stuck, limited, tick
 
-_PASSES, _TRIALS, _SECONDS = 4, 600, 0.4
-_MORE, _SHORT = 120, 3.5
+_PASSES, _TRIALS, _SECONDS = 4, 600, 0.3
+_MORE, _SHORT = 400, 3.5
 _PLAIN = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 4.0, 0.25)
 
 
-def shrunk(search: Search, trial: Trial) -> Trial:
-    """If awkward numbers are left, one of a few more draws may do without them."""
-    found = [_descended(search, trial)]
-    if any(_length(x) > _SHORT for x in found[0].world.reduced(search.read).cells.values() if isinstance(x, float)):
-        with suppress(Stuck), limited(_SECONDS / 2):
-            for k in range(_MORE):
-                tick()
-                if (other := search.draw(Style("simple", 2, 1 + k % 2))) and other.margin < 0:
-                    found.append(_descended(search, other))
-    return min(found, key=lambda each: _cost(search, each.world))
+def shrunk(search: Search, trial: Trial) -> list[Trial]:
+    """Counterexamples, the plainest first. If this one stays awkward, the search goes on a little."""
+    found = [_descended(search, trial), trial]
+    more = islice((other for _ in count() for other in search.round(0)), _MORE)
+    with suppress(Stuck), limited(_SECONDS):
+        for other in more if _is_awkward(search, found[0].world) else ():
+            tick()
+            if other and other.margin < 0:
+                found.insert(0, _descended(search, other))
+                if not _is_awkward(search, found[0].world):
+                    break
+    return sorted(found, key=lambda each: _cost(search, each.world))
+
+
+def _is_awkward(search: Search, world: World) -> bool:
+    cells = world.reduced(search.read).cells
+    sizes = (value for cell, value in cells.items() if cell[0] == SIZE or cell[0] in world.kinds.integers)
+    return any(size > 2 for size in sizes) or any(_length(x) > _SHORT for x in cells.values() if isinstance(x, float))
 
 
 def _descended(search: Search, trial: Trial) -> Trial:

@@ -21,7 +21,8 @@ from symbolic.refuters.models.kinds import Kinds, arguments
 from symbolic.refuters.models.worlds import OUTCOMES, SIZE, Engine, Style, World
 
 Member: TypeAlias = tuple[Term, tuple[float, ...]]
-MAX_OUTCOMES = 300
+MAX_OUTCOMES = 64
+"""The kernel takes too long over independence in a larger space."""
 _ABOUT_LAWS = ("indep", "iid", "same")
 
 
@@ -35,13 +36,15 @@ class Independence(NamedTuple):
 class _Probe:
     """A space of one outcome, which notes the members that are read."""
 
+    blank: World
+    """It gives the values, so that the world in hand is not taken to depend on them."""
     weights: Weights = field(default_factory=lambda: Weights({0: 1.0}))
     factors: list[tuple[float, ...]] = field(default_factory=lambda: [()])
     read: dict[Member, None] = field(default_factory=dict)
 
     def member(self, world: World, x: Term, outcome: int, indices: tuple[float, ...]) -> Value:
         self.read[x, indices] = None
-        return world.entry(x, (outcome, *indices))
+        return self.blank.entry(x, (outcome, *indices))
 
 
 class Demands:
@@ -54,7 +57,7 @@ class Demands:
         self.beside: dict[Member, tuple[Member, ...]] = {}
         """Those with which a member must have that law jointly."""
         self.prescribed: dict[Member, list[tuple[Value, float]]] = {}
-        self._probe = _Probe()
+        self._probe = _Probe(new_world(world.kinds, Style("zero", 1, 1), 0))
         self._world = world.on(self._probe)
         for formula in filter(_is_about_laws, world.kinds.givens):
             for condition, env in parts(formula, True)(self._world, ()):

@@ -1,15 +1,18 @@
 """Where a refuted conclusion fails: the part that is false, and the element or the outcome at which it is."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symbolic.kernel.definitions import DEFINITIONS
-from symbolic.kernel.evaluator import Evaluator
+from symbolic.kernel.evaluator import Evaluator, Table
 from symbolic.kernel.limits import TooLarge, spend
 from symbolic.kernel.notation import is_indicator, outcome
 from symbolic.kernel.printer import Printer, bound_name
-from symbolic.kernel.terms import ONE, RELATIONS, ZERO, Term, conjuncts, fn, make, var
+from symbolic.kernel.terms import ONE, RELATIONS, ZERO, Term, conjuncts, fn, make, num, var
 from symbolic.kernel.types import BOOL, REAL, Type
-from symbolic.kernel.values import is_zero
+from symbolic.kernel.values import Undecided, is_zero
+
+_INTEGERS = (*range(13), -1, -2)
 
 
 def chains(formula: Term) -> Iterator[list[Term]]:
@@ -30,14 +33,14 @@ def chains(formula: Term) -> Iterator[list[Term]]:
 
 
 def _almost_sure(formula: Term) -> tuple[Term, Term] | None:
-    """The weight and the indicator of `Pr(EVENT) = 1`."""
+    """The weight and the indicator of `Pr(EVENT) = 1`. Under `mean` every outcome has some weight."""
     if formula.op != "=" or formula.args[1] is not ONE:
         return None
     mean = formula.args[0]
-    if mean.op != "def" or mean.data != DEFINITIONS["E"] or mean.args[1].op != "fn":
+    if (mean.op != "mean" and mean.data != DEFINITIONS["E"]) or (function := mean.args[-1]).op != "fn":
         return None
-    body = mean.args[1].args[0]
-    return (mean.args[0], mean.args[1]) if is_indicator(body) else None
+    weight = fn(var("o", function.type.parts[0]), ONE) if mean.op == "mean" else mean.args[0]
+    return (weight, function) if is_indicator(function.args[0]) else None
 
 
 class Failure:
@@ -64,9 +67,12 @@ class Failure:
         if formula.op == "forall" and (type_ := formula.args[0].type.parts[0]).finite:
             x = self._variable(type_)
             return self._at_first(x, formula.args[0](x), ONE)
+        if formula.op == "forall" and type_ == REAL:
+            return self._at_an_integer(self._variable(Type("N")).data, formula.args[0])
         if found := _almost_sure(formula):
             weight, indicator = found
-            x = outcome(weight)
+            points = weight.type.parts[0]
+            x = outcome(weight) if points.finite else var("#", points)
             if x not in self._printer.names or x in self._chosen:
                 x = self._variable(x.type)
             return self._at_first(x, indicator(x).args[0], weight(x))
@@ -80,15 +86,27 @@ class Failure:
             raise TooLarge(f"the type {type_} has too many elements to list")
         return size
 
+    def _at_an_integer(self, name: str, body: Term) -> Term | None:
+        """Gives the name the first small integer at which the body is false."""
+        for k in _INTEGERS:
+            with suppress(Undecided):
+                if not self._evaluator.holds(body(k)):
+                    self._choose(x := var(name), num(k))
+                    return body(x)
+        return None
+
+    def _choose(self, x: Term, value: Table) -> None:
+        self._evaluator.assign(x, value)
+        self._printer.taken.add(x.data)
+        self._chosen.append(x)
+
     def _at_first(self, x: Term, formula: Term, weight: Term) -> Term | None:
         """Gives `x` the first value that has some weight and makes the formula false."""
         broken = self._evaluator.value(fn(x, weight * make("if", formula, ZERO, ONE)))
         for position in range(self._size(x.type)):
             spend(1)
             if not is_zero(broken.at(position)):
-                self._evaluator.assign(x, position)
-                self._printer.taken.add(x.data)
-                self._chosen.append(x)
+                self._choose(x, position)
                 return formula
         return None
 

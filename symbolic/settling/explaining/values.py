@@ -17,6 +17,7 @@ from symbolic.kernel.verdicts import Checked, at_witness, evaluator_at
 from symbolic.settling.explaining.failures import Failure, chains
 from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.explaining.numbers import decimal, number
+from symbolic.settling.explaining.tables import Tables
 
 _DIGITS = (12, 25, 50, 100)
 
@@ -26,6 +27,8 @@ def witness(checked: Checked) -> dict[str, str]:
     instance = checked.proof.witness
     if instance is None or checked.claim.instance is not None:
         return {}
+    if checked.claim.defined and instance.distribution is None and not own_definitions(leaves(instance)):
+        return dict(Tables(checked.claim, instance).rows())
     printer = Printer(leaves(instance))
     sizes = sorted(instance.sizes.items())
     found: dict[str, str] = {form("size({})", leaf("type", name)): printer.table(size) for name, size in sizes}
@@ -44,6 +47,8 @@ def witness(checked: Checked) -> dict[str, str]:
 def point(checked: Checked) -> dict[str, Any]:
     """The witness of a claim about numbers: an expression for each variable, and a table for the random variables."""
     instance = checked.proof.witness or Instance()
+    if checked.claim.defined and any(x.type.parts for x in instance.values):
+        return witness(checked)
     found: dict[str, Any] = {
         leaf("name", x.data): printed(value) for x, value in instance.values.items() if isinstance(value, Term)
     }
@@ -87,7 +92,7 @@ def evaluated(checked: Checked) -> dict[str, Any]:
         return found
     with suppress(Rejected), metered():
         printer, formula, instance = claim_printer(claim), claim.conclusion, claim.instance or proof.witness
-        if not claim.types or instance is None:
+        if instance is None or not (claim.types or any(x.type.parts for x in claim.variables)):
             value = Evaluator({}).value
             found["sides"] = _labelled(formula, lambda term: value(at_witness(claim, proof, expand(term))), printer)
             return found
