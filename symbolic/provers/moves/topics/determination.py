@@ -228,6 +228,8 @@ class Agreement(NamedTuple):
         return logic(eq(a, b), [decided(place, cover), *cases.values()]) if is_decided(place, cover) else None
 
     def _under(self, place: Place, a: Term, b: Term) -> Theorem:
+        if not self.equation.hypotheses <= place.hypotheses:
+            place = place.remembered(self.equation.conclusion, partial(place.knowing, self.equation))
         operator = binder_of(a) or Series(*a.args[1:])
         k, inner = inside = operator.inside(place)
         each = self.equal(inner, a.args[0](k), b.args[0](k))

@@ -30,8 +30,8 @@ def _simplified(place: Place, term: Term, case: Term, indices: tuple[Term, Term]
 
 
 def _where_different(place: Place, term: Term, i: Term, j: Term) -> Theorem | None:
-    if not conditional_facts(place):
-        return _simplified(place, term, negation(eq(i, j)), (i, j))
+    if found := _simplified(place, term, negation(eq(i, j)), (i, j)):
+        return found
     cases = (i < j, j < i)
     first = _simplified(place, term, cases[0], (i, j))
     second = first and _simplified(place, term, cases[1], (i, j))

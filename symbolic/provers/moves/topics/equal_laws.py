@@ -19,6 +19,7 @@ from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, rewrite
+from symbolic.provers.moves.topics.conditional_means import conditions_in, opened_mean
 from symbolic.provers.moves.topics.determination import Agreement, Guards, holding, mapped, together
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
@@ -124,13 +125,17 @@ def _given_the_same(place: Place, fact: Callable[[], Theorem], sides: tuple[Draw
     return new, prove
 
 
-def _exchanged(place: Place, fact: Term, sides: tuple[Drawn, Drawn], term: Term) -> Way | None:
+def _exchanged(place: Place, fact: Callable[[], Theorem], sides: tuple[Drawn, Drawn], term: Term) -> Way | None:
     """Two independent things with one law may change places."""
-    mu, things = sides[0].weight, [side.thing for side in sides]
-    if not has_independence(place) or not independence(place, condition_of(mu), *things):
+    mu, X, Y = sides[0].weight, sides[0].thing, sides[1].thing
+    if not has_independence(place) or not independence(place, condition_of(mu), X, Y):
         return None
-    first, second = (Drawn(mu, together(pair, mu.type.parts[0])) for pair in (things, things[::-1]))
-    return _given_the_same(place, partial(place.require, fact.data(first.law, second.law)), (first, second), term)
+    first, second = (Drawn(mu, together(pair, mu.type.parts[0])) for pair in ((X, Y), (Y, X)))
+
+    def prove() -> Theorem:
+        return cited(place, "same-law/pairs", fact(), _reversed(fact()), mu=mu, X=X, Y=Y, U=Y, V=X)
+
+    return _given_the_same(place, prove, (first, second), term)
 
 
 def _by_formula(place: Place, fact: Theorem, side: Drawn, term: Term) -> Way | None:
@@ -174,7 +179,7 @@ def _ways(place: Place, term: Term, facts: list[Theorem]) -> Iterator[Way | None
                 yield new, partial(lambda fact, new: _coupled(place, fact(), term, new), oriented, new)
             elif second and uses(weight, "given") and first.weight is second.weight is weight.args[0]:
                 yield _given_the_same(place, oriented, (first, second), term)
-                yield _exchanged(place, fact.conclusion, (first, second), term)
+                yield _exchanged(place, oriented, (first, second), term)
 
 
 def _ends(term: Term) -> list[Term]:
@@ -215,13 +220,31 @@ def by_its_law(place: Place, term: Term) -> Theorem | None:
     return None if best is term else forms[best]()
 
 
-@move("finite_same", rank=30, effort=DIRECT)
-def by_test_functions(place: Place, goal: Term, effort: int) -> Theorem | None:
-    """Laws are their means, so two are the same if they give any function the same mean."""
-    first, second = goal.args
-    test, inner = place.point(first.type.parts[0])
-    if not (means := deepening(inner, eq(first(test), second(test)), effort)):
+@rewrite("E", rank=69)
+def by_its_conditional_law(place: Place, term: Term) -> Theorem | None:
+    """Things that have one law given something have one law."""
+    if not any(uses(x, "given") for fact in facts_using(place, "finite_same") for x in subterms([fact.conclusion])):
         return None
-    law = fresh("L", first.type, [goal])
+    mean = opened_mean(place, term)
+    v, inner = mean.inside
+    facts = laws_about(inner, term.args[1](v))
+    for known in dict.fromkeys(x for fact in facts for x in conditions_in(fact.conclusion, term.args[0], v)):
+        forms = other_forms(inner, mean.given(known, term.args[1]), facts)
+        best = min(forms, key=_rank)
+        if best is not next(iter(forms)) and uses(best, "E"):
+            return mean.through(known, (), term.args[1], forms[best]())
+    return None
+
+
+def same_by_tests(goal: Term, test: Term, means: Theorem) -> Theorem:
+    """Laws are their means, so two are the same if they give an arbitrary function the same mean."""
+    first, law = goal.args[0], fresh("L", goal.args[0].type, [goal])
     itself = algebra(goal.data(first, first), unfolding=["finite_same"])
     return substituted(itself, extensional(test, means), fn(law, goal.data(first, law)))
+
+
+@move("finite_same", rank=30, effort=DIRECT)
+def by_test_functions(place: Place, goal: Term, effort: int) -> Theorem | None:
+    test, inner = place.point(goal.args[0].type.parts[0])
+    means = deepening(inner, eq(*(law(test) for law in goal.args)), effort)
+    return means and same_by_tests(goal, test, means)

@@ -16,7 +16,14 @@ from symbolic.provers.moves.normal import normal, within
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, rewrite
 from symbolic.provers.moves.topics.conditional_means import Mean, dropping, in_atoms, opened_mean, pulled_out
-from symbolic.provers.moves.topics.determination import Agreement, components, is_determined, moved, together
+from symbolic.provers.moves.topics.determination import (
+    Agreement,
+    components,
+    is_determined,
+    members_of,
+    moved,
+    together,
+)
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import Condition, condition_of
 from symbolic.provers.moves.topics.independence import Rules, has_independence, independence, things_in
@@ -93,13 +100,13 @@ def _is_given(term: Term, known: Term) -> bool:
 def freezings(place: Place, term: Term, outer: Sequence[Term] = ()) -> Iterator[tuple[Term, Callable[[], Theorem]]]:
     """The mean as an iterated one, in each way that divides its sources into independent halves.
 
-    If some sources are named, they are the half that is outside.
+    If some sources are named, they are the half that is outside. Otherwise members of families tend to be inside.
     """
     mean = opened_mean(place, term)
     v, weight = mean.inside.x, term.args[0]
     w, inner = mean.inside.place.point(v.type)
     u = inner.point(v.type)[0]
-    things = things_in(place, mean.condition.mu, term.args[1])
+    things = sorted(things_in(place, mean.condition.mu, term.args[1]), key=lambda x: members_of(x) is not None)
     for first, second in [(outer, [x for x in things if x not in outer])] if outer else halves(things):
         X, Y = together(first, v.type), together(second, v.type)
         if second and (apart := independence(place, mean.condition, X, Y)):
