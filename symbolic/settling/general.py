@@ -81,11 +81,8 @@ class General:
         if self.is_derived:
             return
         if not finite_spaces.evaluates_better(self.own.claim):
-            with suppress(Stuck), limited(remaining() / (2 if self.finite and effort else 1)):
-                yield from self.own.models.counterexamples(effort)
-            if not effort:
-                return
-        if self.finite:
+            yield from self.own.models.counterexamples(effort)
+        elif self.finite:
             yield from map(Narrowed, self.finite.models.counterexamples(effort))
 
     def proofs(self, effort: int) -> Iterator[Offer]:

@@ -49,9 +49,9 @@ class Condition:
         world.spend()
         a, b = self.left(world, env), self.right(world, env)
         if self.relation == "<" and a == b:
-            return not world.is_rough
+            return not world.base.is_rough
         excess = abs(a - b) if self.relation == "=" else a - b
-        return bool(excess > (1e-3 if world.is_rough else 1e-6) * (1 + abs(a) + abs(b)))
+        return bool(excess > (1e-3 if world.base.is_rough else 1e-6) * (1 + abs(a) + abs(b)))
 
 
 Parts: TypeAlias = Callable[[World, Env], Iterator[tuple[Condition, Env]]]

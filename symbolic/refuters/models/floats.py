@@ -45,6 +45,8 @@ def _remembering(term: Term, code: Code) -> Code:
 
     def run(world: World, env: Env) -> Value:
         place = (term, inputs(env)) if used else term
+        if world.points and term.free.isdisjoint(world.points):
+            world = world.base
         result = world.memory.get(place)
         if result is None:
             world.spend()
@@ -112,7 +114,7 @@ def _operator(term: Term) -> Code:
 
 def _exp(world: World, x: float) -> float:
     if x < -20:
-        world.is_rough = True
+        world.base.is_rough = True
     return math.exp(x)
 
 
@@ -227,7 +229,7 @@ def _supremum(points: Points, body: Code, meets: Code) -> Code:
         return max([body(world, (x, *env)) for x in points(world, env) if meets(world, (x, *env))])
 
     def on_reals(world: World, env: Env) -> Value:
-        world.is_rough = True
+        world.base.is_rough = True
         return reals.peak(lambda x: body(world, (x, *env)) if meets(world, (x, *env)) else -math.inf)[1]
 
     return on_points if points.is_complete else on_reals if points.type == REAL and not points.is_integer else _unclear

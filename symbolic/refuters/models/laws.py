@@ -21,18 +21,18 @@ Pairs: TypeAlias = list[tuple[float, float]]
 def support(world: World, weight: Value, type_: Type) -> Weights:
     if isinstance(weight, Weights):
         return weight
-    if (found := world.memory.get(weight)) is None:
-        found = world.memory[weight] = Weights({x: mass for x in world.elements(type_) if (mass := weight(x))})
+    if (found := world.base.memory.get(weight)) is None:
+        found = world.base.memory[weight] = Weights({x: mass for x in world.elements(type_) if (mass := weight(x))})
     return found  # type: ignore[no-any-return]
 
 
 def _cells(world: World, weight: Value, X: Value, type_: Type) -> dict[Hashable, Weights]:
     """The outcomes at which X takes each value."""
-    if (cells := world.memory.get((weight, X))) is None:
+    if (cells := world.base.memory.get((weight, X))) is None:
         cells = defaultdict(Weights)
         for outcome, mass in support(world, weight, type_.parts[0]).items():
             cells[world.key(X(outcome), type_.parts[1])][outcome] = mass
-        cells = world.memory[weight, X] = dict(cells)
+        cells = world.base.memory[weight, X] = dict(cells)
     return cells  # type: ignore[no-any-return]
 
 
@@ -68,11 +68,11 @@ def _probability(types: list[Type], world: World, weight: Value, X: Value, x: Va
 
 def _given(types: list[Type], world: World, weight: Value, X: Value, x: Value) -> Weights:
     place = (weight, X, world.key(x, types[2]))
-    if place not in world.memory:
+    if place not in world.base.memory:
         cell = _cells(world, weight, X, types[1]).get(place[2], Weights())
         share = 1 / sum(cell.values())
-        world.memory[place] = Weights({outcome: mass * share for outcome, mass in cell.items()})
-    return world.memory[place]  # type: ignore[no-any-return]
+        world.base.memory[place] = Weights({outcome: mass * share for outcome, mass in cell.items()})
+    return world.base.memory[place]  # type: ignore[no-any-return]
 
 
 def _divergence(types: list[Type], world: World, weight: Value, X: Value, q: Value) -> float:

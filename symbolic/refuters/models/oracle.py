@@ -16,7 +16,7 @@ from symbolic.refuters.models.spaces import new_world
 from symbolic.refuters.models.worlds import Style, World
 
 _STYLES = (Style("uneven", 3, 2), Style("simple", 2, 2), Style("uneven", 2, 3), Style("simple", 3, 3))
-_WORLDS, _DRAWS, _SCENES = 14, 60, 28
+_WORLDS, _DRAWS, _SCENES, _TRIES = 14, 60, 28, 250
 _OUTCOMES = 200
 """In all the worlds together."""
 _WORK = 6000
@@ -39,10 +39,10 @@ class Oracle:
             self._scenes[place] = self._find_scenes(*place)
         work, formula = 0, expand(formula)
         for scene in self._scenes[place]:
-            before = scene.work
+            before = scene.base.work
             if _fails(scene, formula):
                 return False
-            if (work := work + (scene.work - before) * _weight(scene)) > _WORK:
+            if (work := work + (scene.base.work - before) * _weight(scene)) > _WORK:
                 break
         return True
 
@@ -50,7 +50,14 @@ class Oracle:
         """Worlds with values for the points that meet the assumptions: a few from each."""
         facts = [part for fact in assumed for part in conjuncts(expand(fact))]
         each = _SCENES // max(len(self._worlds), 1) + (len(points) > 1)
-        return [scene for world in self._worlds for scene in islice(_extended(world, points, facts, [150]), each)]
+        scenes: list[World] = []
+        work = 0
+        for world in self._worlds:
+            before = world.work
+            scenes += islice(_extended(world, points, facts, world.work + _TRIES), each)
+            if (work := work + (world.work - before) * _weight(world)) > 4 * _WORK and scenes:
+                break
+        return scenes
 
 
 def _worlds(kinds: Kinds) -> Iterator[World]:
@@ -82,8 +89,8 @@ def _fails(world: World, formula: Term) -> bool:
         return False
 
 
-def _extended(world: World, points: Sequence[Term], facts: list[Term], tries: list[int]) -> Iterator[World]:
-    """`tries` holds how many more values may be tried."""
+def _extended(world: World, points: Sequence[Term], facts: list[Term], limit: int) -> Iterator[World]:
+    """No more values are tried once the world's work reaches the limit."""
     ready = [fact for fact in facts if fact.free.isdisjoint(points)]
     try:
         if not all(condition.holds(world, env) for fact in ready for condition, env in parts(fact, True)(world, ())):
@@ -93,10 +100,11 @@ def _extended(world: World, points: Sequence[Term], facts: list[Term], tries: li
             return
         (x, *later), rest = points, [fact for fact in facts if not fact.free.isdisjoint(points)]
         for candidate in _candidates(world, x, later, rest):
-            tries[0] -= 1
-            if tries[0] >= 0:
-                scenes = _extended(world if candidate is None else world.at(x, candidate), later, rest, tries)
-                yield from islice(scenes, 2)
+            world.spend()
+            if world.base.work > limit:
+                return
+            scene = world if candidate is None else world.at(x, candidate)
+            yield from islice(_extended(scene, later, rest, limit), 2)
     except FAILURES:
         return
 

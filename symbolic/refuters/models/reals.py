@@ -136,7 +136,7 @@ def is_smooth(term: Term) -> bool:
 
 def normal_mean(world: World, function: Callable[[float], Value]) -> float:
     """By the trapezoid rule, which converges fast on a smooth function."""
-    world.is_rough = True
+    world.base.is_rough = True
     values = [function(k / 2) * math.exp(-k * k / 8) for k in range(-24, 25)]
     if not isinstance(values[0], float) or abs(values[0]) + abs(values[-1]) > 1e-8 * sum(map(abs, values)):
         raise Unclear

@@ -65,6 +65,7 @@ class World:
         self.is_rough = False
         """Whether some value may be far less accurate than a float."""
         self.work = 0
+        self._base: World | None = None
         self._space: tuple[Space, dict[Cell, None]] | None = None
         self._drawn: dict[Cell, Value] = {}
 
@@ -84,8 +85,13 @@ class World:
     def at(self, x: Term, value: Value) -> World:
         """The same cells, with one more point."""
         other = copy(self)
-        other.points, other.memory = {**self.points, x: value}, {}
+        other.points, other.memory, other._base = {**self.points, x: value}, {}, self.base
         return other
+
+    @property
+    def base(self) -> World:
+        """The world without points, which computes and remembers whatever does not depend on them."""
+        return self._base or self
 
     def on(self, space: Space) -> World:
         """The same cells, on another space."""
@@ -94,8 +100,9 @@ class World:
         return other
 
     def spend(self) -> None:
-        self.work += 1
-        if not self.work % 512:
+        base = self.base
+        base.work += 1
+        if not base.work % 512:
             tick()
 
     def random(self, *about: object) -> Random:
