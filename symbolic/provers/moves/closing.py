@@ -150,7 +150,7 @@ def by_scalars(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) 
     if any(atom.type != REAL for atom in _atoms(goal)) or is_unwieldy(goal):
         return None
     facts = [fact for fact in facts if not is_unwieldy(fact.conclusion)]
-    seconds, inside = SCALAR_SECONDS[effort], {*_atoms(goal)}
+    seconds, inside = SCALAR_SECONDS[effort], {*_atoms(goal)} or {x for fact in facts for x in _atoms(fact.conclusion)}
     facts = [*facts, *(fact for f, fact in place.facts.items() if f.op == "forall" and inside & _general_atoms(f))]
 
     def run() -> Theorem | None:

@@ -1,6 +1,7 @@
 """The steps that a chain may take from a term: a lemma or a fact, used at any place where the term is monotone."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
@@ -32,9 +33,18 @@ def steps(place: Place, term: Term, up: bool | None) -> list[Step]:
 
     def collect() -> list[Step]:
         found = [step for step in _at_root(place, term, bool(up)) if up is not None or step.op == "="]
-        return [step for step in (*found, *_within(place, term, up)) if step.new is not term]
+        ways: dict[tuple[Term, str], list[Step]] = {}
+        for step in sorted((*found, *_within(place, term, up)), key=lambda step: step.cost):
+            ways.setdefault((step.new, step.op), []).append(step)
+        return [
+            replace(same[0], prove=partial(_by_any, place, same)) for (new, _), same in ways.items() if new is not term
+        ]
 
     return place.remembered(("steps", term, up, place.targets), collect)
+
+
+def _by_any(place: Place, same: list[Step]) -> Theorem | None:
+    return next(filter(None, (place.attempt(step.prove) for step in same)), None)
 
 
 def _lifted(step: Step, new: Term, lift: Lift) -> Step:

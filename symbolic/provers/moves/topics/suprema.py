@@ -8,7 +8,7 @@ from symbolic.kernel.claims import words_of
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize, logic
 from symbolic.kernel.measure import bounds, evident
-from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, fn, fresh, make, num
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, fn, fresh, make, num, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
@@ -90,6 +90,7 @@ def _places(place: Place, term: Term) -> list[Term]:
         if x.type != REAL
         else [*dict.fromkeys([*values_in_use(place, x), *candidates(place, condition)])]
     )
+    values = values or [var("any", x.type)] * (condition(x) is TRUE)
     return [value for value in values if place.prove(condition(value))][:MOST]
 
 
