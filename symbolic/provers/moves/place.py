@@ -101,7 +101,7 @@ class Place:
 
     def point(self, type_: Type) -> tuple[Term, Place]:
         """A new variable, and the place where it is in use."""
-        x = var(bound_name(type_, {y.data for y in self.fixed}), type_)
+        x = var(bound_name(type_, {"o", *(y.data for y in self.fixed)}), type_)  # a lemma takes `o` for its outcome
         return x, self.remembered(x, lambda: self._with(fixed=self.fixed | {x}, points=(*self.points, x)))
 
     def plausible(self, formula: Term) -> bool:
