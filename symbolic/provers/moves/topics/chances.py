@@ -5,31 +5,37 @@ from typing import NamedTuple
 
 from symbolic.kernel.logic import discharge, logic, use
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, ZERO, Operand, Term, eq, fn, make, negation
+from symbolic.kernel.terms import ONE, ZERO, Operand, Term, fn, make, negation, num
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import exp, indicator
+from symbolic.language.functions import indicator
 from symbolic.numerics.polynomials import Algebra, plus, power, times
 from symbolic.provers.context import conjuncts
-from symbolic.provers.moves.binders import Average, binder_of
-from symbolic.provers.moves.closing import rearranged
+from symbolic.provers.moves.binders import Inside
+from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, head
+from symbolic.provers.moves.table import DIRECT
 from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.means import Mean, is_mean
+from symbolic.provers.moves.topics.surely import mean_of, surely
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.instances import used
 from symbolic.provers.steps.matching import Match
 from symbolic.system.budget import Stuck
 
+TWO = num(2)
+Law = Mean | Weighted
+_RANDOM = "ABKXYZ"
+"""The names that lemmas give to random things."""
 
-def law_of(term: Term) -> Average | None:
+
+def law_of(term: Term) -> Law | None:
     """The operator of a mean."""
-    found = binder_of(term) if head(term) in ("E", "mean") else None
-    return found if isinstance(found, Average) else None
+    return mean_of(term) if is_mean(term) else None
 
 
-def means_in(law: Average, *terms: Term) -> list[Term]:
+def means_in(law: Law, *terms: Term) -> list[Term]:
     return [atom for atom in atoms(*terms) if law_of(atom) == law]
 
 
@@ -37,14 +43,17 @@ class Draw(NamedTuple):
     """A law at a place, with a variable for the outcome. A random quantity is a term in which that is free."""
 
     place: Place
-    law: Average
+    law: Law
     outcome: Term
     inside: Place
     """With what holds almost surely."""
 
     @staticmethod
-    def at(place: Place, law: Average) -> "Draw":
+    def at(place: Place, law: Law) -> "Draw":
         return Draw(place, law, *place.remembered(("draw", law), lambda: law.inside(place)))
+
+    def assuming(self, *formulas: Term) -> "Draw":
+        return Draw.at(self.place.assuming(*formulas), self.law)
 
     def function(self, body: Operand) -> Term:
         return fn(self.outcome, body)
@@ -88,18 +97,9 @@ class Draw(NamedTuple):
         scale = ring.tidy(times([factors[0] * ONE, *(term for term in terms if not self.varies(term))]))
         return constant, scale, times(filter(self.varies, terms))
 
-    def moment_at_most(self, exponent: Term, value: Term) -> Term:
-        """That the mean of the exponential exists, and that its logarithm is at most the value."""
-        bound = self.mean(exp(exponent)) <= exp(value)
-        exists = make("integrable", self.function(exp(exponent)))
-        return bound if isinstance(self.law, Weighted) else make("and", exists, bound)
-
     def surely(self, fact: Theorem) -> Theorem:
         """That a fact inside has probability 1."""
-        event, total = fact.conclusion, self.law.total(self.place)
-        value = self.inside.knowing(fact).require(eq(indicator(event), 1))
-        same = self.law.compared(self.place, self.law.inside(self.place), value)
-        return converted(self.place, eq(self.chance(event), 1), same, total)
+        return surely(self.place, self.law, Inside(self.outcome, self.inside), fact)
 
     def averaged(self, parts: Sequence[tuple[Term, Term]], prove: Callable[[Term], Theorem]) -> Theorem:
         """That a combination of means is nonnegative, from a proof inside of the same for their bodies."""
@@ -113,9 +113,10 @@ class Draw(NamedTuple):
 
     def cite(self, name: str, *facts: Theorem, **values: Operand) -> Theorem:
         """The form of `library/name` for this law. The outcome is free in the values for random variables."""
-        name, weight = (f"{name}-finite", {"mu": self.law.weight}) if isinstance(self.law, Weighted) else (name, {})
-        functions = {key: self.function(x) if key[0].isupper() else x for key, x in values.items()}
-        return cite(self.place, name, *facts, **weight, **functions)
+        values = {key: self.function(x) if key in _RANDOM else x for key, x in values.items()}
+        if isinstance(self.law, Weighted):
+            return cite(self.place, "/finite-".join(name.rsplit("/", 1)), *facts, mu=self.law.weight, **values)
+        return cite(self.place, name, *facts, **values)
 
 
 def cite(place: Place, name: str, *facts: Theorem, **values: Operand) -> Theorem:
@@ -140,6 +141,14 @@ def converted(place: Place, goal: Term, *facts: Theorem) -> Theorem:
     if found := rearranged(place, goal, *facts):
         return found
     raise Stuck("the goal is no combination of the facts")
+
+
+def deduced(place: Place, goal: Term, *facts: Theorem) -> Theorem:
+    """By arithmetic alone, from these facts and those about the same atoms. May raise `Stuck`."""
+    near = facts_on(place, [goal, *(fact.conclusion for fact in facts)], facts)
+    if found := rearranged(place, goal, *facts) or by_scalars(place, goal, near, DIRECT):
+        return found
+    raise Stuck("the goal does not follow by arithmetic")
 
 
 def without(theorem: Theorem, *facts: Theorem) -> Theorem:

@@ -12,16 +12,18 @@ from operator import mul
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, follows, logic
 from symbolic.kernel.scalar import sign
-from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, is_whole, negation, num
+from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, conjunction, eq, is_whole, negation, num
 from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import indicator
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, move
+from symbolic.provers.moves.table import DIRECT, Step, move
 from symbolic.provers.moves.topics.cases import branch
-from symbolic.provers.moves.topics.chances import Draw, law_of, means_in, opposite, without
+from symbolic.provers.moves.topics.chances import Draw, converted, law_of, means_in, opposite, without
 from symbolic.provers.moves.topics.overlaps import Case, Overlaps
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.system.budget import Stuck
 
 MAX_EVENTS = 6
 Face = tuple[int, ...]
@@ -76,10 +78,56 @@ def relations(draw: Draw, means: Sequence[Term]) -> dict[Term, partial[Theorem]]
     found = {}
     for face in faces(patterns) if patterns else ():
         parts = [(num(c), body, mean) for c, body, mean in zip(face, (ONE, *bodies), (ONE, *means), strict=True) if c]
-        choices = [choice for _, body, _ in parts for choice in _choices(body)]
-        prove = partial(draw.averaged, [part[:2] for part in parts], partial(_pointwise, overlaps, choices))
+        prove = partial(_combination, draw, overlaps, [part[:2] for part in parts])
         found[ZERO <= plus([times([c, mean]) for c, _, mean in parts])] = prove
     return found
+
+
+def union_bound(draw: Draw, event: Term, covers: Sequence[Term]) -> Theorem:
+    """Its probability is at most the sum of theirs, since it lies in their union. May raise `Stuck`."""
+
+    def compute() -> Theorem:
+        overlaps = Overlaps(draw.inside, [*covers, event])
+        overlaps.exclude(conjunction([event, *map(negation, covers)]))
+        return _combination(draw, overlaps, [(-ONE, indicator(event)), *((ONE, indicator(cover)) for cover in covers)])
+
+    if found := draw.place.remembered(("union", draw.law, event, *covers), lambda: draw.place.attempt(compute)):
+        return found
+    raise Stuck("the event is not covered")
+
+
+def proved(step: Step) -> Theorem:
+    if found := step.prove():
+        return found
+    raise Stuck("a bound has no proof")
+
+
+def covered(draw: Draw, event: Term, *parts: tuple[Term, Step]) -> Step:
+    """From bounds for events in whose union this one lies."""
+    if len(parts) == 1 and parts[0][0] is event:
+        return parts[0][1]
+    value = plus([step.new for _, step in parts])
+
+    def prove() -> Theorem:
+        facts = [union_bound(draw, event, [cover for cover, _ in parts]), *(proved(step) for _, step in parts)]
+        return converted(draw.place, draw.chance(event) <= value, *facts)
+
+    return Step(value, "<=", prove)
+
+
+def complement(draw: Draw, event: Term) -> Theorem:
+    """The probabilities of the event and of its opposite add up to 1."""
+    overlaps, sides = Overlaps(draw.inside, [event]), [indicator(event), indicator(opposite(event))]
+    facts = [_combination(draw, overlaps, [(-c, ONE), *((c, side) for side in sides)]) for c in (ONE, -ONE)]
+    a, b = ONE, plus([*map(draw.mean, sides)])
+    return logic(
+        eq(a, b), [converted(draw.place, goal, fact) for goal, fact in zip((a <= b, b <= a), facts, strict=True)]
+    )
+
+
+def _combination(draw: Draw, overlaps: Overlaps, parts: Sequence[tuple[Term, Term]]) -> Theorem:
+    choices = [choice for _, body in parts for choice in _choices(body)]
+    return draw.averaged(parts, partial(_pointwise, overlaps, choices))
 
 
 def _draws(place: Place, goal: Term) -> Iterator[Draw]:

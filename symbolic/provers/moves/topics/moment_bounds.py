@@ -1,0 +1,173 @@
+"""Bounds on `log E exp(scale*quantity)` that take the quantity as a whole: from the givens, or from its range."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, rebuild
+from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import absolute, exp, log
+from symbolic.provers.moves.closing import about, facts_on
+from symbolic.provers.moves.normal import normal
+from symbolic.provers.moves.order import slopes
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.topics.chances import Draw, converted, deduced, law_of, means_in, tidy
+from symbolic.provers.moves.topics.extents import extent, scaled
+from symbolic.provers.moves.topics.solving import cancelled, is_zero, logarithm, root
+from symbolic.provers.moves.topics.told import Told, told
+from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms, is_atom
+
+
+class Moment(NamedTuple):
+    """`E exp(exponent) <= exp(value)`. Most are thrown away, so each is proved only when it serves."""
+
+    exponent: Term
+    value: Term
+    prove: Callable[[Draw], Theorem]
+    """Where the needs can be shown. The draw has the same variables as the one for which this was found."""
+    needs: tuple[Term, ...] = ()
+
+    def claim(self, draw: Draw) -> Term:
+        return draw.mean(exp(self.exponent)) <= exp(self.value)
+
+    def restated(self, exponent: Term) -> "Moment":
+        """For an exponent that differs from this one by a constant, and by algebra."""
+
+        def prove(draw: Draw) -> Theorem:
+            found = self.prove(draw)
+            if shift is not ZERO:
+                found = draw.cite("mgf/shift", found, X=self.exponent, c=shift, v=self.value)
+            return converted(draw.place, new.claim(draw), found)
+
+        shift = cancelled(exponent - self.exponent)
+        new = Moment(exponent, self.value if shift is ZERO else tidy(shift + self.value), prove, self.needs)
+        return self if exponent is self.exponent else new
+
+    def rewritten(self, equation: Theorem | None) -> "Moment":
+        """The equation is about the value."""
+        if equation is None:
+            return self
+        same = rewriting.congruent(exp(self.value), {0: equation})
+        return self._replace(
+            value=equation.conclusion.args[1], prove=lambda draw: rewriting.transitive(self.prove(draw), same)
+        )
+
+    def weakened(self, value: Term) -> "Moment":
+        def prove(draw: Draw) -> Theorem:
+            slope = next(slopes(draw.place, exp(self.value), 0))
+            return rewriting.chained(self.prove(draw), slope.carry(draw.place.require(self.value <= value)))
+
+        return self if value is self.value else self._replace(value=value, prove=prove)
+
+
+def known_value(draw: Draw, term: Term) -> Theorem | None:
+    """`term = other`, with each mean replaced by its value if the facts or the laws give one."""
+    if not is_atom(term):
+        equations = {k: found for k, arg in enumerate(term.args) if (found := known_value(draw, arg))}
+        return rewriting.congruent(term, equations) if equations else None
+    return draw.place.remembered(("value", term), lambda: _value_of(draw, term)) if law_of(term) == draw.law else None
+
+
+def _value_of(draw: Draw, term: Term) -> Theorem | None:
+    given = [fact for f, fact in draw.place.facts.items() if f.op == "=" and term in f.args]
+    for fact in filter(None, (*given, *about(draw.place, term), normal(draw.place, term))):
+        if fact.conclusion.op == "=" and term in fact.conclusion.args:
+            fact = fact if fact.conclusion.args[0] is term else rewriting.symmetric(fact)
+            if not means_in(draw.law, fact.conclusion.args[1]):
+                return fact
+    return None
+
+
+def evaluated(draw: Draw, term: Term) -> Term:
+    return found.conclusion.args[1] if (found := known_value(draw, term)) else term
+
+
+def _with_values(draw: Draw, moment: Moment) -> Moment:
+    return moment.rewritten(known_value(draw, moment.value))
+
+
+def uniform(place: Place, moment: Moment, *variables: Term) -> list[Moment]:
+    """With each part that holds one of the variables at a bound that does not, if there are such; and as it is."""
+    bounds: dict[Term, Term] = {}
+    for atom in (atom for atom in atoms(moment.value) if atom.free & {*variables}):
+        formulas = (fact.conclusion for fact in facts_on(place, [atom]) if fact.conclusion.op in ("<", "<="))
+        sides = ((f.args[0], f.args[1]) for f in formulas if not f.args[1].free & {*variables})
+        tops = [top for small, top in sides if small in (atom, absolute(atom))]
+        bounds |= {atom: max(tops, key=lambda top: len(top.free))} if tops else {}
+    value = _with_atoms(moment.value, bounds)
+    return [moment.weakened(value), moment] if bounds and place.plausible(moment.value <= value) else [moment]
+
+
+def _with_atoms(term: Term, new: dict[Term, Term]) -> Term:
+    return new.get(term, term) if is_atom(term) else rebuild(term, [_with_atoms(arg, new) for arg in term.args])
+
+
+def told_exponents(draw: Draw, exponent: Term) -> Iterator[tuple[Told, Term]]:
+    """The facts about the exponential of what differs from this exponent by a constant, each with its own."""
+    _, scale, quantity = draw.affine(exponent)
+    for fact in told(draw, quantity):
+        if (body := fact.subject.args[-1](draw.outcome)).op != "exp":
+            continue
+        _, own_scale, own = draw.affine(body.args[0])
+        for sign in (sign for sign in (1, -1) if is_zero(own - sign * quantity)):
+            if fact.parameter is None:
+                yield from [(fact, body.args[0])] * is_zero(sign * own_scale - scale)
+            elif (value := root(sign * own_scale - scale, fact.parameter)) is not None:
+                yield (at := fact.at(value)), at.subject.args[-1](draw.outcome).args[0]
+
+
+def _from_told(fact: Told, value: Term, draw: Draw) -> Theorem:
+    return deduced(draw.place, fact.subject <= exp(value), fact.prove(draw.place))
+
+
+def given_moments(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
+    for fact, exponent in told_exponents(draw, scale * quantity):
+        formula, mean = fact.formula, fact.subject
+        for small, large in (formula.args[::way] for way in (1, -1)[: is_comparison(formula) + (formula.op == "=")]):
+            if small in (mean, log(mean)):
+                value = logarithm(large) if small is mean else large
+                moment = Moment(exponent, value, partial(_from_told, fact, value), fact.premises)
+                yield _with_values(draw, moment.restated(scale * quantity))
+
+
+def _cited(name: str, exponent: Term, value: Term, *needs: Term, **values: Term) -> Moment:
+    def prove(draw: Draw) -> Theorem:
+        return deduced(draw.place, moment.claim(draw), draw.cite(name, **values))
+
+    moment = Moment(exponent, value, prove, needs)
+    return moment
+
+
+def _hoeffding(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
+    a, b = extent(draw, X)
+    if a is not None and b is not None:
+        yield _cited("mgf/hoeffding", t * X, t * draw.mean(X) + t**2 * (b - a) ** 2 / 8, X=X, t=t, a=a, b=b)
+
+
+def _bernstein(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
+    if (b := scaled(draw, t, extent(draw, X)).high) is not None:
+        value = t * draw.mean(X) + t**2 * draw.mean(X**2) / (2 * (1 - b / 3))
+        yield _cited("mgf/bernstein", t * X, value, b < 3, X=X, t=t, b=b)
+
+
+def _bennett(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
+    t, X = (-t, -X) if draw.place.prove(t <= 0) else (t, X)
+    if (b := extent(draw, X).high) is not None and b is not ZERO:
+        value = t * draw.mean(X) + draw.mean(X**2) * (exp(t * b) - 1 - t * b) / b**2
+        yield _cited("mgf/bennett", t * X, value, ZERO <= t, ZERO < b, X=X, t=t, b=b)
+
+
+def _coin(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
+    if tuple(extent(draw, X)) == (ZERO, ONE):
+        yield _cited("mgf/poisson", t * X, draw.mean(X) * (exp(t) - 1), X=X, t=t)
+        yield _cited("mgf/bernoulli", t * X, log(1 - draw.mean(X) + draw.mean(X) * exp(t)), X=X, t=t)
+
+
+def range_moments(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
+    """The lemmas of Hoeffding, Bernstein and Bennett, for the quantity and for it centred."""
+    centred = quantity - draw.mean(quantity)
+    raw = ((rule, quantity) for rule in (_coin, _bernstein, _bennett))
+    for rule, X in ((_hoeffding, quantity), (_bernstein, centred), (_bennett, centred), *raw):
+        yield from (_with_values(draw, moment.restated(scale * quantity)) for moment in rule(draw, scale, X))

@@ -1,0 +1,193 @@
+"""Bounds on the probability of an event, by its structure: from the givens, by union bounds, and from moments."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import islice, product
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, make
+from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import both, sqrt
+from symbolic.provers.moves.closing import rearranged
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
+from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy
+from symbolic.provers.moves.topics.chernoff import chernoff_bounds
+from symbolic.provers.moves.topics.events import complement, covered, proved, union_bound
+from symbolic.provers.moves.topics.markov import markov_bounds, second_moment_method, variance_bounds
+from symbolic.provers.moves.topics.overlaps import conditions_of
+from symbolic.provers.moves.topics.solving import root, solved_for
+from symbolic.provers.moves.topics.told import Told, quantities, told
+from symbolic.provers.steps.arithmetic import atoms
+
+rule: Table[Callable[[Draw, Term, Term | None], Iterator[Step]]] = Table()
+"""Takes an event, and perhaps the bound that is wanted, and gives upper bounds on its probability."""
+MOST = 10
+
+
+def upper_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    for each in rule.of(event):
+        for step in draw.place.attempt(lambda: [*islice(each(draw, event, wanted), MOST)]) or ():  # noqa: B023
+            if draw.place.plausible(draw.chance(event) <= step.new):
+                yield Step(step.new, "<=", cache(partial(draw.place.attempt, step.prove)))
+
+
+def _instances(draw: Draw, fact: Told, event: Term, wanted: Term | None) -> Iterator[Told]:
+    """A parameter is set so that the fact's threshold is the event's, or so that its bound is the one wanted."""
+    if (x := fact.parameter) is None:
+        yield fact
+        return
+    own, bound = draw.event(fact.subject), solved_for(fact.formula, fact.subject)
+    if own is None or bound is None:
+        return
+    levels = [[level for c in conditions_of(e) if is_comparison(c) for level in _levels(draw, c)] for e in (own, event)]
+    equations = [a - sign * b for a, b in product(*levels) for sign in (1, -1)]
+    equations += [(bound[1] if bound[0] else 1 - bound[1]) - wanted] if wanted is not None else []
+    for value in dict.fromkeys(value for equation in equations if (value := root(equation, x)) is not None):
+        if all(map(draw.place.plausible, (at := fact.at(value)).premises)):
+            yield at
+
+
+def _levels(draw: Draw, comparison: Term) -> list[Term]:
+    constant, scale, _ = draw.affine(comparison.args[1] - comparison.args[0])
+    return [constant / scale] * (scale is not ZERO)
+
+
+def _known(draw: Draw, event: Term, wanted: Term | None) -> Iterator[tuple[Term, Step]]:
+    """Events with a bound: those of the facts, and those whose probability is in the bound that is wanted."""
+    for mean in means_in(draw.law, wanted) if wanted is not None else ():
+        if (own := draw.event(mean)) is not None:
+            yield own, Step(mean, "<=", partial(draw.place.require, mean <= mean))
+    for general in told(draw, event):
+        is_chance = general.formula is not general.subject and draw.event(general.subject) is not None
+        for fact in _instances(draw, general, event, wanted) if is_chance else ():
+            own, (a, b) = draw.body(fact.subject).args[0], fact.formula.args
+            for formula in (a <= b, b <= a)[: 1 + (fact.formula.op == "=")]:
+                if bound := solved_for(formula, fact.subject):
+                    other, value = (own, bound[1]) if bound[0] else (opposite(own), tidy(1 - bound[1]))
+                    yield other, Step(value, "<=", partial(_from_fact, draw, fact, other, value))
+
+
+def _from_fact(draw: Draw, fact: Told, event: Term, value: Term) -> Theorem:
+    link = [] if draw.chance(event) is fact.subject else [complement(draw, draw.body(fact.subject).args[0])]
+    return converted(draw.place, draw.chance(event) <= value, fact.prove(draw.place), *link)
+
+
+def _lies_in(draw: Draw, event: Term, other: Term) -> bool:
+    return event is other or bool(draw.place.attempt(lambda: union_bound(draw, event, [other])))
+
+
+@rule(rank=10)
+def within_a_known_event(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    yield from (covered(draw, event, pair) for pair in _known(draw, event, wanted) if _lies_in(draw, event, pair[0]))
+
+
+@rule(rank=70)
+def outside_a_known_event(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """The known event takes its part of the bound, and what is left of this one takes the rest."""
+    share = None if wanted is None else tidy(wanted / 2)
+    for other, step in islice(_known(draw, event, share), 3) if len(conditions_of(event)) < 3 else ():
+        if not {*conditions_of(other)} <= {*conditions_of(event)} and not _lies_in(draw, event, other):
+            rest, left = both(event, opposite(other)), None if wanted is None else tidy(wanted - step.new)
+            if left is None or draw.place.plausible(draw.chance(rest) <= left):
+                for more in islice(upper_bounds(draw, rest, left), 4):
+                    yield covered(draw, event, (other, step), (rest, more))
+
+
+@rule("and", rank=30)
+def of_an_intersection(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """It lies in either part, and in the event that the sum of two inequalities holds."""
+    larger = [*event.args]
+    if all(part.op in ("<", "<=") for part in event.args):
+        (a, b), (c, d) = (part.args for part in event.args)
+        total = make("<" if any(part.op == "<" for part in event.args) else "<=", 0, tidy(b - a + d - c))
+        larger = [total] * (0 < len(quantities(draw, total)) < len(quantities(draw, event))) + larger
+    for other in larger:
+        yield from (covered(draw, event, (other, step)) for step in islice(upper_bounds(draw, other, wanted), 3))
+
+
+def _split(draw: Draw, event: Term, first: Term, second: Term, wanted: Term | None) -> Iterator[Step]:
+    """Bounds of one kind are paired first."""
+    half = None if wanted is None else tidy(wanted / 2)
+    shares = wanted.args if wanted is not None and wanted.op == "+" else (half, half)
+    left, right = ([*islice(upper_bounds(draw, *pair), MOST)] for pair in zip((first, second), shares, strict=True))
+    for i, j in sorted(product(range(len(left)), range(len(right))), key=lambda pair: (pair[0] != pair[1], sum(pair))):
+        yield covered(draw, event, (first, left[i]), (second, right[j]))
+
+
+@rule("or =>", rank=30)
+def of_a_union(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    first, second = event.args
+    return _split(draw, event, first if event.op == "or" else opposite(first), second, wanted)
+
+
+@rule("not", rank=30)
+def of_a_complement(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    if (plain := opposite(event.args[0])) is not event:
+        yield from (covered(draw, event, (plain, step)) for step in upper_bounds(draw, plain, wanted))
+
+
+@rule("< <=", rank=40)
+def of_either_side(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """A size, a square or a maximum that is large, or a minimum that is small."""
+    constant, scale, quantity = draw.affine(event.args[1] - event.args[0])
+    op, args, level = quantity.op, quantity.args, tidy(-constant / scale)
+    if op == "min" and draw.place.prove(scale < 0):
+        yield from _split(draw, event, *(make(event.op, side, level) for side in args), wanted)
+    elif (op in ("abs", "max") or (op == "^" and args[1] is TWO)) and draw.place.prove(ZERO < scale):
+        sides, level = args if op == "max" else (args[0], -args[0]), sqrt(level) if op == "^" else level
+        yield from _split(draw, event, *(make(event.op, level, side) for side in sides), wanted)
+
+
+@rule("< <=", rank=25)
+def by_chernoff(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    constant, scale, quantity = draw.affine(event.args[1] - event.args[0])
+    if quantity.op not in ("abs", "max", "sup") and scale is not ZERO:
+        X, a = quantity if scale is ONE else scale * quantity, tidy(-constant)
+        for strict, step in chernoff_bounds(draw, X, a, event.op == "<", wanted):
+            yield covered(draw, event, (a < X if strict else a <= X, step))
+
+
+rule(rank=20)(markov_bounds)
+rule("< <=", rank=38)(variance_bounds)
+
+
+def lower_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    chance = draw.chance(event)
+
+    def prove(value: Term, step: Step) -> Theorem:
+        return converted(draw.place, value <= chance, proved(step), complement(draw, event))
+
+    def inner(value: Term, smaller: Term, step: Step) -> Theorem:
+        return converted(draw.place, value <= chance, proved(step), union_bound(draw, smaller, [event]))
+
+    for smaller, step in second_moment_method(draw, event):
+        yield Step(step.new, "<=", partial(inner, step.new, smaller, step))
+    for step in upper_bounds(draw, opposite(event), None if wanted is None else tidy(1 - wanted)):
+        yield Step(1 - step.new, "<=", partial(prove, 1 - step.new, step))
+
+
+def _bounds(place: Place, term: Term, up: bool, wanted: Term | None) -> Iterator[Step]:
+    law = law_of(term)
+    if law is not None and (body := law.body(term)).op == "fn" and body.args[0].op == "if":
+        draw = Draw.at(place, law)
+        if (event := draw.event(term)) is not None and draw.varies(event):
+            yield from (upper_bounds if up else lower_bounds)(draw, event, wanted)
+
+
+@estimate("E mean")
+def to_a_tail_bound(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    return islice(_bounds(place, term, up, None), MOST // 2)
+
+
+@move("< <=", rank=37, effort=DIRECT)
+def by_a_tail_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The goal is solved for a probability, which tells what bound is wanted."""
+    solved = [(atom, bound) for atom in atoms(goal) if law_of(atom) and (bound := solved_for(goal, atom))]
+    for atom, (up, wanted) in sorted(solved, key=lambda pair: not pair[1][0])[:2]:
+        for step in islice(_bounds(place, atom, up, wanted), 2 * MOST):
+            rest = make(goal.op, *(step.new, wanted)[:: 1 if up else -1])
+            closed = place.plausible(rest) and (place.prove(rest) or place.prove(rest, effort))
+            if closed and (found := place.attempt(step.prove)):
+                return rearranged(place, goal, found, closed)
+    return None
