@@ -70,7 +70,8 @@ class General:
 
     @cached_property
     def finite(self) -> _Form | None:
-        return (narrowed := self._reading.on_finite_spaces) and _Form(narrowed.claim, self._lemmas)
+        narrowed = self._reading.on_finite_spaces
+        return _Form(narrowed.claim, self._lemmas) if narrowed else None
 
     @property
     def is_derived(self) -> bool:

@@ -15,8 +15,9 @@ from symbolic.system.budget import unlimited
 
 _low, _high, _other = reals("a b c")
 _UP, _DOWN = (True, ()), (False, ())
-_FACTOR = [(True, (ZERO <= _other,)), (False, (_other <= ZERO,))]
-_RULES: dict[tuple[str, int], list[tuple[bool, tuple[Term, ...]]]] = {
+_Ways = list[tuple[bool, tuple[Term, ...]]]
+_FACTOR: _Ways = [(True, (ZERO <= _other,)), (False, (_other <= ZERO,))]
+_RULES: dict[tuple[str, int], _Ways] = {
     **{(op, k): [_UP] for op in ("+", "min", "max") for k in (0, 1)},
     ("-", 0): [_UP],
     ("-", 1): [_DOWN],

@@ -115,7 +115,8 @@ def _state(space: Space) -> Lemma:
         for place, hole in enumerate((s, u, c)):
             a, b = old[place], new[place]
             equation = same(eq(a, b)) if a.type == REAL else extensional(j, same(eq(a(j), b(j))))
-            fact = substituted(fact, equation, fn(hole, holds(*current[:place], hole, *current[place + 1 :])))
+            pattern = [*current[:place], hole, *current[place + 1 :]]
+            fact = substituted(fact, equation, fn(hole, holds(*pattern)))
             current[place] = b
         return fact
 
