@@ -5,11 +5,14 @@ from symbolic.provers.moves.topics.divergences import (
     coins,
     comparisons,
     identities,
+    joining,
     laws,
     pointwise,
     samples,
+    shifts,
     structure,
     support,
+    variational,
 )
 
 __all__ = [
@@ -17,9 +20,12 @@ __all__ = [
     "coins",
     "comparisons",
     "identities",
+    "joining",
     "laws",
     "pointwise",
     "samples",
+    "shifts",
     "structure",
     "support",
+    "variational",
 ]

@@ -81,7 +81,8 @@ def _side(term: Term, sums: dict[Term, Theorem], x: Term) -> _Side:
 
 def _slopes(tables: Chart, gap: Term, x: Term) -> Term:
     """Its sum is 0. With it, the summand of each KL divergence is flat where the two masses agree."""
-    own = {atom: found for atom in atoms(gap) if (found := divergence(atom)) and found.kind == "KL"}
+    found = filter(None, map(divergence, atoms(gap)))
+    own = {each.term: each for each in found if each.kind == "KL" and tables.tables.keys() >= {*each.laws}}
     parts = tidied(polynomial(gap, lambda part: any(atom in own for atom in atoms(part))))
     laws = ((c, own[m[0]].laws) for m, c in parts.items() if len(m) == 1 and m[0] in own)
     return plus(

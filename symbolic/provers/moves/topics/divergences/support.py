@@ -107,9 +107,9 @@ def supports(place: Place, fact: Theorem) -> Iterator[Theorem]:
     positive = transitive(found, symmetric(after))
     yield generalize(x, discharge(premise, positive))
     if drawn(second):
-        value = mass_value(inner, second, x)
-        spelled = ZERO < plain(value.conclusion.args[1], ["Pr"])
-        yield generalize(x, discharge(premise, algebra(spelled, transitive(positive, value), unfolding=["Pr"])))
+        chance = transitive(positive, mass_value(inner, second, x))
+        for formula in dict.fromkeys([chance.conclusion, plain(chance.conclusion, ["Pr"])]):
+            yield generalize(x, discharge(premise, algebra(formula, chance, unfolding=["Pr"])))
 
 
 def _positive_factors(place: Place, fact: Theorem) -> Iterator[Theorem]:

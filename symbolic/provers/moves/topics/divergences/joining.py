@@ -1,0 +1,81 @@
+"""Closes a goal by the scalar prover, with one or two of the lemmas that tie its divergences to its other atoms."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from symbolic.kernel.logic import assume, discharge, generalize, use
+from symbolic.kernel.terms import Term, fresh, replace
+from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL
+from symbolic.provers.moves.closing import by_scalars, facts_on
+from symbolic.provers.moves.place import Place, discharged
+from symbolic.provers.moves.table import SHORT, head, move
+from symbolic.provers.moves.topics.divergences import binary
+from symbolic.provers.moves.topics.divergences.comparisons import relations
+from symbolic.provers.moves.topics.divergences.offers import Offer, is_hopeful
+from symbolic.provers.moves.topics.divergences.reading import closed_parts, near
+from symbolic.provers.moves.topics.divergences.shifts import changes, ends, partners
+from symbolic.provers.moves.topics.divergences.structure import processings, triangles
+from symbolic.provers.scalar.methods.divergence import kl_parts
+from symbolic.provers.steps.arithmetic import atoms
+
+MOST = 10
+"""How many choices of lemmas are tried."""
+
+
+def _with_kl_hidden(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
+    """Each binary relative entropy is one number to the scalar prover."""
+    formulas = [goal, *(fact.conclusion for fact in facts)]
+    parts = dict.fromkeys(part for formula in formulas for part, _, _ in kl_parts(formula))
+    names = {part: fresh(f"kl{k}_", REAL, [*formulas, *place.fixed]) for k, part in enumerate(parts)}
+    premises = {replace(fact.conclusion, names): fact for fact in facts}
+    if not (found := by_scalars(place, replace(goal, names), [*map(assume, premises)], effort)):
+        return None
+    needed = [premise for premise in premises if premise in found.hypotheses]
+    found = discharged(found, *needed)
+    for x in reversed(names.values()):
+        found = generalize(x, found)
+    return use(found, [*names], [premises[premise] for premise in needed]) if names or needed else found
+
+
+def _closed(place: Place, goal: Term, chosen: Sequence[Offer], effort: int) -> Theorem | None:
+    formulas = [offer.formula for offer in chosen]
+    facts = [*facts_on(place, [goal, *formulas], reach=1), *map(assume, formulas)]
+    found = _with_kl_hidden(place, goal, facts, effort)
+    for offer in chosen:
+        if found and offer.formula in found.hypotheses - place.hypotheses:
+            found = use(discharge(offer.formula, found), facts=[offer.prove()])
+    return found
+
+
+def _by_relative_entropies(place: Place, means: Sequence[Term]) -> Iterator[list[Offer]]:
+    pairs = [both for term in closed_parts(place) if (both := binary.arguments(term))]
+    for own, function in dict.fromkeys(pair for mean in means for pair in partners(place, mean)):
+        both = own.laws[0](function), own.laws[1](function)
+        if own.kind == "KL" and all(mean in means for mean in both) and ends(place, own.laws[1], function):
+            pairs.append(both)
+    for a, b in dict.fromkeys(pairs):
+        above = [*binary.below_divergences(place, a, b)]
+        yield from ([*above, offer] for offer in binary.bounds(place, a, b))
+
+
+def _choices(place: Place) -> Iterator[list[Offer]]:
+    """Only lemmas that bring in no new atom."""
+    present = {*closed_parts(place)}
+    means = [term for term in closed_parts(place) if head(term) in ("E", "@")] if near(place) else []
+    offers = [offer for own in near(place) for way in (relations, processings, triangles) for offer in way(place, own)]
+    for own, function in dict.fromkeys(pair for mean in means for pair in partners(place, mean)):
+        offers += changes(place, own, function)
+    tied = [o for o in offers if all(atom.op == "var" or atom in present for atom in atoms(o.formula))]
+    yield from ([offer] for offer in {offer.formula: offer for offer in tied}.values())
+    yield from _by_relative_entropies(place, means)
+
+
+@move("< <=", rank=57, effort=SHORT)
+def by_a_lemma_and_numbers(place: Place, goal: Term, effort: int) -> Theorem | None:
+    aiming = place.aiming(goal)
+    hopeful = (chosen for chosen in _choices(aiming) if all(is_hopeful(place, offer) for offer in chosen))
+    for chosen in islice(hopeful, MOST):
+        if found := place.attempt(lambda: _closed(place, goal, chosen, effort)):  # noqa: B023
+            return found
+    return None
