@@ -1,5 +1,7 @@
 """Entropy, and that it is submodular. The laws of information are linear consequences of these."""
 
+from collections.abc import Sequence
+
 from symbolic.kernel.reduction import Reducer
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import Definition, Term, eq, fn, forall, fresh, implies, var
@@ -31,9 +33,9 @@ def determines(first: Term, second: Term) -> Term:
     return forall(a, forall(b, implies(eq(first(a), first(b)), eq(second(a), second(b)))))
 
 
-def determined(P: Argument, first: Term, second: Term, *by: Lemma) -> Lemma:
-    """Show `determines(first, second)` by taking equations between tuples apart."""
-    a, b = (var(name, first.type.parts[0]) for name in ("left", "right"))
+def determined(P: Argument, first: Term, second: Term, *by: Lemma, at: Sequence[Term] = ()) -> Lemma:
+    """Show `determines(first, second)` by taking equations between tuples apart, at two outcomes."""
+    a, b = at or (var(name, first.type.parts[0]) for name in ("left", "right"))
     premise, goal, apart = eq(first(a), first(b)), eq(second(a), second(b)), Reducer(())
     with P.assuming(premise) as same:
         parts = Lemma(algebra(apart(premise), same.theorem))

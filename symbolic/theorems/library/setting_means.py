@@ -1,0 +1,102 @@
+"""The means that a learning problem fixes: over a fair bit, a pair, and the example of a pair that is not used."""
+
+from symbolic.kernel.terms import FALSE, TRUE, eq, fn, negation, var
+from symbolic.kernel.types import BOOL, REAL, arrow
+from symbolic.language.functions import exp
+from symbolic.language.probability import LAWS, SAMPLE, STANDARD, SUPERSAMPLE, H, Q, Z, i, k, p, s, subgaussian, w, z
+from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.notation import MU, E, mu, o, sigma, t
+from symbolic.provers.steps.statements import Theorems
+from symbolic.theorems.library.independence import copy, independent_coordinate, over_samples
+from symbolic.theorems.library.marginals import two_of_a_sample
+from symbolic.theorems.library.setting_laws import DRAWN, TWO, V, drawn_one, pairs_mass
+from symbolic.theorems.library.supersample import (
+    GIVEN,
+    PAIRS,
+    UNUSED,
+    J,
+    S,
+    T,
+    W,
+    bits,
+    flip_bits_given,
+    ghost_sample,
+    pairs,
+    standard_law,
+    summary,
+    value,
+)
+
+ENTRIES = Theorems(uses=[])
+_one = var("F", arrow(PAIRS, BOOL, REAL))
+
+
+@ENTRIES.state(
+    "library/setting/fair-bit-given",
+    "Supersample",
+    "each bit stays fair given any function of the pairs",
+    eq(GIVEN.E(_one(T, J(i))), GIVEN.E((_one(T, FALSE) + _one(T, TRUE)) / 2)),
+    LAWS,
+)
+def fair_bit_given(P: Argument) -> None:
+    kept, other = _one(T, J(i)), _one(T, negation(J(i)))
+    flip = flip_bits_given(p=p, Q=Q, g=summary, x=value, F=fn(pairs, fn(bits, _one(pairs, bits(i)))), u=fn(k, TRUE))
+    same = P.show(eq(GIVEN.E(other), GIVEN.E(kept)), by=P.apply(flip))
+    each = P.show(eq(kept + other, _one(T, FALSE) + _one(T, TRUE)), cases=[J(i)])
+    P.calc(GIVEN.E(kept)).eq(GIVEN.E((kept + other) / 2), by=same).eq(P.claim.conclusion.args[1], by=each)
+
+
+_G, _pair = var("G", arrow(Z, Z, REAL)), var("x", arrow(BOOL, Z))
+
+
+@ENTRIES.state(
+    "library/setting/pair-law",
+    "Supersample",
+    "the two examples of a pair are independent draws",
+    eq(SUPERSAMPLE.E(_G(T(i, FALSE), T(i, TRUE))), E(p, fn(z, E(p, _G(z))))),
+    LAWS,
+)
+def pair_law(P: Argument) -> None:
+    both = fn(_pair, _G(_pair(FALSE), _pair(TRUE)))
+    P.know(pairs_mass(p=p, Q=Q))
+    chain = P.calc(SUPERSAMPLE.E(both(T(i))))
+    chain.eq(E(TWO, both), by=P.apply(drawn_one(mu=SUPERSAMPLE.weight, p=TWO, V=T, g=both, i=i)))
+    chain.eq(P.claim.conclusion.args[1], by=P.apply(two_of_a_sample(p=p, G=_G, i=FALSE, k=TRUE)))
+
+
+_F = var("F", arrow(SAMPLE, H, Z, REAL))
+
+
+@ENTRIES.state(
+    "library/setting/ghost",
+    "Ghost example",
+    "the example of a pair that is not used is a fresh one",
+    eq(SUPERSAMPLE.E(_F(S, W, T(i, negation(J(i))))), SUPERSAMPLE.E(E(p, _F(S, W)))),
+    LAWS,
+)
+def ghost(P: Argument) -> None:
+    unused, here = fn(s, fn(copy, fn(w, _F(s, w, copy(i))))), _F(STANDARD.S, STANDARD.W)
+    (
+        P.calc(P.claim.conclusion.args[0])
+        .eq(SUPERSAMPLE.E(unused(S, UNUSED, W)), unfold="selected")
+        .eq(STANDARD.E(over_samples(copy, here(copy(i)))), by=ghost_sample(p=p, Q=Q, F=unused))
+        .eq(STANDARD.E(E(p, here)), by=independent_coordinate)
+        .eq(P.claim.conclusion.args[1], by=standard_law(p=p, Q=Q, F=fn(s, fn(w, E(p, _F(s, w))))))
+    )
+
+
+_g = var("g", arrow(Z, REAL))
+
+
+@ENTRIES.state(
+    "library/drawn/subgaussian",
+    "Independent draws",
+    "a function of one is subgaussian as it is under their law",
+    eq(MU.subgaussian(_g(V(o, i)), sigma), subgaussian(p, _g, sigma)),
+    DRAWN,
+)
+def drawn_subgaussian(P: Argument) -> None:
+    one, moment = drawn_one(mu=mu, p=p, V=V, i=i), fn(z, exp(t * (_g(z) - E(p, _g))))
+    same = P.calc(MU.E(exp(t * (_g(V(o, i)) - MU.E(_g(V(o, i)))))))
+    same.eq(MU.E(moment(V(o, i))), by=P.apply(one(g=_g))).eq(E(p, moment), by=one(g=moment))
+    P.show(P.claim.conclusion, by=same, unfold=subgaussian)
