@@ -1,0 +1,173 @@
+"""Compares sums of entropies and informations, and offers one such sum as an estimate of another."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, islice
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.logic import discharge, generalize, logic
+from symbolic.kernel.scalar import sign
+from symbolic.kernel.terms import ONE, ZERO, Term, make, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.numerics.polynomials import Algebra, plus
+from symbolic.provers.context import gap
+from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.closing import algebra_at, by_numbers, in_normal_form, rearranged
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
+from symbolic.provers.moves.topics.information.facts import program_for
+from symbolic.provers.moves.topics.information.program import Program
+from symbolic.provers.moves.topics.information.quantities import (
+    Quantity,
+    linear,
+    quantities,
+    quantity,
+)
+from symbolic.provers.moves.topics.sources import weight_of
+from symbolic.provers.steps.arithmetic import atoms, is_atom
+from symbolic.system.budget import Stuck
+
+MAX_CHOICES = 40
+Back = Callable[[Theorem], Theorem | None]
+
+
+def scaled(place: Place, goal: Term, own: list[Term]) -> tuple[Term, Back]:
+    """The goal with rational multiples of these atoms, and what takes a proof of that back. May raise `Stuck`."""
+    form = linear(gap(goal), own)
+    if form.factor is ONE:
+        return goal, lambda found: found
+    op = "<=" if form.rest is ZERO and goal.op == "<=" else "<"
+    for unit in (1, -1):
+        if signed := place.prove(make(op, 0, factor := unit * form.factor)):
+            ring = Algebra([fact.conclusion for fact in (*algebra_at(place, goal).facts, signed)])
+            inner = unit * form.core if form.rest is ZERO else unit * form.core + ring.tidy(form.rest / factor)
+            return make(goal.op, 0, inner), partial(_times, place, goal, signed)
+    raise Stuck("a factor has no known sign")
+
+
+def _times(place: Place, goal: Term, signed: Theorem, found: Theorem) -> Theorem | None:
+    product = make(goal.op, 0, signed.conclusion.args[1] * found.conclusion.args[1])
+    return rearranged(place, goal, sign(product, facts=[signed, found]))
+
+
+def is_flat(term: Term) -> bool:
+    """Whether informations go only into sums and multiples."""
+    if is_atom(term) or not quantities(term):
+        return True
+    holding = [arg for arg in term.args if quantities(arg)]
+    is_multiple = len(holding) == 1 and (term.op == "*" or (term.op == "/" and holding[0] is term.args[0]))
+    return (is_multiple or term.op in ("+", "-", "neg")) and all(map(is_flat, holding))
+
+
+def _weight(found: Sequence[Quantity]) -> Term:
+    """The one that is conditioned most."""
+    return max((each.weight for each in found), key=lambda weight: weight.depth)
+
+
+@move("< <= =", rank=33, effort=DIRECT)
+def by_entropies(place: Place, goal: Term, effort: int) -> Theorem | None:
+    found = quantities(goal) if is_comparison(goal) else []
+    if not found or not is_flat(gap(goal)):
+        return None
+    if goal.op == "=":
+        a, b = goal.args
+        first = by_entropies(place, a <= b, effort)
+        second = first and by_entropies(place, b <= a, effort)
+        return logic(goal, [first, second]) if first and second else None
+    weight = _weight(found)
+    inner, back = scaled(place, goal, [each.term for each in found if each.weight is weight])
+    program = program_for(place, weight, goal)
+    exact = place.attempt(partial(program.prove, inner)) if goal.op == "<=" else None
+    result = exact or _with_remainder(place, program, inner)
+    return result and back(result)
+
+
+def by_known_numbers(place: Place, goal: Term) -> Theorem | None:
+    """From the facts about its atoms, with no further search."""
+    return place.prove(goal) or by_numbers(place, goal, DIRECT) or in_normal_form(place, goal, DIRECT)
+
+
+def _has_mean(term: Term) -> bool:
+    return any(head(part) == "E" for part in subterms([term]))
+
+
+def _with_remainder(place: Place, program: Program, goal: Term) -> Theorem | None:
+    """Some rows bound entropies by numbers, and those numbers are then compared."""
+    own, rest = program.split(gap(goal))
+    if rest is ZERO and goal.op == "<=":
+        return None
+    bounds = [(row, unit) for row in program.bounds for unit in ((1, -1) if row.formula.op == "=" else (1,))]
+    choices = (chosen for size in range(4) for chosen in combinations(bounds, size))
+    size = abs(next(iter(linear(own, atoms(own)).multiples.values()), ONE.data))
+    for chosen in islice(choices, MAX_CHOICES):
+        parts = [program.split(size * unit * gap(row.formula)) for row, unit in chosen]
+        entropies = ZERO <= own - plus([part for part, _ in parts])
+        remainder = make(goal.op, 0, Algebra().tidy(rest - plus([part for _, part in parts])))
+        if not place.plausible(remainder) or not program.holds(entropies):
+            continue
+        is_near = chosen and (not _has_mean(remainder) or any(_has_mean(part) for _, part in parts))
+        if last := by_known_numbers(place, remainder) if is_near else place.prove(remainder):
+            facts = [place.attempt(row.prove) for row, _ in chosen]
+            if all(facts) and (found := rearranged(place, goal, program.prove(entropies), last, *filter(None, facts))):
+                return found
+    return None
+
+
+def _sums(term: Term) -> Iterator[Term]:
+    """The informations in a term, and the sums of them that are written there."""
+    if quantity(term) or (term.op in ("+", "-") and all(map(quantity, atoms(term))) and is_flat(term)):
+        yield term
+    if not is_atom(term):
+        yield from (each for arg in term.args for each in _sums(arg))
+
+
+def _is_information(term: Term) -> bool:
+    """Or a sum of informations over positions."""
+    if term.op not in ("sum", "series"):
+        return next(_sums(term), None) is term
+    body = term.args[0].args[0] if term.args[0].op == "fn" else term
+    return head(body) in ("I", "E") and any(head(part) == "I" for part in subterms([body]))
+
+
+def _stand_ins(place: Place, term: Term, up: bool) -> Iterator[Term]:
+    """Other informations of the goal, and what is known to bound some information."""
+    found = [each for target in place.targets for each in _sums(target)]
+    yield from (*found, *(atom for atom in atoms(*place.targets) if atom.op in ("sum", "series") and _is_information(atom)))
+    if own := quantities(term):
+        for row in program_for(place, _weight(own), term).bounds:
+            sides = row.formula.args
+            yield from (side for side in (sides if row.formula.op == "=" else [sides[up]]) if not quantities(side))
+
+
+@estimate("I E + - sum series")
+def other_information(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    if not _is_information(term):
+        return
+    for other in dict.fromkeys(_stand_ins(place, term, up)):
+        goal = term <= other if up else other <= term
+        if other not in (*atoms(term), term) and term not in atoms(other) and place.plausible(goal):
+            yield Step(other, "<=", partial(place.prove, goal, DIRECT), 0.8)
+
+
+@move("finite_indep", rank=75, effort=DIRECT)
+def by_no_information(place: Place, goal: Term, effort: int) -> Theorem | None:
+    law, first, second = goal.args
+    weight = weight_of(law)
+    if weight is None:
+        return None
+    fact = by_entropies(place, Quantity(weight, first, second).term <= ZERO, effort)
+    return fact and cited(place, "entropy/no-information", fact, mu=weight, X=first, Y=second)
+
+
+@move("or", rank=3)
+def has_value(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """An information has a value under a weight that is nowhere negative."""
+    signs = goal.args[0]
+    if signs.op != "forall" or signs.args[0].op != "fn" or signs.args[0].args[0].op != "=>":
+        return None
+    o, inner = place.point(signs.args[0].type.parts[0])
+    guard, nonnegative = signs.args[0](o).args
+    if nonnegative.op != "<=" or nonnegative.args[0] is not ZERO or nonnegative.args[1].args[1:] != (o,):
+        return None
+    fact = cited(inner, "weight-nonnegative", mu=nonnegative.args[1].args[0], o=o)
+    return logic(goal, [generalize(o, discharge(guard, fact))])

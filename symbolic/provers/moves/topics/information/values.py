@@ -1,0 +1,160 @@
+"""What the values that a thing can take say of its entropy: their number, a uniform law, and Fano's inequality."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbolic.kernel.logic import discharge, generalize
+from symbolic.kernel.meaning import expand
+from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, fn, fresh, make, negation, num, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import BOOL, REAL
+from symbolic.language.functions import between, either, indicator, integer, log, series
+from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, head
+from symbolic.provers.moves.topics.chances import Draw, cite
+from symbolic.provers.moves.topics.extents import extent
+from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.information.comparing import by_known_numbers
+from symbolic.provers.moves.topics.information.facts import Problem, knowledge, sure_event
+from symbolic.provers.moves.topics.information.quantities import E, Quantity, entropy
+from symbolic.provers.moves.topics.series import Series, tidy
+from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.rewriting import chained
+from symbolic.provers.context import conjuncts
+
+
+def _h(chance: Term) -> Term:
+    return expand(make("h", chance))
+
+
+def _chance(problem: Problem, event: Term) -> Term:
+    return E(problem.things.weight, fn(problem.things.here, indicator(event)))
+
+
+def _mass(problem: Problem, thing: Term, span: Series) -> Term:
+    k = fresh("k", REAL, [thing, span.first, span.last, problem.things.weight])
+    return series(_chance(problem, eq(thing, k)), k, span.first, span.last)
+
+
+def _draw(problem: Problem) -> Draw:
+    draw = Draw.at(problem.place, Weighted(problem.things.weight))
+    assert draw.outcome is problem.things.here
+    return draw
+
+
+def _two_values(problem: Problem, thing: Term) -> tuple[Term, ...]:
+    if thing.type == BOOL:
+        return TRUE, FALSE
+    if thing.op == "if" and not any(problem.things.here in branch.free for branch in thing.args[1:]):
+        return thing.args[1:]
+    for fact in problem.facts:
+        event, formula = sure_event(problem, fact), fact.conclusion
+        if event is not None and event.op == "or" and all(x.op == "=" and x.args[0] is thing for x in event.args):
+            return tuple(case.args[1] for case in event.args)
+        if head(formula) == "finite_same" and head(formula.args[1]) == "coin_law" and formula.args[0].free >= thing.free - {problem.things.here}:
+            return ONE, ZERO
+    if thing.type == REAL and _is_whole(problem, thing) and (ends := extent(_draw(problem), thing)).low is ZERO:
+        return (ONE, ZERO) if ends.high is ONE else ()
+    return ()
+
+
+def _is_whole(problem: Problem, thing: Term) -> bool:
+    return bool(_draw(problem).inside.prove(integer(thing)))
+
+
+def _span(problem: Problem, thing: Term) -> Series | None:
+    """A range of integers that the givens may keep the thing to."""
+    if thing.type != REAL:
+        return None
+    for formula in problem.place.facts:
+        for span in (Series(*atom.args[1:]) for atom in formula.args if formula.op == "=" and atom.op == "series"):
+            if _mass(problem, thing, span) in formula.args:
+                return span
+    if uniform := _uniform(problem, thing):
+        return uniform[0]
+    low, high = extent(_draw(problem), thing) if _is_whole(problem, thing) else (None, None)
+    return None if low is None or high is None else Series(low, high)
+
+
+def _uniform(problem: Problem, thing: Term) -> tuple[Series, Term] | None:
+    """The range and the value, from a given `forall k: a <= k <= b => Pr(thing = k) = value`."""
+    for formula in problem.place.facts:
+        if formula.op == "forall" and formula.args[0].type.parts[0] == REAL and thing.free - formula.free == {problem.things.here}:
+            k = fresh("k", REAL, [formula, thing])
+            body, guards = formula.args[0](k), list[Term]()
+            while body.op == "=>":
+                body, guards = body.args[1], [*guards, *conjuncts(body.args[0])]
+            low, high = ([g.args[1 - side] for g in guards if g.op == "<=" and g.args[side] is k] for side in (1, 0))
+            if low and high and body.op == "=" and body.args[0] is _chance(problem, eq(thing, k)) and k not in body.args[1].free:
+                return Series(low[0], high[0]), body.args[1]
+    return None
+
+
+def _in_range(problem: Problem, thing: Term, span: Series) -> Theorem:
+    """That the probabilities of the integers of the range add up to 1. May raise `Stuck`."""
+    place, things, whole = problem.place, problem.things, eq(_mass(problem, thing, span), 1)
+    if uniform := _uniform(problem, thing):
+        inside = k, inner = span.inside(place)
+        each = inner.require(eq(_chance(problem, eq(thing, k)), uniform[1]))
+        return by_known_numbers(place.knowing(span.compared(place, inside, each)), whole) or place.require(whole)
+    if not _is_whole(problem, thing):
+        return place.require(whole)
+    return cite(place, "entropy/whole-values", mu=things.weight, X=fn(things.here, thing), m=span.first, n=span.last)
+
+
+def _about_range(problem: Problem, name: str, thing: Term, span: Series, *facts: Theorem, **values: Term) -> Theorem:
+    X, whole = fn(problem.things.here, thing), _in_range(problem, thing, span)
+    return cite(problem.place, f"entropy/{name}", whole, *facts, mu=problem.things.weight, X=X, m=span.first, n=span.last, **values)
+
+
+def _guesses(problem: Problem, thing: Term) -> Iterator[Term]:
+    """What the goal or a fact compares the thing with, under a probability."""
+    things = problem.things
+    for atom in atoms(problem.goal, *(fact.conclusion for fact in problem.facts)):
+        body = atom.args[1](things.here) if head(atom) == "E" and atom.args[0] is things.weight else ZERO
+        event = body.args[0] if body.op == "if" and body.args[1:] == (ONE, ZERO) else TRUE
+        event = event.args[0] if event.op == "not" else event
+        if event.op == "=" and thing in event.args and all(things.here in side.free for side in event.args):
+            yield event.args[event.args[0] is thing]
+
+
+def _fano(problem: Problem, thing: Term, span: Series, guess: Term) -> None:
+    count, things = span.last - span.first + 1, problem.things
+    others = _span(problem, guess) == span and problem.place.prove(ONE < count)
+    c, error = tidy(count - 1 if others else count), _chance(problem, negation(eq(thing, guess)))
+    X, Y = fn(things.here, thing), fn(things.here, guess)
+
+    def prove() -> Theorem:
+        sure = [_in_range(problem, guess, span)] if others else []
+        few = problem.place.knowing(*sure).require(count - _mass(problem, guess, span) <= c)
+        return _about_range(problem, "fano", thing, span, few, Y=Y, c=c)
+
+    problem.know(Quantity(things.weight, X, X, Y).term <= _h(error) + error * log(c), prove)
+
+
+def _binary(problem: Problem, thing: Term, first: Term, second: Term) -> None:
+    things = problem.things
+    X, chance = fn(things.here, thing), _chance(problem, eq(thing, first))
+    exact = partial(cite, problem.place, "entropy/two-values", mu=things.weight, X=X, a=first, b=second)
+    most = entropy(things.weight, X) <= log(num(2))
+    problem.know(most, lambda: chained(exact(), problem.place.require(_h(chance) <= most.args[1])))
+    if any(part.op == "log" and part.free for part in subterms([problem.goal])):
+        problem.know(eq(most.args[0], _h(chance)), exact)
+
+
+@knowledge(rank=30)
+def by_values(problem: Problem) -> None:
+    things = problem.things
+    for thing in [*things.terms]:
+        own = entropy(things.weight, fn(things.here, thing))
+        if two := _two_values(problem, thing):
+            _binary(problem, thing, *two)
+        if not (span := _span(problem, thing)):
+            continue
+        if uniform := _uniform(problem, thing):
+            problem.know(eq(own, -log(uniform[1])), partial(_about_range, problem, "uniform", thing, span, c=uniform[1]))
+        else:
+            problem.know(own <= log(span.last - span.first + 1), partial(_about_range, problem, "count", thing, span))
+        for guess in dict.fromkeys(_guesses(problem, thing)):
+            _fano(problem, thing, span, guess)

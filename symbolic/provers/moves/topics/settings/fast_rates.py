@@ -1,0 +1,54 @@
+"""Bounds on the population risk that are linear in the empirical risk and in an information about the bits."""
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ZERO, Term, eq, replace, subterms, var
+from symbolic.kernel.theorem import Theorem
+from symbolic.language.probability import N, loss, size
+from symbolic.numerics.polynomials import Algebra
+from symbolic.provers.context import gap
+from symbolic.provers.moves.closing import algebra_at
+from symbolic.provers.moves.topics.information.comparing import by_known_numbers, is_flat
+from symbolic.provers.moves.normal import polynomial
+from symbolic.provers.moves.order import slopes
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, head, move
+from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
+from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
+
+_RISKS = var("R'"), var("r'")
+
+
+def _in_risks(setting: Setting, term: Term) -> Term:
+    """With a variable for each of the two expected risks, in the means that are linear in them."""
+    o, new = setting.outcome, {}
+    names = dict(zip(setting.risks(o), _RISKS, strict=True))
+    for mean in (atom for atom in atoms(term) if head(atom) == "E" and atom.args[0] is setting.weight):
+        if o not in (body := replace(mean.args[1](o), names)).free:
+            new[mean] = body
+    return replace(term, new)
+
+
+@move("<=", rank=32, effort=DIRECT)
+def by_fast_rate(place: Place, goal: Term, effort: int) -> Theorem | None:
+    settings = settings_in([goal]) if loss in goal.free else []
+    told = [atom for atom in atoms(goal) if any(head(part) == "I" for part in subterms([atom]))] if settings else []
+    if len(settings) != 1 or not settings[0].is_super or len(told) != 1:
+        return None
+    setting, own = settings[0], (*_RISKS, told[0])
+    if not is_flat(gap(goal)) or any(head(part) == "sqrt" for part in subterms(told)):
+        return None
+    parts = polynomial(_in_risks(setting, gap(goal)), lambda part: any(atom in own for atom in atoms(part)))
+    if not {(_RISKS[0],), (told[0],)} <= parts.keys() <= {(), *((atom,) for atom in own)}:
+        return None
+    o, ring = setting.outcome, Algebra(fact.conclusion for fact in algebra_at(place, goal).facts)
+    scale, perfect = parts[(told[0],)] * size(N), eq(setting.mean(o, setting.risks(o)[1]), 0)
+    if place.plausible(perfect) and (none := place.prove(perfect, DIRECT)):
+        fact = setting.cite(place, "gap/interpolating", none, loss=loss)
+    else:
+        a, c = ring.tidy(-parts[(_RISKS[0],)] / scale), ring.tidy(parts.get((_RISKS[1],), ZERO) / scale)
+        fact = setting.cite(place, "gap/fast-rate", loss=loss, a=a, c=c)
+    bound = fact.conclusion.args[1]
+    if bound.args[0] is not told[0]:
+        fact = rewriting.chained(fact, next(slopes(place, bound, 0)).carry(place.require(bound.args[0] <= told[0])))
+    return by_known_numbers(place.knowing(fact), goal)

@@ -1,0 +1,153 @@
+"""What a setting tells the linear program: which parts are independent, its Markov chain, and the bits' entropies."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbolic.kernel.logic import generalize
+from symbolic.kernel.sums import algebra
+from symbolic.kernel.terms import Term, eq, fn, fresh, implies, negation, num, replace, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import log, pair
+from symbolic.language.probability import N, restricted, size
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT, head, move
+from symbolic.provers.moves.topics.chances import cite
+from symbolic.provers.moves.topics.determination import together
+from symbolic.provers.moves.topics.finite import Sum
+from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
+from symbolic.provers.moves.topics.information.comparing import by_entropies
+from symbolic.provers.moves.topics.information.dependence import dependence
+from symbolic.provers.moves.topics.information.facts import Problem, knowledge
+from symbolic.provers.moves.topics.information.quantities import I, Quantity, components, entropy, quantities, quantity
+from symbolic.provers.moves.topics.information.things import Agreed, Rule, Things
+from symbolic.provers.moves.topics.settings.setting import Setting, positions, setting_of, shown
+from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
+
+
+def others(k: Term) -> Term:
+    i = fresh("i", N, [k])
+    return fn(i, negation(eq(i, k)))
+
+
+@dependence("restricted")
+def of_restriction(things: Things, term: Term) -> Iterator[Rule]:
+    """It holds its members and the smaller restrictions, and with the one member that it lacks it is the whole."""
+    family, subset = term.args
+    if things.here in subset.free:
+        return
+    place, own = things.place, things.mask([term])
+    both = {"x": family, "y": things.moved(family)}
+
+    def by(name: str, needs: list[Term], facts: list[Theorem], values: dict[str, Term], agreed: Agreed) -> Theorem:
+        return cite(place, f"restricted-{name}", *(agreed[thing] for thing in needs), *facts, **both, **values)
+
+    for other in things.terms:
+        if other.op == "@" and other.args[0] is family and things.here not in (k := other.args[1]).free:
+            if inside := shown(place, subset(k)):
+                yield Rule(own, other, partial(by, "member", [term], [inside], {"u": subset, "k": k}))
+            elif subset is others(k) and family in things.terms:
+                yield Rule(things.mask([term, other]), family, partial(by, "others", [term, other], [], {"k": k}))
+        elif head(other) == "restricted" and other is not term and other.args[0] is family:
+            if within := _within(place, other.args[1], subset):
+                yield Rule(own, other, partial(by, "within", [term], [within], {"u": subset, "t": other.args[1]}))
+
+
+@dependence("restricted")
+def of_selected(things: Things, term: Term) -> Iterator[Rule]:
+    sample, subset = term.args
+    needs = [restricted(part, subset) for part in sample.args] if head(sample) == "selected" else [things.here]
+
+    def prove(agreed: Agreed) -> Theorem:
+        values = dict(zip("TJtv", (*sample.args, *things.moved(sample).args), strict=True))
+        return cite(things.place, "restricted-selected", *(agreed[part] for part in needs), u=subset, **values)
+
+    if all(part in things.terms for part in needs):
+        yield Rule(things.mask(needs), term, prove)
+
+
+def _within(place: Place, part: Term, subset: Term) -> Theorem | None:
+    i, inner = place.point(N)
+    formula = implies(part(i), subset(i))
+    found = inner.plausible(formula) and inner.prove(formula, DIRECT)
+    return generalize(i, found) if found else None
+
+
+@knowledge("standard supersample", rank=15)
+def independent_positions(problem: Problem) -> None:
+    things, place = problem.things, problem.place
+    setting, seen = Setting(problem.space, problem.space), [*things.terms]
+    families = [family.members(things.here) for family in setting.families()]
+    own = [positions(seen, whole) for whole in families]
+    for family, whole, read in zip(setting.families(), families, own, strict=True):
+        is_split = len(read) > 1 or any(head(thing) == "restricted" and thing.args[0] is whole for thing in seen)
+        if own[0] and any(own[1:]):  # A selected example meets its pair or its bit.
+            read, is_split = own[0][:1], True
+            things.mask([whole])
+        for k in (k for k in read if is_split and things.here not in k.free):
+            apart = Quantity(setting.weight, *(fn(things.here, x) for x in (restricted(whole, others(k)), whole(k))))
+            outside = algebra(negation(others(k)(k)))
+            problem.unrelated(apart, partial(setting.of_family, place, family, "independent", outside, u=others(k), k=k))
+
+
+@knowledge("supersample", rank=16)
+def pairs_and_bits(problem: Problem) -> None:
+    things, place = problem.things, problem.place
+    setting, o, seen = Setting(problem.space, problem.space), things.here, [*things.terms]
+    T, J, S, W = setting.T(o), setting.J(o), setting.S(o), setting.W(o)
+    if not any(part in (T, J) for thing in seen for part in subterms([replace(thing, {S: fresh("s", S.type, [thing])})])):
+        return
+    _by_either_name(problem, setting, seen)
+    identity = {name: fn(x, x) for name, x in (("h", fresh("x", J.type, [])), ("g", fresh("x", T.type, [])))}
+    problem.unrelated(Quantity(setting.weight, fn(o, J), fn(o, T)), partial(setting.cite, place, "bits-independent", **identity))
+    if things.weight is not setting.weight:
+        return
+
+    def H(thing: Term) -> Term:
+        return entropy(setting.weight, fn(o, thing))
+
+    if {S, W} <= {*subterms(things.terms)}:
+        chain = eq(H(pair(W, pair(T, J))) - H(pair(T, J)), H(pair(W, S)) - H(S))
+        problem.know(chain, partial(setting.cite, place, "setting/markov"))
+    if J in seen:
+        problem.know(eq(H(J), size(N) * log(num(2))), partial(setting.cite, place, "setting/bits-entropy"))
+    for i in (i for i in positions(seen, J) if J(i) in seen and o not in i.free):
+        problem.know(eq(H(J(i)), log(num(2))), partial(setting.cite, place, "setting/bit-entropy", i=i))
+
+
+def _by_either_name(problem: Problem, setting: Setting, seen: list[Term]) -> None:
+    """`Z[i]` is `T[i, J[i]]`."""
+    o = problem.things.here
+    names = {setting.T(o)(i, setting.J(o)(i)): setting.S(o)(i) for i in positions(seen, setting.T(o))}
+
+    def same(equation: Term, outcome: Term) -> Theorem:
+        return algebra(replace(equation, {o: outcome}), unfolding=SELECTED)
+
+    for thing in seen:
+        for other in (replace(thing, names), *([unselected(thing)] if positions([thing], setting.S(o)) else [])):
+            if other is not thing:
+                problem.equate(eq(thing, other), partial(same, eq(thing, other)))
+
+
+def _together(place: Place, total: Term, target: Quantity) -> Iterator[Theorem]:
+    """The sum is at most what the rest of the target's things tell about one family among them."""
+    setting, o = setting_of(target.weight), fresh("v", target.weight.type.parts[0], [target.term])
+    parts = [fn(o, thing) for part in target.parts for thing in components(part(o))]
+    i, inner = inside = Sum(N).inside(place)
+    for family in (family for family in (setting.families() if setting else ()) if family.members in parts):
+        X = together([part for part in dict.fromkeys(parts) if part is not family.members], o.type)
+        each = inner.prove(total.args[0](i) <= I(target.weight, X, fn(o, family.members(o, i))), DIRECT)
+        if setting and each:
+            whole = setting.of_family(place, family, "superadditive", X=X)
+            yield rewriting.chained(Sum(N).compared(place, inside, each), whole)
+
+
+@move("< <=", rank=34, effort=DIRECT)
+def by_superadditivity(place: Place, goal: Term, effort: int) -> Theorem | None:
+    sums = [atom for atom in atoms(goal) if atom.op == "sum" and atom.args[0].type.parts[0] == N]
+    for total in (total for total in sums if quantity(total.args[0](fresh("i", N, [total])))):
+        for target in quantities(goal):
+            for fact in _together(place, total, target):
+                if found := by_entropies(place.knowing(fact), goal, effort):
+                    return found
+    return None
