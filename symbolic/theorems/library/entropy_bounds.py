@@ -1,11 +1,26 @@
 """What the number of values says of an entropy, and Fano's inequality."""
 
-from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, make, negation, num, var
+from symbolic.kernel.sums import algebra
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, implies, make, negation, var
 from symbolic.kernel.types import REAL, arrow, product
-from symbolic.language.functions import between, differs, either, fst, indicator, integer, log, pair, reals, series, snd
+from symbolic.language.functions import (
+    between,
+    both,
+    differs,
+    either,
+    fst,
+    indicator,
+    integer,
+    log,
+    pair,
+    reals,
+    series,
+    snd,
+    total,
+)
 from symbolic.language.probability import dist
 from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.notation import MU, VX, VY, I, O, Pr, Y, mu, o, pairing, v, y
 from symbolic.provers.steps.notation import X as ANY
 from symbolic.provers.steps.statements import Theorems
@@ -15,11 +30,8 @@ from symbolic.theorems.library.means import possible
 from symbolic.theorems.library.ranges import single, swap_finite
 from symbolic.theorems.library.series import along_the_range, congruent, linear, monotone, scaled
 from symbolic.theorems.library.series import count as series_count
-from symbolic.theorems.library.sums import term_below_sum
-from symbolic.provers.steps.lemmas import Lemma
-from symbolic.kernel.sums import algebra
-from symbolic.language.functions import both, total
 from symbolic.theorems.library.shannon import H, as_surprise, conditional_entropy, of_constant
+from symbolic.theorems.library.sums import term_below_sum
 
 ENTRIES = Theorems(uses=[])
 X, GUESS = var("X", arrow(O, REAL)), var("Y", arrow(O, REAL))
@@ -40,11 +52,17 @@ IN_RANGE = (dist(mu), eq(mass(X), 1))
 
 
 @ENTRIES.state(
-    "library/entropy/one-hit", "Sum over a range", "a number is at most one of its indices", hits(x) <= 1, integers=[m, n]
+    "library/entropy/one-hit",
+    "Sum over a range",
+    "a number is at most one of its indices",
+    hits(x) <= 1,
+    integers=[m, n],
 )
 def one_hit(P: Argument) -> None:
     with P.assuming(integer(k)):
-        step = P.show(indicator(x <= k - 1) + indicator(eq(x, k)) <= indicator(x <= k), cases=[eq(x, k), x <= k - 1, x <= k])
+        step = P.show(
+            indicator(x <= k - 1) + indicator(eq(x, k)) <= indicator(x <= k), cases=[eq(x, k), x <= k - 1, x <= k]
+        )
     P.show(P.claim.conclusion, by=along_the_range(P, step, formula=hits(x) <= indicator(x <= n)))
 
 
@@ -233,12 +251,20 @@ def fano(P: Argument) -> None:
                 seen = P.calc(0).lt(mu(o)).eq(share(o), by=here).le(MU.E(part), by=term_below_sum(f=share, v=o))
                 value = _ERROR / c if case is wrong else 1 - _ERROR
                 P.show(ZERO < (_ERROR if case is wrong else value), by=seen)
-                plain = P.show(eq(own, value), by=P.keep(algebra(eq(indicator(eq(GUESS(o), X(o))), 1 - flag))), cases=[case])
+                plain = P.show(
+                    eq(own, value), by=P.keep(algebra(eq(indicator(eq(GUESS(o), X(o))), 1 - flag))), cases=[case]
+                )
                 P.show(ZERO < own, by=plain)
-                P.calc(log(own)).eq(log(value), by=plain).eq(log(_ERROR) - log(c) if case is wrong else log(value)).eq(logs, by=here)
+                P.calc(log(own)).eq(log(value), by=plain).eq(log(_ERROR) - log(c) if case is wrong else log(value)).eq(
+                    logs, by=here
+                )
         P.show(ZERO < own, cases=[wrong.args[0]])
         each = P.show(eq(log(own), logs), cases=[wrong.args[0]])
-    seen = P.calc(mass(GUESS)).eq(MU.E(hits(GUESS(o))), by=_swapped(P, indicator(eq(GUESS(o), k)))).le(1, by=P.apply(one_hit(x=GUESS(o), m=m, n=n)))
+    seen = (
+        P.calc(mass(GUESS))
+        .eq(MU.E(hits(GUESS(o))), by=_swapped(P, indicator(eq(GUESS(o), k))))
+        .le(1, by=P.apply(one_hit(x=GUESS(o), m=m, n=n)))
+    )
     share, guessed = _ERROR / c, fn(k, MU.Pr(eq(GUESS(o), k)))
     split = P.apply(linear(c=1 - _ERROR - share, a=guessed, b=fn(k, share), m=m, n=n))
     added = P.calc(series(MU.E(q(GUESS(o), k)), k, m, n)).eq(split.theorem.conclusion.args[0])

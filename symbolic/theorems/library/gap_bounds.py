@@ -1,13 +1,29 @@
 """Bounds on the expected gap by what the losses or the hypothesis tell about the bits of a supersample."""
 
 from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, forall, implies, negation, num, var
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, forall, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow, product
 from symbolic.language.functions import absolute, between, choose, exp, fst, log, reals, snd, sqrt, total
-from symbolic.language.probability import LAWS, SUPERSAMPLE, N, Q, average, dist, empirical_risk, i, loss, loss_in, n, p, risk, s, w, z
+from symbolic.language.probability import (
+    LAWS,
+    SUPERSAMPLE,
+    N,
+    Q,
+    average,
+    dist,
+    empirical_risk,
+    i,
+    loss,
+    loss_in,
+    n,
+    p,
+    risk,
+    s,
+    w,
+    z,
+)
 from symbolic.provers.moves.written import settle
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.notation import a, b, c
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.bits import plain_bit_decoupling, sign_of
@@ -103,7 +119,9 @@ def disintegrated(P: Argument) -> None:
         roots = P.calc(average(i, sqrt(2 * each)))
         roots.le(sqrt(2 * total(i, each) / n), by=P.apply(concave(phi=fn(i, 2 * each))))
         roots.le(sqrt(2 * _AT / n), by=settle(P, total(i, each) <= _AT))
-    chain = P.calc(GAP).le((b - a) * E(average(i, sqrt(2 * each))), by=P.apply(given_pairs(p=p, Q=Q, loss=loss, a=a, b=b)))
+    chain = P.calc(GAP).le(
+        (b - a) * E(average(i, sqrt(2 * each))), by=P.apply(given_pairs(p=p, Q=Q, loss=loss, a=a, b=b))
+    )
     chain.le(P.claim.conclusion.args[1], by=roots)
 
 
@@ -141,7 +159,9 @@ def corners(P: Argument) -> None:
         rising = P.apply(chords[first, t](t=a))
         falling = P.apply(chords[second, t](t=-c))
         chain = P.calc(exp(a * first - c * second)).eq(exp(a * first) * exp(-c * second))
-        chain.le((1 + first * up) * exp(-c * second), by=rising).le((1 + first * up) * (1 + second * (exp(-c) - 1)), by=falling)
+        chain.le((1 + first * up) * exp(-c * second), by=rising).le(
+            (1 + first * up) * (1 + second * (exp(-c) - 1)), by=falling
+        )
         sides.append(chain)
     P.show(ZERO <= up)
     P.show(ZERO <= down - up)
@@ -162,10 +182,13 @@ _TOLD, _RISK, _EMPIRICAL = I(_LOSSES, J(i)), E(SUPERSAMPLE.R), E(SUPERSAMPLE.r)
     example=Instance({a: num(0), c: num(0)}),
 )
 def fast_rate_one(P: Argument) -> None:
-    two, bit, v = var("u", product(REAL, REAL)), var("b", BOOL), var("v", o.type)
+    two, bit = var("u", product(REAL, REAL)), var("b", BOOL)
     F = fn(two, fn(bit, choose(bit, a * fst(two) - c * snd(two), a * snd(two) - c * fst(two))))
     inner = P.calc(SUPERSAMPLE.E(exp(F(two, J(i)))))
-    inner.eq(E((exp(F(two, FALSE)) + exp(F(two, TRUE))) / 2), by=fair_bit(p=p, Q=Q, i=i, F=fn(pairs, fn(bit, exp(F(two, bit))))))
+    inner.eq(
+        E((exp(F(two, FALSE)) + exp(F(two, TRUE))) / 2),
+        by=fair_bit(p=p, Q=Q, i=i, F=fn(pairs, fn(bit, exp(F(two, bit))))),
+    )
     inner.eq((exp(a * fst(two) - c * snd(two)) + exp(a * snd(two) - c * fst(two))) / 2)
     small = P.apply(corners(a=a, c=c, x=fst(_LOSSES), y=snd(_LOSSES)))
     P.show(fn(two, SUPERSAMPLE.E(exp(F(two, J(i)))))(_LOSSES) <= 1, by=[P.apply(inner(u=_LOSSES)), small])
@@ -208,7 +231,8 @@ def interpolating(P: Argument) -> None:
         rate = (told / _RISK + log(num(2))) / 2
         P.show(ZERO <= rate)
         P.show(ZERO < 2 - exp(rate), by=P.show(rate < log(num(2))))
-        P.show(exp(rate) + exp(-(-log(2 - exp(rate)))) <= 2)
-        bound = P.apply(fast_rate(p=p, Q=Q, loss=loss, a=rate, c=-log(2 - exp(rate))))
+        weight = -log(2 - exp(rate))
+        P.show(exp(rate) + exp(-weight) <= 2)
+        bound = P.apply(fast_rate(p=p, Q=Q, loss=loss, a=rate, c=weight))
         P.show(FALSE, by=P.show(rate * _RISK <= told, by=[bound, P.given(P.claim.given[-1])]))
     P.show(P.claim.conclusion, cases=[told < log(num(2)) * _RISK])

@@ -1,12 +1,31 @@
 """The laws of the examples, the pairs and the bits of a learning problem, and what they say of informations."""
 
-from symbolic.kernel.claims import Instance
-from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, make, negation, num, var
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow
-from symbolic.language.functions import choose, exp, fst, indicator, log, pair, snd, total
-from symbolic.language.probability import LAWS, SAMPLE, STANDARD, SUPERSAMPLE, H, N, Q, Standard, Z, dist, i, iid, k, n, p, restricted, s, u, w, z
+from symbolic.language.functions import choose, exp, indicator, log, pair, total
+from symbolic.language.probability import (
+    LAWS,
+    SAMPLE,
+    STANDARD,
+    SUPERSAMPLE,
+    H,
+    Q,
+    Standard,
+    Z,
+    dist,
+    i,
+    iid,
+    k,
+    n,
+    p,
+    restricted,
+    s,
+    u,
+    w,
+    z,
+)
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.notation import KL, MU, VX, VY, E, I, O, Pr, X, given, mu, o, prod, x, y
+from symbolic.provers.steps.notation import KL, MU, VX, VY, E, I, O, Pr, X, mu, o, prod
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library import shannon
 from symbolic.theorems.library.conditioning import probability_positive as positive
@@ -14,7 +33,11 @@ from symbolic.theorems.library.independence import independent_coordinate, over_
 from symbolic.theorems.library.information import data_processing, information_independent
 from symbolic.theorems.library.marginals import sample_law, two_of_a_sample
 from symbolic.theorems.library.products import EVERYTHING, exp_of_sum
-from symbolic.theorems.library.subset_information import information_superadditive, restricted_agreeing, restricted_member
+from symbolic.theorems.library.subset_information import (
+    information_superadditive,
+    restricted_agreeing,
+    restricted_member,
+)
 from symbolic.theorems.library.supersample import (
     BITS_WEIGHT,
     GIVEN,
@@ -26,7 +49,6 @@ from symbolic.theorems.library.supersample import (
     bits,
     bits_given,
     bits_total,
-    over_bits,
     pairs,
     pairs_and_bits,
     selected,
@@ -44,7 +66,11 @@ COIN, TWO = fn(_bit, num(1) / 2), fn(_pair, iid(p, _pair))
 
 
 @ENTRIES.state(
-    "library/drawn/mean", "Independent draws", "the mean of a function of them", eq(MU.E(f(V(o))), over_samples(s, f(s))), DRAWN
+    "library/drawn/mean",
+    "Independent draws",
+    "the mean of a function of them",
+    eq(MU.E(f(V(o))), over_samples(s, f(s))),
+    DRAWN,
 )
 def drawn_mean(P: Argument) -> None:
     chain = P.calc(MU.E(f(V(o)))).eq(total(s, Pr(mu, V, s) * f(s)), unfold=Pr)
@@ -121,14 +147,24 @@ def drawn_superadditive(P: Argument) -> None:
     chain.le(I(mu, X, V), by=data_processing)
 
 
-@ENTRIES.state("library/setting/sample", "Standard setting", "the probability of a sample", eq(STANDARD.law(STANDARD.S)(s), iid(p, s)), LAWS)
+@ENTRIES.state(
+    "library/setting/sample",
+    "Standard setting",
+    "the probability of a sample",
+    eq(STANDARD.law(STANDARD.S)(s), iid(p, s)),
+    LAWS,
+)
 def sample_mass(P: Argument) -> None:
     other = var("t", SAMPLE)
     P.show(P.claim.conclusion, by=sample_law(p=p, Q=Q, f=fn(other, indicator(eq(other, s)))), unfold=Pr)
 
 
 @ENTRIES.state(
-    "library/setting/selected", "Supersample", "the probability of the selected half", eq(SUPERSAMPLE.law(S)(s), iid(p, s)), LAWS
+    "library/setting/selected",
+    "Supersample",
+    "the probability of the selected half",
+    eq(SUPERSAMPLE.law(S)(s), iid(p, s)),
+    LAWS,
 )
 def selected_mass(P: Argument) -> None:
     other = var("t", SAMPLE)
@@ -140,16 +176,26 @@ _pairs, _bits = var("t", pairs.type), var("u", bits.type)
 
 
 @ENTRIES.state(
-    "library/setting/pairs", "Supersample", "the probability of the pairs", eq(SUPERSAMPLE.law(T)(_pairs), iid(TWO, _pairs)), LAWS
+    "library/setting/pairs",
+    "Supersample",
+    "the probability of the pairs",
+    eq(SUPERSAMPLE.law(T)(_pairs), iid(TWO, _pairs)),
+    LAWS,
 )
 def pairs_mass(P: Argument) -> None:
     drawn = pairs_and_bits(p=p, Q=Q, F=fn(pairs, fn(bits, indicator(eq(pairs, _pairs)))))
-    chain = P.calc(SUPERSAMPLE.law(T)(_pairs)).eq(PAIRS_WEIGHT(_pairs) * total(bits, BITS_WEIGHT(bits)), by=drawn, unfold=Pr)
+    chain = P.calc(SUPERSAMPLE.law(T)(_pairs)).eq(
+        PAIRS_WEIGHT(_pairs) * total(bits, BITS_WEIGHT(bits)), by=drawn, unfold=Pr
+    )
     chain.eq(PAIRS_WEIGHT(_pairs) * 1, by=bits_total).eq(iid(TWO, _pairs), unfold=iid)
 
 
 @ENTRIES.state(
-    "library/setting/bits", "Supersample", "the probability of the bits", eq(SUPERSAMPLE.law(J)(_bits), iid(COIN, _bits)), LAWS
+    "library/setting/bits",
+    "Supersample",
+    "the probability of the bits",
+    eq(SUPERSAMPLE.law(J)(_bits), iid(COIN, _bits)),
+    LAWS,
 )
 def bits_mass(P: Argument) -> None:
     drawn = pairs_and_bits(p=p, Q=Q, F=fn(pairs, fn(bits, indicator(eq(bits, _bits)))))
@@ -179,16 +225,24 @@ def _entropy(quantity: Term) -> Term:
     return SUPERSAMPLE.I(quantity, quantity)
 
 
-@ENTRIES.state("library/setting/bits-entropy", "Supersample", "the entropy of all the bits", eq(_entropy(J), n * log(num(2))), LAWS)
+@ENTRIES.state(
+    "library/setting/bits-entropy", "Supersample", "the entropy of all the bits", eq(_entropy(J), n * log(num(2))), LAWS
+)
 def bits_entropy(P: Argument) -> None:
     half = -log(num(2))
     mass = P.calc(SUPERSAMPLE.law(J)(_bits)).eq(iid(COIN, _bits), by=bits_mass).eq(prod(i, num(1) / 2), unfold=iid)
-    mass.eq(prod(i, exp(half)), by=P.show(eq(num(1) / 2, exp(half)))).eq(exp(total(i, half)), by=exp_of_sum(phi=fn(i, half)))
+    mass.eq(prod(i, exp(half)), by=P.show(eq(num(1) / 2, exp(half)))).eq(
+        exp(total(i, half)), by=exp_of_sum(phi=fn(i, half))
+    )
     chain = P.calc(_entropy(J)).eq(-SUPERSAMPLE.E(log(SUPERSAMPLE.law(J)(J))), by=shannon.as_surprise)
-    chain.eq(-SUPERSAMPLE.E(log(exp(total(i, half)))), by=mass).eq(-log(exp(total(i, half)))).eq(-total(i, half)).eq(n * log(num(2)))
+    chain.eq(-SUPERSAMPLE.E(log(exp(total(i, half)))), by=mass).eq(-log(exp(total(i, half)))).eq(-total(i, half)).eq(
+        n * log(num(2))
+    )
 
 
-@ENTRIES.state("library/setting/bit-entropy", "Supersample", "the entropy of one bit", eq(_entropy(J(i)), log(num(2))), LAWS)
+@ENTRIES.state(
+    "library/setting/bit-entropy", "Supersample", "the entropy of one bit", eq(_entropy(J(i)), log(num(2))), LAWS
+)
 def bit_entropy(P: Argument) -> None:
     other = var("c", BOOL)
     P.know(bits_mass(p=p, Q=Q))
@@ -219,7 +273,10 @@ def markov(P: Argument) -> None:
     parts = [pair(W, pair(T, J)), pair(T, J), pair(W, S), S]
     a, b, c, d = (law(part)(part) for part in parts)
     with P.assuming(ZERO < SUPERSAMPLE.weight(SUPERSAMPLE.outcome)):
-        signs = [P.show(ZERO < law(part)(part), by=positive(mu=SUPERSAMPLE.weight, X=part, o=SUPERSAMPLE.outcome)) for part in parts]
+        signs = [
+            P.show(ZERO < law(part)(part), by=positive(mu=SUPERSAMPLE.weight, X=part, o=SUPERSAMPLE.outcome))
+            for part in parts
+        ]
         crossed = P.show(eq(a * d, b * c), by=[whole, half])
         logs = P.calc(log(a) + log(d)).eq(log(a * d), by=signs).eq(log(b * c), by=crossed).eq(log(b) + log(c), by=signs)
     means = P.show(eq(SUPERSAMPLE.E(log(a) + log(d)), SUPERSAMPLE.E(log(b) + log(c))), by=logs)
@@ -237,7 +294,7 @@ _A, _B = var("X", arrow(STANDARD.outcome.type, VX)), var("Y", arrow(STANDARD.out
     LAWS,
 )
 def same_information(P: Argument) -> None:
-    drawn, moved = pair(s, w), SUPERSAMPLE.function(pair(S, W))
+    drawn = pair(s, w)
     masses = []
     for part in (_A(drawn), _B(drawn), pair(_A(drawn), _B(drawn))):
         point, of = var("x", part.type), fn(s, fn(w, part))
@@ -250,8 +307,13 @@ def same_information(P: Argument) -> None:
         first, second = _A(outcome), _B(outcome)
         return log(space.law(pair(a, b))(pair(first, second)) / (space.law(a)(first) * space.law(b)(second)))
 
-    chain = P.calc(I(STANDARD.weight, _A, _B)).eq(STANDARD.E(density(STANDARD, pair(STANDARD.S, STANDARD.W))), unfold=[I, KL])
-    chain.eq(SUPERSAMPLE.E(density(STANDARD, pair(S, W))), by=standard_law(p=p, Q=Q, F=fn(s, fn(w, density(STANDARD, drawn)))))
+    chain = P.calc(I(STANDARD.weight, _A, _B)).eq(
+        STANDARD.E(density(STANDARD, pair(STANDARD.S, STANDARD.W))), unfold=[I, KL]
+    )
+    chain.eq(
+        SUPERSAMPLE.E(density(STANDARD, pair(S, W))),
+        by=standard_law(p=p, Q=Q, F=fn(s, fn(w, density(STANDARD, drawn)))),
+    )
     chain.eq(SUPERSAMPLE.E(density(SUPERSAMPLE, pair(S, W))), by=masses).eq(P.claim.conclusion.args[1], unfold=[I, KL])
 
 
@@ -267,7 +329,9 @@ _OTHERS = fn(i, negation(eq(i, k)))
     [eq(restricted(_x, _OTHERS), restricted(_v, _OTHERS)), eq(_x(k), _v(k))],
 )
 def restricted_others(P: Argument) -> None:
-    P.show(P.claim.conclusion, by=P.show(eq(_x(i), _v(i)), by=restricted_member(x=_x, y=_v, u=_OTHERS), cases=[eq(i, k)]))
+    P.show(
+        P.claim.conclusion, by=P.show(eq(_x(i), _v(i)), by=restricted_member(x=_x, y=_v, u=_OTHERS), cases=[eq(i, k)])
+    )
 
 
 def _agree(first: Term, second: Term) -> Term:

@@ -1,12 +1,11 @@
 """Shannon's inequalities for any random things, in the form in which a linear program joins them."""
 
-from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, var
-from symbolic.kernel.types import Type, arrow
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies
 from symbolic.language.functions import indicator, log
 from symbolic.language.probability import dist
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma
-from symbolic.provers.steps.notation import MU, E, G, I, O, Pr, X, Y, given, mu, o, pairing, v, x
+from symbolic.provers.steps.notation import MU, E, G, I, Pr, X, Y, given, mu, o, pairing, v, x
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.entropy import (
     U,
@@ -15,7 +14,6 @@ from symbolic.theorems.library.entropy import (
     conditional_as_entropy,
     determined,
     entropy,
-    entropy_chain_rule,
     information_as_entropy,
 )
 from symbolic.theorems.library.means import possible
@@ -35,7 +33,9 @@ def surely_determines(first: Term, second: Term) -> Term:
     return forall(o, forall(v, implies(possible, ZERO < mu(v), eq(first(o), first(v)), eq(second(o), second(v)))))
 
 
-@ENTRIES.state("library/entropy/surprise", "Entropy", "it is the mean surprise", eq(H(X), -MU.E(log(chance(X)))), [dist(mu)])
+@ENTRIES.state(
+    "library/entropy/surprise", "Entropy", "it is the mean surprise", eq(H(X), -MU.E(log(chance(X)))), [dist(mu)]
+)
 def as_surprise(P: Argument) -> None:
     twice = P.show(eq(entropy(mu, pairing(X, X)), entropy(mu, X)), unfold=[entropy, Pr])
     P.calc(H(X)).eq(entropy(mu, X), by=[information_as_entropy, twice]).eq(P.claim.conclusion.args[1], unfold=entropy)

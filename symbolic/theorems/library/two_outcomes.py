@@ -1,8 +1,20 @@
 """Decoupling, for a quantity F[w, v] that sees one outcome only through X and another only through Y."""
 
-from symbolic.kernel.terms import FALSE, ZERO, Term, eq, fn, forall, implies, make, negation, var
+from symbolic.kernel.terms import FALSE, ZERO, Term, eq, fn, forall, implies, negation, var
 from symbolic.kernel.types import BOOL, REAL, arrow
-from symbolic.language.functions import absolute, between, both, choose, exp, indicator, integer, log, reals, series, sqrt
+from symbolic.language.functions import (
+    absolute,
+    between,
+    both,
+    choose,
+    exp,
+    indicator,
+    integer,
+    log,
+    reals,
+    series,
+    sqrt,
+)
 from symbolic.language.probability import dist, subgaussian
 from symbolic.provers.moves.written import settle
 from symbolic.provers.steps.argument import Argument
@@ -41,7 +53,9 @@ def values(P: Argument) -> None:
     with P.assuming(ZERO < left(_first)), P.assuming(ZERO < right(_second)):
         P.show(eq(X(_first), X(o)), by=P.apply(given_support(mu=mu, X=X, x=X(o), o=_first)))
         P.show(eq(Y(_second), Y(v)), by=P.apply(given_support(mu=mu, X=Y, x=Y(v), o=_second)))
-        each = P.calc(F(_first, _second)).eq(F(o, _second), by=P.apply(P.given(SEPARATE[1], *"wab")(w=_second, a=_first, b=o)))
+        each = P.calc(F(_first, _second)).eq(
+            F(o, _second), by=P.apply(P.given(SEPARATE[1], *"wab")(w=_second, a=_first, b=o))
+        )
         each.eq(F(o, v), by=P.apply(P.given(SEPARATE[2], *"wab")(w=o, a=_second, b=v)))
     P.calc(_TABLE(X(o), Y(v))).eq(E(left, fn(_first, E(right, fn(_second, F(o, v))))), by=each).eq(F(o, v))
 
@@ -71,7 +85,9 @@ def donsker_varadhan(P: Argument) -> None:
     together, moment, _ = _on_values(P, fn(c, exp(c)))
     settle(P, ZERO < _MOMENT)
     P.calc(_apart(exp(_TABLE(X(o), Y(v))))).eq(_MOMENT, by=moment).le(exp(log(_MOMENT)))
-    P.show(P.claim.conclusion, by=[together, P.apply(information_bounds_mean(mu=mu, X=X, Y=Y, F=_TABLE, c=log(_MOMENT)))])
+    P.show(
+        P.claim.conclusion, by=[together, P.apply(information_bounds_mean(mu=mu, X=X, Y=Y, F=_TABLE, c=log(_MOMENT)))]
+    )
 
 
 _UNDER_PRODUCT = forall(t, _apart(exp(t * F(o, v))) <= GAUSSIAN)
@@ -86,7 +102,9 @@ _UNDER_PRODUCT = forall(t, _apart(exp(t * F(o, v))) <= GAUSSIAN)
 )
 def under_product(P: Argument) -> None:
     together, moment, _ = _on_values(P, fn(c, exp(t * c)))
-    P.calc(_apart(exp(t * _TABLE(X(o), Y(v))))).eq(_apart(exp(t * F(o, v))), by=moment).le(GAUSSIAN, by=P.given(_UNDER_PRODUCT))
+    P.calc(_apart(exp(t * _TABLE(X(o), Y(v))))).eq(_apart(exp(t * F(o, v))), by=moment).le(
+        GAUSSIAN, by=P.given(_UNDER_PRODUCT)
+    )
     bound = P.apply(decoupling_information(mu=mu, X=X, Y=Y, F=_TABLE, sigma=sigma))
     P.show(P.claim.conclusion, by=[bound, together])
 
@@ -106,7 +124,7 @@ def at_each(P: Argument) -> None:
     row = fn(v, _TABLE(X(o), Y(v)))
     with P.assuming(possible):
         centre = P.show(eq(E(mu, row), E(mu, F(o))), by=each)
-        own = P.keep(unfolded(P.apply(P.given(_EACH, "o")(o=o)).theorem, ["subgaussian"])) 
+        own = P.keep(unfolded(P.apply(P.given(_EACH, "o")(o=o)).theorem, ["subgaussian"]))
         chain = P.calc(E(mu, fn(v, exp(t * (row(v) - E(mu, row))))))
         chain.eq(E(mu, fn(v, exp(t * (row(v) - E(mu, F(o)))))), by=centre)
         chain.eq(E(mu, fn(v, exp(t * (F(o, v) - E(mu, F(o)))))), by=each).le(GAUSSIAN, by=own)

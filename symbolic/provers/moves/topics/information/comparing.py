@@ -132,7 +132,10 @@ def _is_information(term: Term) -> bool:
 def _stand_ins(place: Place, term: Term, up: bool) -> Iterator[Term]:
     """Other informations of the goal, and what is known to bound some information."""
     found = [each for target in place.targets for each in _sums(target)]
-    yield from (*found, *(atom for atom in atoms(*place.targets) if atom.op in ("sum", "series") and _is_information(atom)))
+    yield from (
+        *found,
+        *(atom for atom in atoms(*place.targets) if atom.op in ("sum", "series") and _is_information(atom)),
+    )
     if own := quantities(term):
         for row in program_for(place, _weight(own), term).bounds:
             sides = row.formula.args

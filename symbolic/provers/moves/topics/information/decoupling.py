@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, make, opened, replace, subterms
+from symbolic.kernel.reduction import Reducer
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, opened, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
-from symbolic.language.functions import absolute, indicator
+from symbolic.language.functions import indicator
 from symbolic.language.probability import subgaussian
-from symbolic.numerics.polynomials import Algebra, plus, times
+from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.moves.citing import cited
-from symbolic.provers.moves.topics.information.comparing import by_known_numbers
-from symbolic.kernel.reduction import Reducer
-from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, head, move
 from symbolic.provers.moves.topics.cases import after
@@ -25,8 +23,8 @@ from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
 from symbolic.provers.moves.topics.information.bits import by_cases, unselected
+from symbolic.provers.moves.topics.information.comparing import by_known_numbers
 from symbolic.provers.moves.topics.information.quantities import (
-    E,
     I,
     Quantity,
     components,
@@ -36,7 +34,6 @@ from symbolic.provers.moves.topics.information.quantities import (
 from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
-from symbolic.provers.steps.unfolding import spelled_out
 
 
 class Split(NamedTuple):

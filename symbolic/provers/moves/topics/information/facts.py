@@ -1,12 +1,11 @@
 """Gathers what is known about the random things of a goal, as rows for the linear program."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import use
-from symbolic.kernel.terms import ZERO, Term, eq, fn, opened, subterms
+from symbolic.kernel.terms import ZERO, Term, eq, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.numerics.polynomials import variables
@@ -104,7 +103,10 @@ def _values(things: Things, goal: Term) -> list[Term]:
     parts = [part for part in subterms(things.terms) if part.op in ("@", "list") and things.here in part.args[0].free]
     ends = [part.args[-1] for part in parts if part.args[-1].type == REAL]
     indices = dict.fromkeys(tidy(end) for end in ends if not end.loose and things.here not in end.free)
-    return [*[*indices][:MAX_INDICES], *(x for x in variables(goal) if not x.type.parts or x in things.place.points if x.type != REAL)]
+    return [
+        *[*indices][:MAX_INDICES],
+        *(x for x in variables(goal) if not x.type.parts or x in things.place.points if x.type != REAL),
+    ]
 
 
 @reading("< <= =")
@@ -165,7 +167,9 @@ def _unmoved(problem: Problem, each: Quantity) -> None:
     apart = Quantity(mu, paired(each.first, each.second), known).term <= ZERO
 
     def prove() -> Theorem:
-        return cited(place, "entropy/same-given", place.require(apart), mu=mu, o=o, X=each.first, Y=each.second, G=known)
+        return cited(
+            place, "entropy/same-given", place.require(apart), mu=mu, o=o, X=each.first, Y=each.second, G=known
+        )
 
     if place.plausible(apart):
         problem.know(eq(each._replace(weight=problem.things.weight).term, each.term), prove)

@@ -3,17 +3,17 @@
 from functools import partial
 from itertools import combinations
 
-from symbolic.kernel.terms import Term, conjunction, eq, fn, fresh, make, opened
+from symbolic.kernel.terms import Term, conjunction, eq, fn, fresh, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, arrow
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.table import head
+from symbolic.provers.moves.topics.equal_laws import drawn
 from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.information.facts import Problem, condition_in, knowledge, reading, sure_event
 from symbolic.provers.moves.topics.information.quantities import E, Quantity, components, entropy
 from symbolic.provers.moves.topics.sources import weight_of
-from symbolic.provers.moves.topics.equal_laws import drawn
 
 Span = tuple[Term, Term]
 _AMONG = ("finite_indep_among", "finite_iid_among")

@@ -14,7 +14,7 @@ from symbolic.numerics.polynomials import Algebra, monomials, plus
 from symbolic.provers.context import gap
 from symbolic.provers.entropy.forms import Form, blocks_of, is_homogeneous, sets_of
 from symbolic.provers.moves.citing import cited
-from symbolic.provers.moves.topics.information.quantities import Quantity, entropy, paired, quantity
+from symbolic.provers.moves.topics.information.quantities import Quantity, paired, quantity
 from symbolic.provers.moves.topics.information.things import Things
 from symbolic.provers.steps import arithmetic
 from symbolic.system.budget import Stuck, tick
@@ -160,7 +160,9 @@ class Program:
         for own in self._atoms(*formulas, *(fact.conclusion for fact in spelled)):
             if own.known is None and own.first is own.second:
                 first = firsts.setdefault(self.things.closure(self.things.of(own.first)), own.first)
-                yield from (self._less(*two) for two in ((first, own.first), (own.first, first)) if two[0] is not two[1])
+                yield from (
+                    self._less(*two) for two in ((first, own.first), (own.first, first)) if two[0] is not two[1]
+                )
 
     def prove(self, goal: Term) -> Theorem:
         """A weak inequality. May raise `Stuck`."""

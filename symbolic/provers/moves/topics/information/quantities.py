@@ -5,19 +5,13 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symbolic.kernel.definitions import DEFINITIONS
-from symbolic.kernel.terms import ONE, Term, eq, fn, fresh, opened
-from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.terms import ONE, Term, eq, fn, fresh
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import indicator, pair
 from symbolic.numerics.polynomials import Algebra, plus, times
-from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
-from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import head
 from symbolic.provers.steps.arithmetic import atoms
-from symbolic.provers.steps.instances import used
-from symbolic.provers.steps.lemmas import Lemma
-from symbolic.provers.steps.matching import Match
 
 E, I, GIVEN = (DEFINITIONS[name] for name in ("E", "I", "given"))
 

@@ -45,14 +45,16 @@ def _so_far(rest: Term, n: Term, index: Term, change: Change) -> Term:
 
 
 def _potentials(rest: Term, series: Series, n: Term, k: Term) -> Iterator[Term]:
-    """The rest of the goal after k terms: for all that holds the last index: its lists, its members, or the path so far."""
+    """The rest of the goal after k terms. What holds the last index becomes a list, a member or the path so far."""
     index = tidy(k + n - series.last)
 
     def in_lists(thing: Term) -> Term:
         return replace(thing, {n: index}) if thing.op == "list" else thing
 
     def backwards(thing: Term) -> Term:
-        return make("list", thing.args[0], index + 1, thing.args[2]) if thing.op == "list" and n in thing.free else thing
+        return (
+            make("list", thing.args[0], index + 1, thing.args[2]) if thing.op == "list" and n in thing.free else thing
+        )
 
     def member(thing: Term) -> Term | None:
         return next((part for part in subterms([thing]) if part.op == "@" and part.args[1] is n), None)

@@ -139,5 +139,7 @@ class Things:
         premise = assume(self.agreement(a))
         agreed = self.taken_apart(a, premise)
         self._derived(agreed, self.of(second))
-        guarded = discharged(self.joined(b, agreed), self.possible(self.here), self.possible(self.there), premise.conclusion)
+        guarded = discharged(
+            self.joined(b, agreed), self.possible(self.here), self.possible(self.there), premise.conclusion
+        )
         return generalize(self.here, generalize(self.there, guarded))

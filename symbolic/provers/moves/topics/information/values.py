@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from symbolic.kernel.logic import discharge, generalize
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, fn, fresh, make, negation, num, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
-from symbolic.language.functions import between, either, indicator, integer, log, series
-from symbolic.provers.moves.citing import cited
-from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, head
+from symbolic.language.functions import indicator, integer, log, series
+from symbolic.provers.context import conjuncts
+from symbolic.provers.moves.table import head
 from symbolic.provers.moves.topics.chances import Draw, cite
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.finite import Weighted
@@ -21,7 +19,6 @@ from symbolic.provers.moves.topics.information.quantities import E, Quantity, en
 from symbolic.provers.moves.topics.series import Series, tidy
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained
-from symbolic.provers.context import conjuncts
 
 
 def _h(chance: Term) -> Term:
@@ -52,7 +49,11 @@ def _two_values(problem: Problem, thing: Term) -> tuple[Term, ...]:
         event, formula = sure_event(problem, fact), fact.conclusion
         if event is not None and event.op == "or" and all(x.op == "=" and x.args[0] is thing for x in event.args):
             return tuple(case.args[1] for case in event.args)
-        if head(formula) == "finite_same" and head(formula.args[1]) == "coin_law" and formula.args[0].free >= thing.free - {problem.things.here}:
+        if (
+            head(formula) == "finite_same"
+            and head(formula.args[1]) == "coin_law"
+            and formula.args[0].free >= thing.free - {problem.things.here}
+        ):
             return ONE, ZERO
     if thing.type == REAL and _is_whole(problem, thing) and (ends := extent(_draw(problem), thing)).low is ZERO:
         return (ONE, ZERO) if ends.high is ONE else ()
@@ -80,13 +81,23 @@ def _span(problem: Problem, thing: Term) -> Series | None:
 def _uniform(problem: Problem, thing: Term) -> tuple[Series, Term] | None:
     """The range and the value, from a given `forall k: a <= k <= b => Pr(thing = k) = value`."""
     for formula in problem.place.facts:
-        if formula.op == "forall" and formula.args[0].type.parts[0] == REAL and thing.free - formula.free == {problem.things.here}:
+        if (
+            formula.op == "forall"
+            and formula.args[0].type.parts[0] == REAL
+            and thing.free - formula.free == {problem.things.here}
+        ):
             k = fresh("k", REAL, [formula, thing])
             body, guards = formula.args[0](k), list[Term]()
             while body.op == "=>":
                 body, guards = body.args[1], [*guards, *conjuncts(body.args[0])]
             low, high = ([g.args[1 - side] for g in guards if g.op == "<=" and g.args[side] is k] for side in (1, 0))
-            if low and high and body.op == "=" and body.args[0] is _chance(problem, eq(thing, k)) and k not in body.args[1].free:
+            if (
+                low
+                and high
+                and body.op == "="
+                and body.args[0] is _chance(problem, eq(thing, k))
+                and k not in body.args[1].free
+            ):
                 return Series(low[0], high[0]), body.args[1]
     return None
 
@@ -105,7 +116,17 @@ def _in_range(problem: Problem, thing: Term, span: Series) -> Theorem:
 
 def _about_range(problem: Problem, name: str, thing: Term, span: Series, *facts: Theorem, **values: Term) -> Theorem:
     X, whole = fn(problem.things.here, thing), _in_range(problem, thing, span)
-    return cite(problem.place, f"entropy/{name}", whole, *facts, mu=problem.things.weight, X=X, m=span.first, n=span.last, **values)
+    return cite(
+        problem.place,
+        f"entropy/{name}",
+        whole,
+        *facts,
+        mu=problem.things.weight,
+        X=X,
+        m=span.first,
+        n=span.last,
+        **values,
+    )
 
 
 def _guesses(problem: Problem, thing: Term) -> Iterator[Term]:
@@ -153,7 +174,9 @@ def by_values(problem: Problem) -> None:
         if not (span := _span(problem, thing)):
             continue
         if uniform := _uniform(problem, thing):
-            problem.know(eq(own, -log(uniform[1])), partial(_about_range, problem, "uniform", thing, span, c=uniform[1]))
+            problem.know(
+                eq(own, -log(uniform[1])), partial(_about_range, problem, "uniform", thing, span, c=uniform[1])
+            )
         else:
             problem.know(own <= log(span.last - span.first + 1), partial(_about_range, problem, "count", thing, span))
         for guess in dict.fromkeys(_guesses(problem, thing)):

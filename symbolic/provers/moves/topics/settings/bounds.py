@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from symbolic.kernel.logic import logic
 from symbolic.kernel.shipped import SHIPPED
 from symbolic.kernel.sums import Sums
-from symbolic.kernel.terms import ZERO, Term, conjuncts, fn, fresh, subterms
+from symbolic.kernel.terms import ZERO, Term, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, product
-from symbolic.numerics.polynomials import plus
-from symbolic.provers.steps.arithmetic import atoms
 from symbolic.language.functions import absolute, reals
-from symbolic.language.probability import SUBSET, H, N, Z, loss, on_supersample
+from symbolic.language.probability import SUBSET, H, N, Z, loss
+from symbolic.numerics.polynomials import plus
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import about
 from symbolic.provers.moves.index import lemma, spelled
@@ -26,6 +24,7 @@ from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.moves.topics.settings import means
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
 from symbolic.provers.steps import rewriting, written
+from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.matching import Match
 from symbolic.system.budget import Stuck
@@ -150,7 +149,7 @@ def by_like_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
     """A known bound with informations of the same kinds as the goal's."""
     small, large = goal.args
     for step in _steps(place, small, True) if loss in small.free and _is_told(large) else ():
-        if _kinds(step.new) == _kinds(large) and (rest := place.prove(step.new <= large, DIRECT)):
-            if first := place.attempt(step.prove):
-                return rewriting.chained(first, rest)
+        rest = place.prove(step.new <= large, DIRECT) if _kinds(step.new) == _kinds(large) else None
+        if rest and (first := place.attempt(step.prove)):
+            return rewriting.chained(first, rest)
     return None

@@ -1,17 +1,16 @@
 """Bounds on the population risk that are linear in the empirical risk and in an information about the bits."""
 
-from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.terms import ZERO, Term, eq, replace, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.probability import N, loss, size
 from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.context import gap
 from symbolic.provers.moves.closing import algebra_at
-from symbolic.provers.moves.topics.information.comparing import by_known_numbers, is_flat
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, head, move
+from symbolic.provers.moves.topics.information.comparing import by_known_numbers, is_flat
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms

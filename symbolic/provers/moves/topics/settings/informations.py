@@ -49,7 +49,8 @@ def of_restriction(things: Things, term: Term) -> Iterator[Rule]:
             elif subset is others(k) and family in things.terms:
                 yield Rule(things.mask([term, other]), family, partial(by, "others", [term, other], [], {"k": k}))
         elif head(other) == "restricted" and other is not term and other.args[0] is family:
-            if within := _within(place, other.args[1], subset):
+            within = _within(place, other.args[1], subset)
+            if within:
                 yield Rule(own, other, partial(by, "within", [term], [within], {"u": subset, "t": other.args[1]}))
 
 
@@ -87,7 +88,9 @@ def independent_positions(problem: Problem) -> None:
         for k in (k for k in read if is_split and things.here not in k.free):
             apart = Quantity(setting.weight, *(fn(things.here, x) for x in (restricted(whole, others(k)), whole(k))))
             outside = algebra(negation(others(k)(k)))
-            problem.unrelated(apart, partial(setting.of_family, place, family, "independent", outside, u=others(k), k=k))
+            problem.unrelated(
+                apart, partial(setting.of_family, place, family, "independent", outside, u=others(k), k=k)
+            )
 
 
 @knowledge("supersample", rank=16)
@@ -95,11 +98,15 @@ def pairs_and_bits(problem: Problem) -> None:
     things, place = problem.things, problem.place
     setting, o, seen = Setting(problem.space, problem.space), things.here, [*things.terms]
     T, J, S, W = setting.T(o), setting.J(o), setting.S(o), setting.W(o)
-    if not any(part in (T, J) for thing in seen for part in subterms([replace(thing, {S: fresh("s", S.type, [thing])})])):
+    if not any(
+        part in (T, J) for thing in seen for part in subterms([replace(thing, {S: fresh("s", S.type, [thing])})])
+    ):
         return
     _by_either_name(problem, setting, seen)
     identity = {name: fn(x, x) for name, x in (("h", fresh("x", J.type, [])), ("g", fresh("x", T.type, [])))}
-    problem.unrelated(Quantity(setting.weight, fn(o, J), fn(o, T)), partial(setting.cite, place, "bits-independent", **identity))
+    problem.unrelated(
+        Quantity(setting.weight, fn(o, J), fn(o, T)), partial(setting.cite, place, "bits-independent", **identity)
+    )
     if things.weight is not setting.weight:
         return
 

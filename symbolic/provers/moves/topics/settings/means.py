@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 
-from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.reduction import Reducer
 from symbolic.kernel.scalar import whole
-from symbolic.provers.moves.index import lemma
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, fresh, make, negation, opened, replace, subterms
+from symbolic.kernel.terms import FALSE, TRUE, Term, eq, fn, fresh, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.kernel.types import BOOL
 from symbolic.language.functions import pair, total
 from symbolic.language.probability import N, dist, size
-from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import about, rearranged
+from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, product_of
 from symbolic.provers.moves.order import slopes
@@ -22,7 +19,15 @@ from symbolic.provers.moves.table import DIRECT, consequence, head, move, rewrit
 from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.finite import Sum
 from symbolic.provers.moves.topics.information.bits import by_cases, unselected
-from symbolic.provers.moves.topics.settings.setting import E, Setting, abstracted, positions, setting_of, settings_in, shown
+from symbolic.provers.moves.topics.settings.setting import (
+    E,
+    Setting,
+    abstracted,
+    positions,
+    setting_of,
+    settings_in,
+    shown,
+)
 from symbolic.provers.steps import rewriting
 
 
@@ -100,7 +105,9 @@ def by_roles(place: Place, term: Term) -> Theorem | None:
         used, unused = setting.S(o)(i), two(negation(bit))
         if two(bit) in parts or two(TRUE) in parts or two(FALSE) in parts:
             roles = {two(bit): used, unused: unused}
-            no, yes = (replace(body, {**roles, two(a): used, two(b): unused}) for a, b in ((FALSE, TRUE), (TRUE, FALSE)))
+            no, yes = (
+                replace(body, {**roles, two(a): used, two(b): unused}) for a, b in ((FALSE, TRUE), (TRUE, FALSE))
+            )
             same = by_cases(eq(body, no if no is yes else make("if", bit, yes, no)), bit)
             return rewriting.congruent(term, {1: rewriting.extensional(o, same)})
         if unused in parts and (function := abstracted(body, o, setting.S(o), setting.W(o), unused)) is not None:
@@ -160,7 +167,9 @@ def _subgaussian(place: Place, formula: Term) -> Theorem | None:
     setting, o, body = found
     for i in positions([body], setting.S(o))[:1]:
         if (function := abstracted(body, o, setting.S(o)(i))) is not None:
-            return setting.of_family(place, next(setting.families()), "subgaussian", g=function, i=i, sigma=formula.args[2])
+            return setting.of_family(
+                place, next(setting.families()), "subgaussian", g=function, i=i, sigma=formula.args[2]
+            )
     return None
 
 
