@@ -13,7 +13,20 @@ from flint import arb, fmpq
 from symbolic.kernel.analysis import derivative, differentiable
 from symbolic.kernel.domains import conditions
 from symbolic.kernel.enclosure import SIGNS, Enclosure, is_comparison, within
-from symbolic.kernel.intervals import BOTTOM, EVERYTHING, POSITIVE, TOP, End, Interval, add, around, meet, mul, neg, point
+from symbolic.kernel.intervals import (
+    BOTTOM,
+    EVERYTHING,
+    POSITIVE,
+    TOP,
+    End,
+    Interval,
+    add,
+    around,
+    meet,
+    mul,
+    neg,
+    point,
+)
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.terms import ONE, Term, conjunction, conjuncts, make, replace, var
 from symbolic.learning.engines.curves import constants_of, curve_of
