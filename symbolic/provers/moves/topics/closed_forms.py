@@ -1,14 +1,19 @@
 """Sums and products whose terms are formulas in the index. The scalar prover has methods of its own for them."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import Term, fresh, opened
+from symbolic.kernel.terms import ONE, ZERO, Term, fresh, opened, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
+from symbolic.language.functions import log
+from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.moves.closing import SCALAR_SECONDS, facts_on
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, move
+from symbolic.provers.moves.table import DIRECT, LONG, SHORT, Step, estimate, move
+from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.scalar.auto import solve
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.steps.arithmetic import atoms
@@ -16,10 +21,12 @@ from symbolic.provers.tactics import abstracted
 from symbolic.provers.trimming import trimmed
 from symbolic.system.budget import counted, is_timed, limited
 
+_OPS = ("series", "product")
+
 
 def _unknowns(term: Term) -> list[Term] | None:
     """The atoms of a sum or a product that do not hold its index. None if another than the index does."""
-    if term.op not in ("series", "product"):
+    if term.op not in _OPS:
         return None
     k, body = opened(term.args[0])
     found = [part for atom in atoms(body, *term.args[1:]) for part in _unknowns(atom) or [atom] if part is not k]
@@ -31,6 +38,8 @@ def in_closed_form(place: Place, goal: Term, effort: int) -> Theorem | None:
     sums = {atom: inside for atom in atoms(goal) if (inside := _unknowns(atom))}
     if not sums or not is_comparison(goal):
         return None
+    if effort < LONG and any(part.op in _OPS for total in sums for part in subterms(total.args[:1])):
+        return None
     wanted = [part for atom in atoms(goal) for part in sums.get(atom, [atom])]
     facts = [fact for fact in facts_on(place, wanted) if sums.keys().isdisjoint(atoms(fact.conclusion))]
     names: dict[Term, Term] = {}
@@ -39,7 +48,23 @@ def in_closed_form(place: Place, goal: Term, effort: int) -> Theorem | None:
             return None
         if atom.op != "var":
             names[atom] = fresh("v", REAL, [*place.fixed, *names.values()])
-    seconds = 2 * SCALAR_SECONDS[effort]
+    seconds = SCALAR_SECONDS[effort]
     forget()
     with limited(2 * seconds if is_timed() else math.inf), counted(seconds):
         return abstracted(facts, goal, names, lambda context, formula: trimmed([solve(context, formula)])[0])
+
+
+@estimate("series")
+def harmonic(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """A sum of `c/k`, against the integral. This serves under a binder, where the scalar prover does not see it."""
+    k, (_, first, last) = place.point(REAL)[0], term.args
+    c = Algebra([ZERO < k]).tidy(term.args[0](k) * k)
+    if k in c.free or term.free.isdisjoint(place.points) or not place.prove(ZERO <= c):
+        return
+    if not up:
+        new = c * log((last + 1) / first)
+    elif place.prove(ONE < first):
+        new = c * log(last / tidy(first - 1))
+    else:
+        new = c * (1 + log(last))
+    yield Step(new, "<=", partial(place.require, term <= new if up else new <= term, SHORT), 0.6)

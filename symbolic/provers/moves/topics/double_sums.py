@@ -18,16 +18,10 @@ from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, estimate, move, rewrite
 from symbolic.provers.moves.topics.members import offset, restated, tidy, with_tidy_indices
 from symbolic.provers.moves.topics.series import Series, named_indices
-from symbolic.provers.moves.topics.summands import as_steps, by_bounding, following
+from symbolic.provers.moves.topics.summands import as_steps, by_bounding, factors_of, following
 from symbolic.provers.moves.topics.vectors import is_dot
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
-
-
-def _factors(body: Term, x: Term) -> tuple[Term, ...]:
-    """Of a body in normal form."""
-    parts = polynomial(body, lambda part: x in part.free)
-    return next(iter(parts)) if [*parts.values()] == [ONE] else ()
 
 
 def _taken_in(place: Place, inner: Term, others: Term) -> Theorem:
@@ -60,7 +54,7 @@ def sums_outermost(place: Place, term: Term) -> Theorem | None:
     if outer is None or not any(part.op == "series" or is_dot(part) for part in subterms(term.args)):
         return None
     x, there = place.point(outer.body(term).type.parts[0])
-    factors = _factors(outer.body(term)(x), x)
+    factors = factors_of(outer.body(term)(x), x)
     ranged = [f for f in factors if f.op == "series" and x not in f.args[1].free | f.args[2].free]
     dots = [f for f in factors if is_dot(f) and term.op != "sum"]
     if not 1 <= len(ranged) <= 2 and (ranged or len(dots) != 1):
@@ -149,7 +143,7 @@ def _without_indicator(place: Place, total: Series, k: Term, condition: Term, a:
 def picked(place: Place, term: Term) -> Theorem | None:
     total = Series(*term.args[1:])
     k = total.inside(place).x
-    factors = _factors(total.body(term)(k), k) if any(part.op == "if" for part in subterms([term])) else ()
+    factors = factors_of(total.body(term)(k), k) if any(part.op == "if" for part in subterms([term])) else ()
     for flag in (factor for factor in factors if factor.op == "if"):
         a = fn(k, product_of(tuple(factor for factor in factors if factor is not flag)))
         if found := _without_indicator(place, total, k, flag.args[0], a):

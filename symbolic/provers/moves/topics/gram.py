@@ -1,23 +1,27 @@
 """Claims about a few vectors, as claims about the dot products of a basis among them."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ZERO, Term, replace, subterms
+from symbolic.kernel.terms import ZERO, Term, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, reals, sqrt
-from symbolic.numerics.polynomials import order, plus, times
+from symbolic.numerics.polynomials import Algebra, order, plus, times
+from symbolic.provers.context import gap
 from symbolic.provers.moves.citing import cited, scalar_rule
-from symbolic.provers.moves.closing import algebra_at, by_scalars, facts_on
+from symbolic.provers.moves.closing import algebra_at, by_scalars, facts_on, rearranged
+from symbolic.provers.moves.linearity import term_by_term
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, move
 from symbolic.provers.moves.topics.norms import cauchy_schwarz, nonnegative
+from symbolic.provers.moves.topics.summands import cancelling, multiple_of
 from symbolic.provers.moves.topics.vectors import Span, dot, factors, is_dot, is_norm, parts_of, written
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
 
 MAX_BASIS = 5
+MAX_COMBINATIONS = 8
 _x, _y, _z = reals("x y z")
 
 
@@ -54,6 +58,21 @@ def _between(place: Place, u: Term, v: Term) -> Theorem:
     return cited(place, rule, *facts, x=dot(u, u), y=dot(v, v), z=dot(u, v))
 
 
+def _by_squares(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
+    """Multiples of a few facts are taken off the goal. What is left holds coordinate by coordinate."""
+    ring = Algebra(fact.conclusion for fact in algebra_at(place, goal, *(f.conclusion for f in facts)).facts)
+    queue: list[tuple[Term, list[Theorem], Sequence[Theorem]]] = [(gap(goal), [], facts)]
+    for rest, taken, others in islice(queue, MAX_COMBINATIONS):
+        if taken and (found := term_by_term(place, make(goal.op, 0, rest), DIRECT)):
+            return rearranged(place, goal, found, *taken)
+        for fact in (fact for fact in others if is_comparison(fact.conclusion) and is_polynomial(fact.conclusion)):
+            for c in dict.fromkeys(cancelling(ring, rest, -gap(fact.conclusion)).values()):
+                less = ring.tidy(rest - c * gap(fact.conclusion))
+                if not written([c]) and place.plausible(ZERO <= less) and (part := multiple_of(place, c, fact)):
+                    queue.append((less, [*taken, part], [other for other in others if other is not fact]))
+    return None
+
+
 def by_dot_products(place: Place, goal: Term, effort: int) -> Theorem | None:
     """For two vectors, Cauchy-Schwarz is all that holds of their three products. It is left out at first."""
     facts = facts_near(place, goal)
@@ -64,9 +83,11 @@ def by_dot_products(place: Place, goal: Term, effort: int) -> Theorem | None:
     values = {atom: basis.expanded(*pair) for atom in atoms(*formulas) if (pair := factors(atom))}
     values |= {dot(u, u): basis.expanded(u, u) for u in vectors}
     algebra = algebra_at(place, *formulas, *values.values())
+    told = len(facts)
     facts += [nonnegative(place, u) for u in dict.fromkeys([*basis.vectors, *vectors])]
     known = [found for fact in facts if (found := algebra.step(replace(fact.conclusion, values), fact))]
     found = by_scalars(place, plain := replace(goal, values), known, effort)
+    found = found or _by_squares(place, plain, [fact for fact in known[:told] if written([fact.conclusion])], effort)
     if not found and len(basis.vectors) > 1:
         known += [_between(place, u, v) for u, v in combinations(basis.vectors, 2)]
         found = by_scalars(place, plain, known, effort)
@@ -85,7 +106,7 @@ def _has_facts(place: Place, goal: Term) -> bool:
 
 @move("< <= =", rank=37, effort=DIRECT)
 def from_facts_on_vectors(place: Place, goal: Term, effort: int) -> Theorem | None:
-    wanted = is_comparison(goal) and is_polynomial(goal) and all(a.op != "series" for a in atoms(goal))
+    wanted = is_comparison(goal) and is_polynomial(goal) and all(part.op != "series" for part in subterms([goal]))
     return by_dot_products(place, goal, effort) if wanted and _has_facts(place, goal) else None
 
 

@@ -121,5 +121,5 @@ def by_the_triangle_inequality(place: Place, goal: Term, effort: int) -> Theorem
     """The goal or a fact must have a norm that is not squared."""
     if not is_comparison(goal) or not any(map(is_dot, subterms([goal]))):
         return None
-    has_roots = not is_polynomial(goal) or any(is_norm(part) for part in subterms(place.facts))
+    has_roots = not is_polynomial(goal) or any(t.op == "sqrt" and is_dot(t.args[0]) for t in subterms(place.facts))
     return by_norms(place, goal, effort) if has_roots else None

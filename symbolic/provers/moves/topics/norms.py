@@ -5,18 +5,22 @@ from functools import partial
 from itertools import combinations
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import generalize
+from symbolic.kernel.logic import generalize, use
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, num, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import absolute, reals, sqrt
+from symbolic.language.functions import absolute, between, reals, sqrt
 from symbolic.numerics.polynomials import Algebra, plus, times
+from symbolic.provers.moves.binders import Average
 from symbolic.provers.moves.citing import cited, scalar_rule
+from symbolic.provers.moves.linearity import gathered
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import Step, consequence, estimate
+from symbolic.provers.moves.topics.means import is_mean
 from symbolic.provers.moves.topics.members import restated
 from symbolic.provers.moves.topics.series import Series, cite
 from symbolic.provers.moves.topics.summands import as_one_sum, following
+from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.moves.topics.vectors import (
     AXIS,
     DIM,
@@ -30,6 +34,7 @@ from symbolic.provers.moves.topics.vectors import (
     written,
 )
 from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.tactics import substituted
 
 MAX_VECTORS = 7
@@ -85,7 +90,11 @@ def _triangle(place: Place, u: Term, parts: dict[Term, Term]) -> Step:
     def prove() -> Theorem:
         rest, facts = fn(AXIS, ZERO), []
         for v, c in parts.items():
-            facts.append(cite(place, "vector/combination", a=_size(place, c), c=c, u=v, v=rest))
+            size = _size(place, c)
+            within = (
+                [use(scalar_rule(between(-absolute(_x), _x, absolute(_x))).theorem, [c])] if size.op == "abs" else []
+            )
+            facts.append(cite(place, "vector/combination", *within, a=size, c=c, u=v, v=rest))
             rest = fn(AXIS, c * v(AXIS) + rest(AXIS))
         return following(place, norm(u) <= new, *facts, _same_norm(place, u, rest))
 
@@ -112,10 +121,10 @@ def _combinations(place: Place, u: Term) -> Iterator[dict[Term, Term]]:
     choices = [[*some] for size in range(1, 5) for some in combinations(named, size)]
     seen = []
     for vectors in (*choices, groups, summands, parts, *([v, *parts] for v in named)):
-        if not any(other.keys() <= {*vectors} for other in seen) and u not in vectors:
-            if found := span.combination(u, vectors):
-                seen.append(found)
-                yield found
+        is_new = u not in vectors and not any(other.keys() <= {*vectors} for other in seen)
+        if is_new and (found := span.combination(u, vectors)):
+            seen.append(found)
+            yield found
 
 
 def _homogeneous(place: Place, u: Term, v: Term, c: Term) -> Step:
@@ -143,6 +152,25 @@ def _inside_the_sum(place: Place, u: Term, series: Series, g: Term) -> Theorem:
     return following(place, norm(u) <= series.of(fn(k, norm(g(k)))), found, same)
 
 
+def _inside_the_mean(place: Place, u: Term, mean: Average, g: Term) -> Theorem:
+    """The square of the norm is the mean of a dot product, to which Cauchy-Schwarz applies."""
+    inside = x, inner = mean.inside(place)
+    sizes = fn(x, norm(g(x)))
+    facts = [mean.compared(place, inside, bound_on_product(inner, u, g(x), True))]
+    facts += [place.require(eq(dot(u, u), facts[0].conclusion.args[0]))]
+    facts += [mean.combined(place, fn(x, norm(u) * sizes(x)), [(norm(u), sizes)])]
+    found = following(place, dot(u, u) <= norm(u) * mean.of(sizes), *facts)
+    rule = scalar_rule(sqrt(_x) <= _y, ZERO <= _x, ZERO <= _y, _x <= sqrt(_x) * _y)
+    return cited(place, rule, found, x=dot(u, u), y=mean.of(sizes))
+
+
+def _through_means(place: Place, u: Term) -> Iterator[Step]:
+    for mean in dict.fromkeys(mean_of(atom) for atom in atoms(u(AXIS)) if is_mean(atom)):
+        whole, x = gathered(u(AXIS), mean), mean.inside(place).x
+        g = fn(x, fn(AXIS, plus([whole.at(x), whole.rest])))
+        yield Step(mean.of(fn(x, norm(g(x)))), "<=", partial(_inside_the_mean, place, u, mean, g), 0.6)
+
+
 @estimate("sqrt")
 def of_a_norm(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if not is_norm(term) or term.args[0].args[0](AXIS).op != "^":
@@ -153,6 +181,7 @@ def of_a_norm(place: Place, term: Term, up: bool) -> Iterator[Step]:
             yield _homogeneous(place, u, *next(iter(parts.items())))
         elif up:
             yield _triangle(place, u, parts)
+    yield from _through_means(place, u) if up else ()
     for series, g in _as_one_sum(place, u) if up else ():
         k = series.inside(place).x
         yield Step(series.of(fn(k, norm(g(k)))), "<=", partial(_inside_the_sum, place, u, series, g), 0.6)

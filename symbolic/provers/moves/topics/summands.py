@@ -3,12 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, num
+from symbolic.kernel.normal_form import Ratio
+from symbolic.kernel.scalar import sign
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make, num
 from symbolic.kernel.theorem import Theorem
-from symbolic.numerics.polynomials import over, plus
+from symbolic.numerics.polynomials import Algebra, coefficients, over, plus
+from symbolic.provers.context import gap
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import averages_in, gathered
 from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import Step
 from symbolic.provers.moves.topics.series import Series
@@ -16,6 +20,35 @@ from symbolic.system.budget import Stuck
 
 Bounds = Callable[[Place, Series, Term], Iterable[Step]]
 """Steps up from the sum of a function."""
+
+
+def factors_of(body: Term, x: Term) -> tuple[Term, ...]:
+    """Of a body in normal form."""
+    parts = polynomial(body, lambda part: x in part.free)
+    return next(iter(parts)) if [*parts.values()] == [ONE] else ()
+
+
+def cancelling(ring: Algebra, term: Term, slack: Term) -> dict[Term, Term]:
+    """For each atom of the same degree in both, the multiple of the slack that cancels its highest power."""
+    own, other, found = ring.of(term), ring.of(slack), {}
+    for index, atom in ring.atoms(own.top).items():
+        a, b = coefficients(own.top, index), coefficients(other.top, index)
+        if len(a) == len(b) > 1:
+            top, bottom = (
+                -ring.of(ring.term(a[-1]) * ring.term(other.bottom)),
+                ring.of(ring.term(b[-1]) * ring.term(own.bottom)),
+            )
+            found[atom] = ring.fraction(top * Ratio(bottom.bottom, bottom.top))
+    return found
+
+
+def multiple_of(place: Place, c: Term, fact: Theorem) -> Theorem | None:
+    """That this multiple of the fact's gap is 0, or routinely nonnegative."""
+    part = c * gap(fact.conclusion)
+    if fact.conclusion.op == "=":
+        return sign(eq(0, part), facts=[fact])
+    positive = place.prove(ZERO <= c)
+    return positive and sign(ZERO <= part, facts=[fact, positive])
 
 
 def following(place: Place, goal: Term, *facts: Theorem) -> Theorem:
@@ -34,9 +67,9 @@ def by_bounding(bounds: Bounds, place: Place, goal: Term, effort: int) -> Theore
         function = fn(k, whole.at(k))
         for step in bounds(place, series, function) if whole.parts else ():
             rest = make(goal.op, left.rest + step.new, right.rest)
-            if place.plausible(rest) and (found := deepening(place, rest, effort)):
-                if link := place.attempt(step.prove):
-                    return following(place, goal, found, link, series.combined(place, function, whole.parts))
+            found = deepening(place, rest, effort) if place.plausible(rest) else None
+            if found and (link := place.attempt(step.prove)):
+                return following(place, goal, found, link, series.combined(place, function, whole.parts))
     return None
 
 

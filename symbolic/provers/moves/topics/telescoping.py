@@ -5,10 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.scalar import sign
-from symbolic.kernel.terms import ZERO, Term, eq, fn, replace, subterms
+from symbolic.kernel.terms import ZERO, Term, fn, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.numerics.polynomials import Algebra, coefficients, plus, times
+from symbolic.numerics.polynomials import Algebra, plus, times
 from symbolic.provers.context import gap
 from symbolic.provers.moves.closing import algebra_at, facts_on
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
@@ -25,7 +24,7 @@ from symbolic.provers.moves.topics.members import (
     with_tidy_indices,
 )
 from symbolic.provers.moves.topics.series import Series
-from symbolic.provers.moves.topics.summands import added_up, as_steps, by_bounding, following
+from symbolic.provers.moves.topics.summands import added_up, as_steps, by_bounding, cancelling, following, multiple_of
 from symbolic.provers.moves.topics.vector_equations import distances_after
 from symbolic.provers.steps.arithmetic import atoms
 
@@ -73,20 +72,11 @@ def _collapsed(term: Term, k: Term, tops: dict[Hashable, int]) -> Term:
 def _with_fact(place: Place, k: Term, start: Raised, fact: Theorem) -> Iterator[Raised]:
     """By each multiple that cancels an atom."""
     slack, tops = gap(fact.conclusion), _tops(fact.conclusion, k)
-    ring = _ring(place, start.term, slack)
-    own, other = (ring.of(_collapsed(term, k, tops)) for term in (start.term, slack))
-    multiples = []
-    for index, atom in ring.atoms(own.top).items():
-        a, b = coefficients(own.top, index), coefficients(other.top, index)
-        if k in atom.free and len(a) == len(b) > 1:
-            top, bottom = ring.term(-a[-1]) * ring.term(other.bottom), ring.term(b[-1]) * ring.term(own.bottom)
-            multiples.append(_ring(place, top / bottom).tidy(top / bottom))
-    for c in dict.fromkeys(multiples):
-        if all(atom.op in ("var", "@") for atom in atoms(c)) and tops.keys().isdisjoint(offsets(c, k)):
-            if fact.conclusion.op == "=":
-                yield Raised(start.term + c * slack, (*start.added, sign(eq(0, c * slack), facts=[fact])))
-            elif positive := place.prove(ZERO <= c):
-                yield Raised(start.term + c * slack, (*start.added, sign(ZERO <= c * slack, facts=[fact, positive])))
+    found = cancelling(_ring(place, start.term, slack), _collapsed(start.term, k, tops), _collapsed(slack, k, tops))
+    for c in dict.fromkeys(c for atom, c in found.items() if k in atom.free):
+        is_plain = all(atom.op in ("var", "@") for atom in atoms(c)) and tops.keys().isdisjoint(offsets(c, k))
+        if is_plain and (added := multiple_of(place, c, fact)):
+            yield Raised(start.term + c * slack, (*start.added, added))
 
 
 def _raised(place: Place, series: Series, k: Term, term: Term) -> Iterator[Raised]:

@@ -1,6 +1,7 @@
 """Equations between vectors. Each is solved for one of its vectors, which then gives way to the others."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, replace, subterms
@@ -89,13 +90,20 @@ def _put_in(formula: Term, equation: Theorem) -> Term:
 def _for_members(place: Place, goal: Term) -> Iterator[Theorem]:
     """The instances of an equation for each index. One of a recurrence must lead to a member that the goal has."""
     for formula, fact in place.facts.items():
-        if found := offsets_in(formula):
-            if any(map(_is_equation, subterms([formula]))):
-                for each in instances(place, fact, goal):
-                    value = each.conclusion.args[-1]
-                    earlier = [member for member in members(value) if member.family in recurring(found)]
-                    if _is_solved(each.conclusion) and (not earlier or {*earlier} & {*members(goal)}):
-                        yield each
+        if (found := offsets_in(formula)) and any(map(_is_equation, subterms([formula]))):
+            for each in instances(place, fact, goal):
+                earlier = [member for member in members(each.conclusion.args[-1]) if member.family in recurring(found)]
+                if _is_solved(each.conclusion) and (not earlier or {*earlier} & {*members(goal)}):
+                    yield each
+
+
+def _without(place: Place, equation: Theorem) -> Place:
+    """With the equation's right side for its left one, in each comparison."""
+    u, inner = equation.conclusion.args[0], place.without(equation.conclusion)
+    changed = {f: fact for f, fact in place.facts.items() if is_comparison(f) and u in subterms([f])}
+    for formula in changed:
+        inner = inner.without(formula)
+    return inner.knowing(*(substituted(fact, equation, _put_in(f, equation)) for f, fact in changed.items()))
 
 
 @move("< <= =", rank=33, effort=DIRECT)
@@ -103,22 +111,14 @@ def by_substitution(place: Place, goal: Term, effort: int) -> Theorem | None:
     """In the goal and in the facts."""
     if _is_equation(goal) or not any(part.type == VECTOR for part in subterms([goal])):
         return None
-    told = {f: fact for f, fact in place.facts.items() if is_comparison(f)}
-    used = {*subterms([goal, *told])}
+    used = {*subterms([goal, *filter(is_comparison, place.facts)])}
     for equation in (*_equations(place).values(), *_for_members(place, goal)):
         u, value = equation.conclusion.args
-        if u not in used:
-            continue
-
-        def without() -> Place:
-            inner, changed = place.without(equation.conclusion), [f for f in told if u in subterms([f])]
-            for formula in changed:
-                inner = inner.without(formula)
-            return inner.knowing(*(substituted(told[f], equation, _put_in(f, equation)) for f in changed))
-
-        pattern = _put_in(goal, equation)
-        found = deepening(place.remembered(("without", equation.conclusion), without), pattern(value), effort)
-        return found and substituted(found, rewriting.symmetric(equation), pattern)
+        if u in used:
+            inner = place.remembered(("without", equation.conclusion), partial(_without, place, equation))
+            pattern = _put_in(goal, equation)
+            found = deepening(inner, pattern(value), effort)
+            return found and substituted(found, rewriting.symmetric(equation), pattern)
     return None
 
 
