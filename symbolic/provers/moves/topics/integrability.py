@@ -111,12 +111,17 @@ class Space:
         if formula.op != "integrable" or formula.args[0].type.parts[0] != self.x.type:
             return
         for values in islice(product(*([k for k in indices if k.type == type_] for type_ in types)), MAX_INSTANCES):
-            found: Theorem | None = use(fact, values) if values else fact
-            while found and found.conclusion.op == "=>":
-                guard = self.place.prove(found.conclusion.args[0])
-                found = guard and use(found, facts=[guard])
-            if found:
+            if found := self._at(fact, values):
                 yield Known(found.conclusion.args[0](self.x), partial(_itself, found))
+
+    def _at(self, fact: Theorem, values: Sequence[Term]) -> Theorem | None:
+        """None unless each guard is routine."""
+        if fact.conclusion.op == "forall":
+            return self._at(use(fact, values[:1]), values[1:])
+        if fact.conclusion.op == "=>":
+            guard = self.place.prove(fact.conclusion.args[0])
+            return guard and self._at(use(fact, facts=[guard]), values)
+        return fact
 
     def _lower(self, known: Known) -> Iterator[Known]:
         base, exponent = known.body.args if known.body.op == "^" else (known.body, ONE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, is_whole, make, rebuild, replace
+from symbolic.kernel.terms import ONE, ZERO, Term, is_whole, make, rebuild, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, log, reals
 from symbolic.provers.moves.binders import Inside
@@ -104,12 +104,20 @@ def majorant(shape: Term, parts: tuple[Term, ...], values: dict[Term, Term], *co
     return Majorant(tuple(replace(part, values) for part in parts), (formula, *conditions), values)
 
 
+def _exponents(inside: Inside, term: Term) -> list[Term]:
+    """Each c for which `exp(c)` is a part of the term, and evidently no larger."""
+    powers = (part for part in subterms([term]) if part.op == "exp" and not part.loose)
+    return [part.args[0] for part in powers if inside.place.prove(part <= term)]
+
+
 def majorants(inside: Inside, term: Term) -> Iterator[Majorant]:
     """Those whose conditions are routine."""
     if fact := constant_bound(inside, term):
         inside.place.shared.proved.setdefault(fact.conclusion, []).append(fact)
         yield majorant(a, (c, ZERO), {a: term, c: fact.conclusion.args[1]}, absolute(a) <= c)
         return
+    for inner in _exponents(inside, term.args[0]) if term.op == "log" else ():
+        yield majorant(log(a), (a, c), {a: term.args[0], c: inner}, exp(c) <= a)
     for rule in _PAIRS.get(term.op, ()):
         needs_floor = any(c in condition.free for condition in rule.conditions)
         for floor in [*_constants_beside(inside, term.args[-1], False), ONE] if needs_floor else [ONE]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symbolic.kernel.logic import assume, discharge, generalize, use
+from symbolic.kernel.logic import assume, discharge, generalize, logic, use
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, fresh, implies, make, var
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, forall, fresh, implies, make, negation, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, Type
 from symbolic.language.functions import indicator, integer
@@ -24,9 +24,21 @@ def certain_event(formula: Term) -> Term | None:
     """The event, as a function of the outcome, if the formula says that its mean or its weighted mean is 1."""
     if formula.op != "=" or formula.args[1] is not ONE or not is_mean(formula.args[0]):
         return None
-    function = formula.args[0].args[-1]
+    return flagged_event(formula.args[0].args[-1])
+
+
+def flagged_event(function: Term) -> Term | None:
+    """The event of which the function is the indicator, if it is one."""
     body = function(x := fresh("x", function.type.parts[0], [function]))
     return fn(x, body.args[0]) if body.op == "if" and body.args[1:] == (ONE, ZERO) else None
+
+
+def from_indicator(place: Place, is_one: Theorem) -> Theorem:
+    """A condition, from `ind(condition) = 1`."""
+    flag = is_one.conclusion.args[0]
+    denial = negation(flag.args[0])
+    absurd = rewriting.transitive(rewriting.symmetric(branch(flag, assume(denial))), is_one)
+    return logic(flag.args[0], [discharge(denial, absurd), place.require(ZERO < ONE)])
 
 
 def is_mean(term: Term) -> bool:

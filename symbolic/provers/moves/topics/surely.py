@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import assume, discharge, generalize, logic
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make, negation
+from symbolic.kernel.logic import discharge, generalize, logic
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import indicator
 from symbolic.provers.moves.binders import Inside
@@ -16,7 +16,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import ROUTINE, consequence, move, source
 from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.finite import Weighted
-from symbolic.provers.moves.topics.means import Mean, certain_event, is_mean
+from symbolic.provers.moves.topics.means import Mean, certain_event, from_indicator, is_mean
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import by_intervals
 
@@ -58,11 +58,7 @@ def at_each_outcome(place: Place, fact: Theorem) -> Iterator[Theorem]:
         yield generalize(x, discharge(possible, found))
     elif x not in (formula := event(x)).free:
         value = concluded(place, "mean/constant", eq(fact.conclusion.args[0], indicator(formula)), ROUTINE)
-        is_one = rewriting.transitive(rewriting.symmetric(value), fact)
-        absurd = rewriting.transitive(
-            rewriting.symmetric(branch(indicator(formula), assume(negation(formula)))), is_one
-        )
-        yield logic(formula, [discharge(negation(formula), absurd), place.require(ZERO < ONE)])
+        yield from_indicator(place, rewriting.transitive(rewriting.symmetric(value), fact))
 
 
 @consequence("not")
