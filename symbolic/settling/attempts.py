@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from symbolic.kernel.claims import Claim, Instance
-from symbolic.kernel.terms import FALSE, Term, conjunction
+from symbolic.kernel.terms import FALSE, Term, conjunction, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import Proof
@@ -56,7 +56,7 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], dict[str, Any]]]
     """The attempts that suit the claim, and what gives the fields of an `unknown` as they stand."""
     claim, shipped = reading.claim, [Attempt("the claims that ship", 0.5, partial(copies, reading))]
     guided = bool(reading.question.by or reading.question.facts)
-    if claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables):
+    if _is_about_numbers(claim):
         search = Search(claim)
         steps = [Attempt(_STEPS, 0.3, _by_lemmas(reading).proof)] if guided and not claim.random else []
         return shipped * is_statement(reading.question.claim) + steps + search.attempts(), lambda: {
@@ -88,15 +88,21 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], dict[str, Any]]]
         proof(1, 0.25),
         proof(2, 0.4),
         *(against[1:2] or [counterexample(1, 0.2)]),
+        *shipped * (not first),
         contradiction(2, 0.1),
         proof(3, 0.6),
         *against[2:],
         counterexample(1, 0.2) if against else counterexample(2, 0.4),
-        *shipped * (not first),
         proof(4, 0.6),
         Attempt("a proof with one more standard given", 1, general.try_more_givens),
     ]
     return attempts, lambda: {"open": (lemmas if guided else general).open_parts(), "suffices": general.suffices}
+
+
+def _is_about_numbers(claim: Claim) -> bool:
+    """Or about entropies of named things, and with no word that the scalar prover cannot read."""
+    is_plain = all(term.op not in ("sup", "mean") for term in subterms([claim.goal, *claim.hypotheses]))
+    return is_plain and claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables)
 
 
 def _by_lemmas(reading: Reading) -> "ByLemmas":

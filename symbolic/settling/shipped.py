@@ -1,10 +1,10 @@
 """A claim that ships, such as a pasted statement, is settled by a copy of its certificate."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 
 from symbolic.kernel.certificate import read_claim
-from symbolic.kernel.documents import load
 from symbolic.kernel.replay import SHIPPED
 from symbolic.language.sameness import meaning
 from symbolic.language.writer import Writer, dumps
@@ -18,7 +18,7 @@ def copies(reading: Reading) -> Iterator[str]:
     variables, wanted = _outline(map(Writer([]).term, reading.claim.variables)), meaning(reading.claim)
     for path in find([SHIPPED])[0]:
         tick()
-        data = load(path)
+        data = json.loads(path.read_bytes())
         if (
             _outline(data["claim"].get("variables", ())) == variables
             and meaning(read_claim(data["claim"])[0]) == wanted

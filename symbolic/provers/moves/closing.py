@@ -15,6 +15,7 @@ from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.normal import normal_fact, normal_goal
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move, source
+from symbolic.provers.scalar import reduction
 from symbolic.provers.steps.arithmetic import Algebra, algebra_about, atoms, by_intervals, scalar_atoms
 from symbolic.provers.steps.instances import is_numeric
 from symbolic.system.budget import is_timed, limited
@@ -155,7 +156,7 @@ def by_scalars(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) 
 
     def run() -> Theorem | None:
         with limited(2 * seconds if is_timed() else math.inf):
-            return Algebra((), (), ()).scalar(goal, facts, seconds)
+            return Algebra((), (), ()).scalar(goal, facts, seconds, reduction.solve)
 
     return place.attempt(run)
 

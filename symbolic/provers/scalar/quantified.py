@@ -169,7 +169,11 @@ def _values(context: Context, formula: Term, t: Term, near: list[Term]) -> dict[
         if differentiable(term, t):
             best += _stationary(known, term, t)
         for kink in (part for part in subterms([term]) if part.op in ("abs", "min", "max") and not part.loose):
-            best += zeros(known, kink.args[0] if kink.op == "abs" else kink.args[0] - kink.args[1], t)
+            one, other = (kink.args[0], -kink.args[0]) if kink.op == "abs" else kink.args
+            best += zeros(known, one - other, t)
+            marks += [
+                x for side in (one, other) for x in zeros(known, replace(term, {kink: side}), t) if t in kink.free
+            ]
         marks += _roots(known, term, t)
         outside += _beyond_roots(known, term, t)
     marks = list(dict.fromkeys(marks))

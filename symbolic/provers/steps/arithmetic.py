@@ -25,6 +25,7 @@ from symbolic.provers.scalar.memory import forget
 from symbolic.provers.steps.messages import readable
 from symbolic.provers.steps.scope import split
 from symbolic.provers.steps.unfolding import unfolded
+from symbolic.provers.tactics import Prover
 from symbolic.provers.trimming import trimmed
 from symbolic.system.budget import Stuck, counted, tick
 
@@ -122,7 +123,9 @@ class Algebra:
                     return self.step(goal, sign(ZERO < rest + spare, facts=[weak, *([fact] if fact else [])]))
         return None
 
-    def scalar(self, goal: Term, facts: Sequence[Theorem], seconds: float = SCALAR_SECONDS) -> Theorem | None:
+    def scalar(
+        self, goal: Term, facts: Sequence[Theorem], seconds: float = SCALAR_SECONDS, by: Prover = quantified.solve
+    ) -> Theorem | None:
         """With a new variable for each atom. Atoms with one normal form share it."""
         named: dict[Hashable, tuple[Term, Term]] = {}
 
@@ -138,7 +141,7 @@ class Algebra:
         forget()
         try:
             with counted(seconds):
-                theorem = quantified.solve(Context().assuming(*premises), spelled(goal, 0))
+                theorem = by(Context().assuming(*premises), spelled(goal, 0))
         except Stuck:
             tick()  # If the claim's own time is up, the whole step ends.
             return None

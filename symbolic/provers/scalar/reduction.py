@@ -1,0 +1,57 @@
+"""Makes a problem with many facts smaller before it is solved. Nothing that follows from the facts is lost."""
+
+from itertools import product
+
+from symbolic.kernel.logic import law, use
+from symbolic.kernel.terms import ZERO, Term, fn, make, num, replace, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.numerics.polynomials import order, solved, variables
+from symbolic.provers.context import Context, gap
+from symbolic.provers.scalar import quantified
+from symbolic.provers.scalar.radicals import reversed_equation
+from symbolic.provers.scalar.signs import evident
+from symbolic.provers.tactics import abstracted, new_variable, substituted
+
+
+def solve(context: Context, goal: Term) -> Theorem:
+    for x in variables(*context.facts):
+        context = context if x in goal.free else _eliminated(context, x)
+    for root in sorted((t for t in subterms([goal, *context.facts]) if t.op == "sqrt"), key=order):
+        if root.args[0].op == "var" and (nonnegative := evident(context, ZERO <= root.args[0])):
+            return _as_a_square(context, goal, nonnegative)
+    return quantified.solve(context, goal)
+
+
+def _eliminated(context: Context, x: Term) -> Context:
+    """Fourier and Motzkin's step, if x is only ever added and the facts become fewer."""
+    bounds = [(fact, formula.op in ("<", "<=") and solved(gap(formula), x)) for formula, fact in _about(context, x)]
+    slopes = [(fact, root[0]) for fact, root in bounds if root]
+    pairs = [*product([pair for pair in slopes if pair[1] > 0], [pair for pair in slopes if pair[1] < 0])]
+    if len(slopes) < len(bounds) or len(pairs) >= len(bounds):
+        return context
+    joined = []
+    for (low, a), (high, b) in pairs:
+        form = num(-b) * gap(low.conclusion) + num(a) * gap(high.conclusion)
+        op = "<" if "<" in (low.conclusion.op, high.conclusion.op) else "<="
+        joined.append(context.sign(make(op, ZERO, context.algebra.tidy(form)), form, [low, high]))
+    return context.without(x).add(*joined)
+
+
+def _about(context: Context, x: Term) -> list[tuple[Term, Theorem]]:
+    return [(formula, fact) for formula, fact in context.facts.items() if x in formula.free]
+
+
+def _as_a_square(context: Context, goal: Term, nonnegative: Theorem) -> Theorem:
+    """With a new variable for the root of a variable, so that the problem may become one about polynomials."""
+    x = nonnegative.conclusion.args[1]
+    root, r = make("sqrt", x), new_variable(context, "r", goal)
+    square = use(law("sqrt-square"), [x], [nonnegative])
+
+    def pattern(formula: Term) -> Term:
+        """Abstracts x wherever it is not under its root."""
+        return replace(fn(x, replace(formula, {root: r})), {r: root})
+
+    facts = [substituted(fact, reversed_equation(square), pattern(formula)) for formula, fact in _about(context, x)]
+    facts += [*context.without(x).facts.values(), context.sign(ZERO <= root, extra=[nonnegative])]
+    found = abstracted(facts, pattern(goal)(square.conclusion.args[0]), {root: r}, solve)
+    return substituted(found, square, pattern(goal))
