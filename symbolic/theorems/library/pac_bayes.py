@@ -5,7 +5,7 @@ from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import exp, indicator, log
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import KL, MU, VX, A, E, X, given, mu, o, r, v, x
+from symbolic.provers.steps.notation import KL, MU, VX, A, E, X, c, given, mu, o, r, v, x
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.conditioning import given_support, tower
 from symbolic.theorems.library.convexity import markov
@@ -51,6 +51,26 @@ def change_of_measure(P: Argument) -> None:
 
 
 @ENTRIES.state(
+    "library/pac-bayes/tail",
+    "PAC-Bayes",
+    "the chance that a posterior mean exceeds the divergence by c, from a bound on the moment of each hypothesis",
+    MU.Pr(_divergence + c <= _fitted) <= B / exp(c),
+    _BOUNDED,
+)
+def tail(P: Argument) -> None:
+    fails, large = _divergence + c <= _fitted, exp(c) <= _moment
+    positive, bounded = _moment_is_positive(P), _moment_is_bounded(P)
+    with P.assuming(possible):
+        with P.assuming(fails) as failure:
+            moved = P.apply(change_of_measure(mu=mu, X=X, V=V, q=q, F=F, v=o))
+            logs = P.show(c <= log(_moment), by=[failure, moved])
+            P.show(indicator(fails) <= indicator(large), by=[failure, P.show(large, by=[logs, positive])])
+        each = P.show(indicator(fails) <= indicator(large), cases=[fails])
+    chain = P.calc(MU.Pr(fails)).le(MU.Pr(large), by=each)
+    chain.le(MU.E(_moment) / exp(c), by=markov(mu=mu, f=fn(o, _moment), a=exp(c))).le(B / exp(c), by=bounded)
+
+
+@ENTRIES.state(
     "library/pac-bayes/general",
     "PAC-Bayes",
     "a bound on the moment of each hypothesis bounds every posterior mean, with probability 1 - delta",
@@ -58,19 +78,15 @@ def change_of_measure(P: Argument) -> None:
     [*_BOUNDED, ZERO < delta],
 )
 def in_probability(P: Argument) -> None:
-    fails, large = _divergence + log(B / delta) < _fitted, B / delta <= _moment
-    positive, bounded = _moment_is_positive(P), _moment_is_bounded(P)
+    level = log(B / delta)
+    fails, reaches = _divergence + level < _fitted, _divergence + level <= _fitted
     P.calc(0).lt(exp(MU.E(F(X(o), r)))).le(MU.E(exp(F(X(o), r))), by=exp_of_mean(f=fn(o, F(X(o), r)))).le(B)
     P.show(ZERO < B / delta)
-    with P.assuming(possible):
-        with P.assuming(fails) as failure:
-            moved = P.apply(change_of_measure(mu=mu, X=X, V=V, q=q, F=F, v=o))
-            logs = P.show(log(B / delta) <= log(_moment), by=[failure, moved])
-            P.show(indicator(fails) <= indicator(large), by=[failure, P.show(large, by=[logs, positive])])
-        each = P.show(indicator(fails) <= indicator(large), cases=[fails])
-    chain = P.calc(MU.Pr(fails)).le(MU.Pr(large), by=each)
-    chain.le(MU.E(_moment) / (B / delta), by=markov(mu=mu, f=fn(o, _moment), a=B / delta))
-    chain.le(B / (B / delta), by=bounded).eq(delta)
+    with P.assuming(fails) as failure:
+        P.show(indicator(fails) <= indicator(reaches), by=[failure, P.show(reaches, by=failure)])
+    chain = P.calc(MU.Pr(fails)).le(MU.Pr(reaches), by=P.show(indicator(fails) <= indicator(reaches), cases=[fails]))
+    chain.le(B / exp(level), by=tail(mu=mu, X=X, V=V, q=q, F=F, B=B, c=level))
+    chain.eq(B / (B / delta), by=law("exp-log")).eq(delta)
 
 
 @ENTRIES.state(

@@ -1,11 +1,12 @@
 """PAC-Bayes bounds with a parameter, from the moment of a sum over the examples: Hoeffding's and Catoni's."""
 
-from symbolic.kernel.terms import ZERO, Term, eq, fn
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, var
+from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import exp, log, total
-from symbolic.language.probability import LAWS, Q, empirical_risk, i, loss, n, p, prior, risk, s, w, z
+from symbolic.language.probability import LAWS, N, Q, Z, empirical_risk, i, loss, n, p, prior, risk, s, w, z
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma, law
-from symbolic.provers.steps.notation import E, a, b, c, prod, t
+from symbolic.provers.steps.notation import MU, E, a, b, c, mu, o, prod, t
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import g, independent_product, over_samples
 from symbolic.theorems.library.kl_moment import exp_of_mean
@@ -25,13 +26,36 @@ from symbolic.theorems.library.pac_bayes_setting import (
     true,
 )
 from symbolic.theorems.library.products import exp_of_sum, product_monotone, product_of_ones
+from symbolic.theorems.library.setting_laws import DRAWN, V, drawn_mean
 from symbolic.theorems.library.subgaussian import exponential_chord, hoeffding_unit
 
 ENTRIES = Theorems(uses=[])
+_G = var("G", arrow(N, Z, REAL))
 _budget = from_prior + log(1 / delta)
 _linear = t * (R - r_s) - t**2 / (8 * n)
 _share = 1 - exp(-c)
 _catoni = -n * log(1 - _share * R) - n * c * r_s
+
+
+@ENTRIES.state(
+    "library/drawn/moment-of-sum",
+    "Independent draws",
+    "the exponential moment of a sum over them, from a bound on that of each term",
+    MU.E(exp(total(i, _G(i, V(o, i))))) <= exp(n * c),
+    [*DRAWN, forall(i, E(p, fn(z, exp(_G(i, z)))) <= exp(c))],
+)
+def moment_of_draws(P: Argument) -> None:
+    tilted, one = fn(s, exp(total(i, _G(i, s(i))))), E(p, fn(z, exp(_G(i, z))))
+    P.show(ZERO <= one)
+    (
+        P.calc(MU.E(tilted(V(o))))
+        .eq(over_samples(s, tilted(s)), by=drawn_mean(mu=mu, p=p, V=V, f=tilted))
+        .eq(over_samples(s, prod(i, exp(_G(i, s(i))))), by=exp_of_sum)
+        .eq(prod(i, one), by=independent_product(p=p, F=fn(i, fn(z, exp(_G(i, z))))))
+        .le(prod(i, exp(c)), by=product_monotone(phi=fn(i, one), psi=fn(i, exp(c))))
+        .eq(exp(total(i, c)), by=exp_of_sum(phi=fn(i, c)))
+        .eq(exp(n * c))
+    )
 
 
 @ENTRIES.state(
