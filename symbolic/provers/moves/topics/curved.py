@@ -15,14 +15,15 @@ from symbolic.provers.moves.order import slopes, with_argument
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, Slope, Step, estimate, move
 from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.hoelder_means import split_square
 from symbolic.provers.moves.topics.means import Mean, is_mean
-from symbolic.provers.moves.topics.relations import split_square
 from symbolic.provers.moves.topics.surely import mean_of
+from symbolic.provers.moves.topics.survey import factors_of
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
 
-(x,) = reals("x")
+x, y = reals("x y")
 
 
 def _means(term: Term) -> list[Term]:
@@ -78,16 +79,10 @@ def after_gathering(place: Place, term: Term, up: bool) -> Iterator[Step]:
             yield Step(step.new, "<=", partial(prove, step), step.cost)
 
 
-def _factors(term: Term) -> list[Term]:
-    if term.op == "/" and term.args[0] is not ONE:
-        return [*_factors(term.args[0]), 1 / term.args[1]]
-    return [factor for arg in term.args for factor in _factors(arg)] if term.op == "*" else [term]
-
-
 def _root(*bodies: Term) -> Term:
     """That of their product, with even powers and indicators outside the root sign."""
     outside, under = [], []
-    for factor in (factor for body in bodies for factor in _factors(body)):
+    for factor in (factor for body in bodies for factor in factors_of(body)):
         if factor.op == "^" and is_whole(n := factor.args[1]) and n.data > 0 and int(n.data) % 2 == 0:
             outside.append(power(absolute(factor.args[0]), int(n.data) // 2))
         elif factor is ONE or (factor.op == "if" and factor.args[1:] == (ONE, ZERO)):
@@ -100,9 +95,9 @@ def _root(*bodies: Term) -> Term:
 @estimate("sqrt *")
 def root_of_means(place: Place, term: Term, up: bool) -> Iterator[Step]:
     """Cauchy-Schwarz from its larger side: the roots of two means, under one sign or two. The second may be 1."""
-    factors = _factors(term)
+    factors = factors_of(term)
     roots = [factor for factor in factors if factor.op == "sqrt" and _means(factor)]
-    under = [part for root in roots for part in _factors(root.args[0])]
+    under = [part for root in roots for part in factors_of(root.args[0])]
     own = [part for part in under if _means(part)]
     if up or len(own) not in (1, 2) or (term.op == "*" and len(roots) != 2):
         return
@@ -135,6 +130,22 @@ def near_one(place: Place, term: Term, up: bool) -> Iterator[Step]:
         yield Step(1 + inner, "<=", lambda: cited(place, scalar_rule(1 + x <= exp(x)), x=inner), 1.4)
 
 
+@estimate("log")
+def to_the_exponent(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """The logarithm of an exponential moment is at least the mean of the exponent."""
+    if up or not is_mean(moment := term.args[0]):
+        return
+    mean = mean_of(moment)
+    if (body := mean.body(moment)(point := mean.inside(place).x)).op == "exp":
+        new = mean.of(fn(point, body.args[0]))
+
+        def prove() -> Theorem:
+            jensen = place.require(exp(new) <= moment)
+            return cited(place, scalar_rule(x <= log(y), exp(x) <= y), jensen, x=new, y=moment)
+
+        yield Step(new, "<=", prove, 0.6)
+
+
 def _is_linear(term: Term) -> bool:
     if term.op == "*":
         return not all(map(_means, term.args))
@@ -142,7 +153,7 @@ def _is_linear(term: Term) -> bool:
 
 
 def _is_new_mean(new: Term, old: Term) -> bool:
-    own = [factor for factor in _factors(new) if _means(factor)]
+    own = [factor for factor in factors_of(new) if _means(factor)]
     return len(own) == 1 and is_mean(own[0]) and own[0] not in _means(old)
 
 

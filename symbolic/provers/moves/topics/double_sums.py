@@ -8,7 +8,7 @@ from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, conjunction, eq, fn, make, negation, rebuild, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import between, indicator, integer, series
-from symbolic.numerics.polynomials import times
+from symbolic.numerics.polynomials import Algebra, times
 from symbolic.provers.moves.binders import Average, binder_of
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.estimates import steps
@@ -165,7 +165,8 @@ def with_one_apart(place: Place, total: Series, f: Term) -> Iterator[Step]:
             return total.cite(place, "series/one-apart", generalize(k, each), a=f, c=c, j=j)
 
         is_zero = apart.plausible(f(k) <= ZERO)
-        for c in [ZERO] if is_zero else [step.new for step in steps(apart, f(k), True) if k not in step.new.free]:
+        bounds = [ZERO] if is_zero else [Algebra().tidy(step.new) for step in steps(apart, f(k), True)]
+        for c in (bound for bound in bounds if k not in bound.free):
             yield Step(f(j) + (total.last - total.first) * c, "<=", partial(prove, j, c))
 
 

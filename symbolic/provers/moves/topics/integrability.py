@@ -9,7 +9,7 @@ from symbolic.kernel.logic import use
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, is_whole, make, negation, num, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
-from symbolic.language.functions import absolute
+from symbolic.language.functions import absolute, exp
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.binders import Average, Inside, binder_of
 from symbolic.provers.moves.citing import cited
@@ -18,8 +18,9 @@ from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.normal import Polynomial, polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import ROUTINE, move, rewrite
-from symbolic.provers.moves.topics.majorants import Majorant, a, b, majorant, majorants
+from symbolic.provers.moves.topics.majorants import Majorant, a, b, c, majorant, majorants
 from symbolic.provers.moves.topics.means import Mean
+from symbolic.provers.moves.topics.survey import factors_of
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.lemmas import law
 from symbolic.provers.tactics import substituted
@@ -99,6 +100,7 @@ class Space:
 
         def collect() -> list[Known]:
             facts = [each for fact in self.place.facts.values() for each in self._instances(fact, indices)]
+            facts += [power for known in facts for power in self._in_the_exponent(known)]
             return [*facts, *(lower for known in facts for lower in self._lower(known))]
 
         return self.place.remembered(("known integrable", self.x, indices), collect)
@@ -123,6 +125,15 @@ class Space:
             return guard and self._at(use(fact, facts=[guard]), values)
         return fact
 
+    def _in_the_exponent(self, known: Known) -> Iterator[Known]:
+        """A nonnegative quantity with an exponential moment."""
+        factors = factors_of(known.body.args[0]) if known.body.op == "exp" else []
+        own, scale = (times(f for f in factors if self.varies(f) == varies) for varies in (True, False))
+        if factors and self.place.prove(ZERO < scale) and self.inside.place.prove(ZERO <= own):
+            values = {a: own, b: known.body.args[0], c: scale}
+            bound = majorant(a, (exp(b) / c, ZERO), values, ZERO <= a, ZERO < c, c * a <= b)
+            yield Known(own, partial(self._from, known, own, bound))
+
     def _lower(self, known: Known) -> Iterator[Known]:
         base, exponent = known.body.args if known.body.op == "^" else (known.body, ONE)
         root, shape = (base.args[0], absolute(a)) if base.op == "abs" else (base, a)
@@ -137,7 +148,9 @@ class Space:
             yield Known(term := root**k if k > 1 else root, partial(self._from, known, term, bound))
 
     def _from(self, known: Known, term: Term, bound: Majorant) -> Theorem:
-        self._keep(self.restated(bound.parts[1] * ONE, known.prove()))
+        self._keep(fact := known.prove())
+        if known.body.op != "exp":
+            self._keep(self.restated(bound.parts[1] * ONE, fact))
         if not (found := self.dominated(term, bound)):
             raise Stuck("the term is not dominated")
         return self.restated(term, found)

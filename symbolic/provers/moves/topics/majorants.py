@@ -10,6 +10,7 @@ from symbolic.language.functions import absolute, exp, log, reals
 from symbolic.provers.moves.binders import Inside
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import facts_on
+from symbolic.provers.moves.table import DIRECT
 
 a, b, c, d = reals("a b c d")
 
@@ -105,9 +106,9 @@ def majorant(shape: Term, parts: tuple[Term, ...], values: dict[Term, Term], *co
 
 
 def _exponents(inside: Inside, term: Term) -> list[Term]:
-    """Each c for which `exp(c)` is a part of the term, and evidently no larger."""
+    """Each c for which `exp(c)` is a part of the term, and no larger."""
     powers = (part for part in subterms([term]) if part.op == "exp" and not part.loose)
-    return [part.args[0] for part in powers if inside.place.prove(part <= term)]
+    return [part.args[0] for part in powers if inside.place.prove(part <= term, DIRECT)]
 
 
 def majorants(inside: Inside, term: Term) -> Iterator[Majorant]:

@@ -6,7 +6,7 @@ from functools import partial
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, generalize, use
 from symbolic.kernel.sums import Sums
-from symbolic.kernel.terms import Term, fresh, rebuild, replace
+from symbolic.kernel.terms import ONE, ZERO, Term, fresh, rebuild, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.numerics import polynomials
@@ -14,10 +14,11 @@ from symbolic.numerics.clouds import needed
 from symbolic.provers.moves.closing import algebra_at, by_scalars, facts_on
 from symbolic.provers.moves.normal import normal, normal_fact, normal_goal, product_of
 from symbolic.provers.moves.place import Place, discharged
-from symbolic.provers.moves.table import SHORT, move
+from symbolic.provers.moves.table import DIRECT, SHORT, move
 from symbolic.provers.moves.topics.means import certain_event, is_mean
-from symbolic.provers.moves.topics.relations import Relation, Survey
+from symbolic.provers.moves.topics.relations import Relation, relations
 from symbolic.provers.moves.topics.surely import mean_of
+from symbolic.provers.moves.topics.survey import Survey
 from symbolic.provers.steps.arithmetic import atoms, is_atom
 from symbolic.system.budget import Stuck
 
@@ -42,10 +43,17 @@ def _outside(term: Term) -> list[Term]:
     return [term] if is_atom(term) else [term, *(part for arg in term.args for part in _outside(arg))]
 
 
+def _lone_logarithms(goal: Term) -> list[Term]:
+    """Those of numbers that the goal has nowhere else, such as `log(1/delta)`."""
+    logs = (part for part in _outside(goal) if part.op == "log" and all(x.op == "var" for x in atoms(part)))
+    return [part for part in dict.fromkeys(logs) if part.free and part.free.isdisjoint(replace(goal, {part: ONE}).free)]
+
+
 class _Coordinates:
-    """Means that algebra shows equal get one spelling. Where that is shorter, covariances take the place of moments."""
+    """New variables, in which a problem is easier for the scalar prover."""
 
     def __init__(self, survey: Survey, problem: Sequence[Term], others: Sequence[Term]) -> None:
+        """Means that algebra shows equal get one spelling. Covariances replace moments if that is shorter."""
         self.place, sums = survey.place, Sums()
         spelling: dict[object, Term] = {}
         self._new = {x: spelling.setdefault(sums.key(x), x) for x in atoms(*problem, *others) if x.op != "var"}
@@ -53,17 +61,19 @@ class _Coordinates:
         """What each new variable stands for."""
         centred: dict[Term, Term] = {}
         for x in (x for x in spelling.values() if is_mean(x) and mean_of(x) == survey.mean):
-            factors, *more = survey.expanded(survey.mean.body(x)(survey.inside.x)) or [()]
+            factors, *more = survey.expanded(survey.mean.body(x)(survey.inside.x))
             halves = [survey.of(product_of(half)) for half in (factors[::2], factors[1::2])]
             firsts = [spelling[key] for key in map(sums.key, halves) if key in spelling]
             if len(factors) == 2 == len(firsts) and not more:
-                name = fresh("c", REAL, [*self.place.fixed, *self.values])
-                self.values[name], centred[x] = x - firsts[0] * firsts[1], name + firsts[0] * firsts[1]
+                centred[x] = self._named(x - firsts[0] * firsts[1]) + firsts[0] * firsts[1]
         plain = [*map(self, problem)]
-        if _size([_tidy(replace(formula, centred)) for formula in plain]) < _size([*map(_tidy, plain)]):
+        if _size([_tidy(replace(formula, centred)) for formula in plain]) < _size(plain):
             self._new = {x: centred.get(y, y) for x, y in self._new.items()}
-        else:
-            self.values = {}
+        self._new |= {part: self._named(part) for part in _lone_logarithms(problem[0])}
+
+    def _named(self, value: Term) -> Term:
+        self.values[name := fresh("c", REAL, [*self.place.fixed, *self.values])] = value
+        return name
 
     def __call__(self, formula: Term) -> Term:
         return _tidy(replace(formula, self._new))
@@ -98,7 +108,8 @@ def _numeric_facts(place: Place, formulas: Sequence[Term], more: Sequence[Theore
 
 def _by_relations(survey: Survey, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
     place = survey.place
-    offered = [_normalised(place, relation) for relation in survey.relations()]
+    offered = [_normalised(place, relation) for relation in relations(survey)]
+    facts = [*facts, *filter(None, (place.prove(ZERO < part, DIRECT) for part in _lone_logarithms(goal)))]
     own = _numeric_facts(place, [goal], facts)
     facts = _numeric_facts(place, [goal, *(relation.formula for relation in offered)], facts)
     others = [*(fact.conclusion for fact in facts), *(relation.formula for relation in offered)]

@@ -118,7 +118,7 @@ def evident_bounds(place: Place, term: Term) -> Iterator[Theorem]:
         return
     facts = facts_on(inside.place, [body])
     found = [f for f in facts if is_comparison(f.conclusion) and _is_constant_bound(f.conclusion, body, inside.x)]
-    for choices in ((ZERO < body, ZERO <= body, body <= ZERO), (body <= ONE,)):
+    for choices in ((ZERO < body, ZERO <= body, body <= ZERO), (body <= ONE, ONE <= body)):
         found += [*filter(None, [next(filter(None, (by_intervals(goal, facts) for goal in choices)), None)])]
     for fact in {fact.conclusion: fact for fact in found}.values():
         if bound := place.attempt(lambda: bounded(place, term, inside, fact)):  # noqa: B023

@@ -1,0 +1,58 @@
+"""A variance is the least mean square about a point. What is given of covariances is also known of moments."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ZERO, Term, fn, num, replace
+from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL
+from symbolic.numerics.clouds import unknowns
+from symbolic.provers.moves.normal import normal_fact
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import Step, consequence, estimate
+from symbolic.provers.moves.topics.means import is_mean
+from symbolic.provers.moves.topics.surely import mean_of
+from symbolic.provers.steps.arithmetic import atoms
+
+
+def _is_centred(term: Term) -> bool:
+    """Whether it is the mean of a product with a factor that is less a mean."""
+    if not is_mean(term) or term.args[-1].op != "fn":
+        return False
+    body = term.args[-1].args[0]
+    factors = body.args if body.op in ("*", "^") else ()
+    return any(factor.op == "-" and is_mean(factor.args[1]) and not factor.args[1].loose for factor in factors)
+
+
+@consequence("< <= =")
+def as_moments(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    """A fact with no quantifier needs none of this, since it is brought to normal form with each goal."""
+    formula = fact.conclusion
+    if is_comparison(formula) and formula not in place.facts and any(map(_is_centred, atoms(formula))):
+        yield normal_fact(place, fact)
+
+
+@estimate("mean E")
+def about_another_centre(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """The value that the quantity has at the means of the random numbers in it, or 0."""
+    if not up or not _is_centred(term):
+        return
+    mean = mean_of(term)
+    x = mean.inside(place).x
+    gap, exponent = mean.body(term)(x).args
+    if exponent is not num(2) or gap.args[1] is not mean.of(fn(x, quantity := gap.args[0])):
+        return
+    means = {u: mean.of(fn(x, u)) for u in _random_numbers(quantity, x)}
+    for centre in (replace(quantity, means), ZERO):
+        if x not in centre.free:
+            new = mean.of(fn(x, (quantity if centre is ZERO else quantity - centre) ** 2))
+            yield Step(new, "<=", partial(place.require, term <= new), 0.9)
+
+
+def _random_numbers(term: Term, x: Term) -> Iterator[Term]:
+    """Also those inside an unknown function of a number."""
+    for part in unknowns([term]):
+        is_function = part.op == "@" and x not in part.args[0].free and part.args[1].type == REAL
+        if x in part.free and part.type == REAL:
+            yield from _random_numbers(part.args[1], x) if is_function else [part]

@@ -1,0 +1,103 @@
+"""The bodies of the means in a goal, and sample points at which to compare them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, make
+from symbolic.kernel.types import REAL
+from symbolic.numerics.clouds import Cloud, meeting, unknowns
+from symbolic.numerics.polynomials import Algebra, plus, times
+from symbolic.provers.moves.closing import facts_on
+from symbolic.provers.moves.normal import Polynomial, polynomial, product_of, tidied
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.means import Mean
+
+MAX_BODIES = 10
+
+
+def distinct(terms: Sequence[Term]) -> list[Term]:
+    """The first of each that algebra shows equal."""
+    algebra, first = Algebra(), dict[object, Term]()
+    for term in terms:
+        first.setdefault(algebra.field.key(term), term)
+    return [*first.values()]
+
+
+class Survey:
+    """The bodies of some means of one kind, as terms in one variable, and others that may lie between them."""
+
+    def __init__(self, place: Place, mean: Mean | Weighted, means: Sequence[Term], goal: Term) -> None:
+        self.place, self.mean, self.goal, self.inside = place, mean, goal, mean.inside(place)
+        written = [body for term in means if self.varies(body := mean.body(term)(self.inside.x))]
+        self.written = distinct(written)[:MAX_BODIES]
+        more = (part for body in self.written for part in self._kin(body))
+        self.bodies = distinct([*self.written, *filter(self._has_mean, more)])[:MAX_BODIES]
+
+    def varies(self, term: Term) -> bool:
+        return self.inside.x in term.free
+
+    def of(self, body: Term) -> Term:
+        return self.mean.of(fn(self.inside.x, body)) if self.varies(body) else body
+
+    def expanded(self, body: Term) -> Polynomial:
+        return self.place.attempt(lambda: tidied(polynomial(body, self.varies))) or {(body,): ONE}
+
+    def averaged(self, body: Term) -> Term:
+        """Its mean, multiplied out."""
+        return plus([times([c, self.of(product_of(factors))]) for factors, c in self.expanded(body).items()])
+
+    def is_present(self, body: Term) -> bool:
+        return len(distinct([*self.bodies, ONE, body])) == len(self.bodies) + 1
+
+    def random_parts(self, body: Term) -> list[Term]:
+        return [part for part in unknowns([body]) if self.varies(part) and part.type == REAL]
+
+    def _has_mean(self, body: Term) -> bool:
+        return isinstance(self.mean, Weighted) or bool(self.place.prove(make("integrable", fn(self.inside.x, body))))
+
+    def _kin(self, body: Term) -> Iterator[Term]:
+        """The square under an absolute value or in an exponent, the root of a square, and the random numbers in it."""
+        if body.op == "abs":
+            yield from (body.args[0] ** 2, *map(product_of, filter(None, self.expanded(body.args[0] ** 2))))
+        if body.op == "exp":
+            yield from (factor for factor in factors_of(body.args[0]) if factor.op == "^" and self.varies(factor))
+        for factors in self.expanded(body):
+            if factors and factors[::2] == factors[1::2]:
+                yield product_of(factors[::2])
+        yield from self.random_parts(body)
+
+    @cached_property
+    def _facts(self) -> list[Term]:
+        return [fact.conclusion for fact in facts_on(self.inside.place, unknowns(self.bodies), reach=1)]
+
+    @cached_property
+    def givens(self) -> list[Term]:
+        """The comparisons that hold almost surely."""
+        weight = self.mean.weight(self.inside.x) if isinstance(self.mean, Weighted) else None
+        return [f for f in self._facts if is_comparison(f) and self.varies(f) and weight not in f.args]
+
+    @cached_property
+    def cloud(self) -> Cloud:
+        facts = facts_on(self.place, [x for x in unknowns([self.goal]) if x.op == "var"])
+        return meeting([*dict.fromkeys([*self._facts, *(f.conclusion for f in facts)])], [*self.bodies, self.goal])
+
+    @cached_property
+    def nonnegative(self) -> list[Term]:
+        return [ONE, *(body for body in self.bodies if self.cloud.holds(ZERO <= body))]
+
+    def ranges(self, u: Term) -> list[tuple[Term, Term]]:
+        """The constants that are given below and above it."""
+        sides = [f.args for f in self.givens if f.op != "="]
+        lows = [a for a, b in sides if b is u and not self.varies(a)]
+        highs = [b for a, b in sides if a is u and not self.varies(b)]
+        sizes = [b for a, b in sides if a is make("abs", u) and not self.varies(b)]
+        return [*((low, high) for low in lows for high in highs), *((-b, b) for b in sizes)]
+
+
+def factors_of(term: Term) -> list[Term]:
+    """As it is written. A divisor gives its reciprocal."""
+    if term.op == "/" and term.args[0] is not ONE:
+        return [*factors_of(term.args[0]), 1 / term.args[1]]
+    return [factor for arg in term.args for factor in factors_of(arg)] if term.op == "*" else [term]
