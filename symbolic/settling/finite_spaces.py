@@ -5,9 +5,11 @@ No finite space carries a Gaussian or an endless family of independent coins, an
 
 from dataclasses import replace
 
+from symbolic.kernel import terms
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.notation import is_indicator
-from symbolic.kernel.terms import ONE, TRUE, Term, subterms
+from symbolic.kernel.terms import ONE, TRUE, Term, opened, subterms, var
+from symbolic.kernel.types import REAL
 
 _NORMAL = ("normal_law", "vector_normal_law")
 _AMONG, _ALL = (tuple(f"finite_{word}_{reach}" for word in ("indep", "iid")) for reach in ("among", "all"))
@@ -38,17 +40,29 @@ def objection(claim: Claim, method: str) -> str | None:
 def _extends(claim: Claim) -> bool:
     """The reader's interval holds every member that is named, so the others can be fresh copies of one.
 
-    That needs the givens about a family to agree on the law and the interval, and its members to be random alone.
+    That needs the givens about a family to agree on the law and the interval, and nothing to be said of the whole.
     """
     said: dict[Term, set[tuple[Term, ...]]] = {}
     for term in subterms(claim.given):
         if _word(term) in _AMONG:
             law, members, *interval = term.args
+            if not _are_alike(members, equal_laws="iid" in _word(term)):
+                return False
             for x in members.free:
-                if x.type.parts[:1] != members.type.parts[:1]:
-                    return False
                 said.setdefault(x, set()).add((law, *interval))
-    return all(len(ways) == 1 for ways in said.values())
+    whole = {x for term in subterms(claim.formulas) if _word(term) in _ALL for x in term.args[1].free}
+    return all(len(ways) == 1 for ways in said.values()) and whole.isdisjoint(said)
+
+
+def _are_alike(members: Term, equal_laws: bool) -> bool:
+    """Whether they are made of random families alone, and for equal laws by one formula at every index."""
+    if any(x.type.parts[:1] != members.type.parts[:1] for x in members.free):
+        return False
+    outcome, at_outcome = opened(members, "#outcome")
+    index = var("#index")
+    entries = {x(outcome)(index) for x in members.free if x.type.parts[1].parts[:1] == (REAL,)}
+    rest = terms.replace(at_outcome(index), {entry: var("#entry", entry.type) for entry in entries})
+    return not equal_laws or index not in rest.free
 
 
 def as_proved(claim: Claim) -> Claim:

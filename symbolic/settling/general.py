@@ -102,7 +102,8 @@ class General:
             yield from map(Narrowed, finite.proofs(min(effort - 1, 2)) if waited else ())
 
     def contradiction(self, effort: int) -> Proof:
-        result = self.own.prover.contradiction(effort)
+        """No instance may guide this search, since one meets a `forall` only where it was tried."""
+        result = Prover(self.own.claim, None, self._lemmas).contradiction(effort)
         with limited(_TRIM_SECONDS):
             return Proof("contradiction", trimmed([result]))
 
@@ -122,9 +123,10 @@ class General:
                 reading = read(replace(question, given=(*question.given, given)))
                 if _is_new(self.own, reading.claim):
                     other = General(reading, self._lemmas)
-                    first_certified(reading, chain(other.proofs(DIRECT), other.proofs(SHORT)))
-                    self.suffices.append(given)
-                    return
+                    checked = first_certified(reading, chain(other.proofs(DIRECT), other.proofs(SHORT))).checked
+                    if checked.verdict == "proved":
+                        self.suffices.append(given + ", for finite spaces" * (checked.claim.scope == "general"))
+                        return
 
 
 def _is_new(form: _Form, stronger: Claim) -> bool:

@@ -4,6 +4,7 @@ import pytest
 
 from symbolic.kernel.claims import Instance
 from symbolic.kernel.limits import Rejected
+from symbolic.kernel.notation import uses
 from symbolic.kernel.terms import FALSE, ONE
 from symbolic.kernel.verdicts import Proof
 from symbolic.provers.context import Context
@@ -70,8 +71,26 @@ def test_givens_that_no_finite_space_meets_are_vacuous_only_if_the_user_said_fin
         ("E(E(X[1] | X[2])) >= 0", ["iid(X[i])"], "counterexample", None),
         ("E(E(X[1] | X[2])) >= 0", ["iid(X[i])", "forall i: X[i] <= Y"], "derivation", "whole"),
         ("Var(E(X[1] | Y)) = 0", ["iid(X[i] | Y)", "indep(X[i])"], "counterexample", "extend"),
+        ("E(E(X[1] | Y)) = 0", ["iid(X[i]*2^i)", "forall i: 0 <= X[i] <= 1"], "counterexample", "extend"),
+        ("E(E(X[1] | Y)) <= 0", ["iid(i*X[i])"], "counterexample", "extend"),
+        ("E(E(X[1] | Y)) <= 0", ["indep(i*X[i])"], "counterexample", None),
+        ("E(E(X[1] | Y)) <= 0", ["iid(X[i]^2)"], "counterexample", None),
     ],
 )
 def test_gaussians_and_endless_families(claim, given, method, cause):
     found = objection(reading(claim, *given).claim, method)
     assert found is None if cause is None else cause in found
+
+
+@pytest.mark.parametrize(
+    ("given", "interval"),
+    [
+        (["forall i: 0 <= X[i] <= 1"], ["1", "2"]),
+        (["forall i: X[i] ~ Bernoulli(1/2)", "E(X[4]) >= 0"], ["1", "4"]),
+        (["indep(Y[i] | X[5])", "E(Y[1]) = 0"], ["1", "5"]),
+    ],
+)
+def test_a_family_is_independent_among_the_members_that_are_named(given, interval):
+    claim = reading("E(E(X[1] | X[2])) >= 0", "iid(X[i])", *given).claim
+    (among,) = [formula for formula in claim.given if uses(formula, "finite_iid_among")]
+    assert [*map(str, among.args[2:])] == interval

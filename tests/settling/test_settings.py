@@ -54,18 +54,17 @@ def test_a_bound_for_the_unit_range_fails_on_a_wider_one():
 
 
 @pytest.mark.parametrize(
-    ("claim", "given", "scope"),
+    ("claim", "given", "verdict", "scope"),
     [
-        ("E(X)^2 <= E(X^2)", "random X", "universal"),
-        ("E(E(X | Y)) = E(X)", "random X, Y", "general"),
-        ("dot(u, v) <= norm(u)*norm(v)", "vector u, v", "universal"),
-        ("f(x) <= f(y)", "function f", "universal"),
+        ("E(X)^2 <= E(X^2)", "random X", "proved", "universal"),
+        ("E(E(X | Y)) = E(X)", "random X, Y", "proved", "general"),
+        ("dot(u, v) <= norm(u)*norm(v)", "vector u, v", "proved", "universal"),
+        ("f(x) <= f(y)", "function f", "refuted", "universal"),
     ],
 )
-def test_a_claim_that_no_prover_takes_is_read_and_left_unknown(claim, given, scope):
-    found = symbolic.prove(claim, given, timeout=2)
-    assert (found.verdict, found.record()["scope"]) == ("unknown", scope)
-    assert found.read_as and found.open and not any("failed" in attempt for attempt in found.tried)
+def test_the_scope_says_which_spaces_a_verdict_covers(claim, given, verdict, scope):
+    found = symbolic.prove(claim, given, timeout=60)
+    assert (found.verdict, found.record()["scope"]) == (verdict, scope)
 
 
 def test_a_pasted_statement_gets_the_verdict_of_the_certificate_that_ships():

@@ -68,9 +68,11 @@ def _between(k: Term, guards: Sequence[Term], spans: Mapping[Term, _Span]) -> _S
 def _named(term: Term, family: Term, spans: Mapping[Term, _Span]) -> Iterator[_Span]:
     """The span of each index at which the term uses a random family."""
     op, args = term.op, term.args
-    if family not in term.free or uses(term, *_WHOLE_FAMILY):
+    if family not in term.free:
         return
-    if term is family:
+    if uses(term, *_WHOLE_FAMILY):  # its law may be given a member
+        yield from _named(args[0], family, spans)
+    elif term is family:
         yield _UNKNOWN
     elif op == "@" and args[0].op == "@" and args[0].args[0] is family:
         yield _span(args[1], spans)

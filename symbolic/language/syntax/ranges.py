@@ -8,7 +8,7 @@ from symbolic.language.syntax.dots import Dots
 from symbolic.language.syntax.glued import holds_index
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.shapes import bracket, integer_range, is_subscript, items, leaves, unbraced
+from symbolic.language.syntax.shapes import bracket, integer_range, is_subscript, items, leaves, mentions, unbraced
 from symbolic.language.syntax.source import two_ways
 from symbolic.language.syntax.vocabulary import INDEXED
 
@@ -26,6 +26,13 @@ class Range(NamedTuple):
 
 def _relations(node: Node) -> list[str]:
     return [mark.value for mark in node.parts[1::2]] if node.kind == "chain" else []
+
+
+def _constrains(condition: Node, variable: Node) -> bool:
+    """Whether each relation bounds the variable. Else another name may be meant to vary, as x is in {y : y = x^2}."""
+    if condition.kind in ("chain", "member"):
+        return "=" not in _relations(condition) and mentions(condition, variable.value)
+    return all(_constrains(part, variable) for part in condition.parts)
 
 
 class Ranges(Dots):
@@ -141,7 +148,11 @@ class Ranges(Dots):
         if big.parts[1:] or not parts[2:] or parts[1].kind != "COLON":
             return None
         variable = parts[0].parts[0] if parts[0].kind == "member" else parts[0]
-        return (parts, variable) if variable.kind == "NAME" else None
+        if variable.kind != "NAME":
+            return None
+        if "_" in variable.value or not _constrains(group, variable):
+            self.refuse(group, r"put what varies under the sign, as in `\sup_{1 \le i \le n} x_i`")
+        return parts, variable
 
     def bound_by(self, node: Node) -> list[Node]:
         """The variables of a sign with its term."""

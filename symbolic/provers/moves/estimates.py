@@ -62,6 +62,8 @@ def _within(place: Place, term: Term, up: bool | None) -> Iterator[Step]:
             continue
         slope = next(slopes(place, term, k), None) if up is not None else None
         for step in steps(place, arg, slope and slope.rises == up):
+            if term.op == "log" and not place.plausible(ZERO < step.new):
+                continue
             lift = slope.carry if slope and step.op != "=" else partial(_congruent, term, k)
             yield _lifted(step, with_argument(term, k, step.new), lift)
 

@@ -5,21 +5,35 @@ from itertools import product
 from symbolic.kernel.logic import law, use
 from symbolic.kernel.terms import ZERO, Term, fn, make, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.numerics.polynomials import order, solved, variables
+from symbolic.numerics.polynomials import Algebra, order, solved, variables
 from symbolic.provers.context import Context, gap
 from symbolic.provers.scalar import quantified
 from symbolic.provers.scalar.radicals import reversed_equation
-from symbolic.provers.scalar.signs import evident
+from symbolic.provers.scalar.signs import cancelled, evident
 from symbolic.provers.tactics import abstracted, new_variable, substituted
 
 
 def solve(context: Context, goal: Term) -> Theorem:
+    context = _distinct(context)
     for x in variables(*context.facts):
         context = context if x in goal.free else _eliminated(context, x)
     for root in sorted((t for t in subterms([goal, *context.facts]) if t.op == "sqrt"), key=order):
         if root.args[0].op == "var" and (nonnegative := evident(context, ZERO <= root.args[0])):
             return _as_a_square(context, goal, nonnegative)
     return quantified.solve(context, goal)
+
+
+def _distinct(context: Context) -> Context:
+    """Without the facts that say nothing, or the same as a simpler one."""
+    algebra, seen, facts = Algebra(), {ZERO}, dict(context.facts)
+    for formula in sorted((f for f in facts if f.op == "<="), key=order):
+        sizes = [t for t in subterms([formula]) if t.op == "abs" and not t.loose]
+        unsigned = {t: make("abs", min(map(algebra.tidy, (t.args[0], -t.args[0])), key=order)) for t in sizes}
+        said = algebra.tidy(gap(replace(formula, unsigned)))
+        if said in seen:
+            del facts[formula]
+        seen.add(said)
+    return Context(facts)
 
 
 def _eliminated(context: Context, x: Term) -> Context:
@@ -29,12 +43,12 @@ def _eliminated(context: Context, x: Term) -> Context:
     pairs = [*product([pair for pair in slopes if pair[1] > 0], [pair for pair in slopes if pair[1] < 0])]
     if len(slopes) < len(bounds) or len(pairs) >= len(bounds):
         return context
-    joined = []
+    rest, joined = context.without(x), []
     for (low, a), (high, b) in pairs:
         form = num(-b) * gap(low.conclusion) + num(a) * gap(high.conclusion)
         op = "<" if "<" in (low.conclusion.op, high.conclusion.op) else "<="
-        joined.append(context.sign(make(op, ZERO, context.algebra.tidy(form)), form, [low, high]))
-    return context.without(x).add(*joined)
+        joined.append(cancelled(rest, context.sign(make(op, ZERO, context.algebra.tidy(form)), form, [low, high])))
+    return rest.add(*joined)
 
 
 def _about(context: Context, x: Term) -> list[tuple[Term, Theorem]]:

@@ -7,12 +7,13 @@ from itertools import product
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import generalize, use
 from symbolic.kernel.sums import Sums
-from symbolic.kernel.terms import TRUE, Term, make, subterms
+from symbolic.kernel.terms import TRUE, Term, fn, make, num, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, arrow
 from symbolic.kernel.vocabulary import VECTOR, WORDS
 from symbolic.provers.context import gap
 from symbolic.provers.moves import words
+from symbolic.provers.moves.binders import Average, binder_of
 from symbolic.provers.moves.closing import by_scalars, facts_on
 from symbolic.provers.moves.estimates import steps
 from symbolic.provers.moves.matches import instance, matches
@@ -83,6 +84,22 @@ def near_another_value(place: Place, term: Term, up: bool) -> Iterator[Step]:
                 distance = fact.conclusion.args[1]
                 new = f(y) + distance if up else f(y) - distance
                 yield Step(new, "<=", partial(_from, place, term <= new if up else new <= term, fact))
+
+
+@estimate("mean E")
+def around_the_value_at_the_mean(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """The variance of f(X) is at most its mean squared distance from f(E(X)), as from any number."""
+    average = binder_of(term)
+    if not up or not isinstance(average, Average):
+        return
+    x = average.inside(place).x
+    square = average.body(term)(x)
+    if square.op == "^" and square.args[1] is num(2) and square.args[0].op == "-":
+        value, centre = square.args[0].args
+        if value.op == "@" and value.args[1].type == REAL and centre is average.of(fn(x, value)):
+            f, inner = value.args
+            new = average.of(fn(x, (value - f(average.of(fn(x, inner)))) ** 2))
+            yield from [Step(new, "<=", partial(place.prove, term <= new, DIRECT))] * (x not in f.free)
 
 
 def _from(place: Place, goal: Term, fact: Theorem) -> Theorem | None:
