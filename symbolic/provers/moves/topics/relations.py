@@ -21,6 +21,7 @@ from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import term_by_term
 from symbolic.provers.moves.matches import applied, instance, matches
 from symbolic.provers.moves.normal import normal_fact, normal_goal, product_of
+from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT
 from symbolic.provers.moves.topics.hoelder_means import geometric, split_square
 from symbolic.provers.moves.topics.survey import Survey, distinct
