@@ -98,6 +98,25 @@ def given_pairs(P: Argument) -> None:
     _by_differences(P, fn(pairs, pairs))
 
 
+_phi = var("phi", arrow(N, REAL))
+
+
+@ENTRIES.state(
+    "library/gap/mean-of-roots",
+    "Jensen's inequality",
+    "for the square root, over the positions of a sample",
+    total(i, sqrt(_phi(i))) <= n * sqrt(total(i, _phi(i)) / n),
+    [forall(i, ZERO <= _phi(i))],
+    role="estimate",
+)
+def mean_of_roots(P: Argument) -> None:
+    uniform = fn(i, 1 / n)
+    P.show(dist(uniform), unfold=dist)
+    concave = P.apply(jensen_root(mu=uniform, f=_phi))
+    chain = P.calc(P.claim.conclusion.args[0]).eq(n * concave.theorem.conclusion.args[0])
+    chain.le(n * concave.theorem.conclusion.args[1], by=concave).eq(P.claim.conclusion.args[1])
+
+
 _AT = I(W, J, given=T)
 
 
@@ -110,14 +129,12 @@ _AT = I(W, J, given=T)
     example=_EXAMPLE,
 )
 def disintegrated(P: Argument) -> None:
-    each, uniform, phi = I(SPREAD, J(i), given=T), fn(i, 1 / n), var("phi", arrow(N, REAL))
-    P.show(dist(uniform), unfold=dist)
+    each = I(SPREAD, J(i), given=T)
     P.show(ZERO <= b - a, by=P.given(RANGED[-1], "w", "z")(w=w, z=z))
-    with P.assuming(forall(i, ZERO <= phi(i))):
-        concave = P.apply(jensen_root(mu=uniform, f=phi))
     with P.assuming(ZERO < SUPERSAMPLE.weight(o)):
         roots = P.calc(average(i, sqrt(2 * each)))
-        roots.le(sqrt(2 * total(i, each) / n), by=P.apply(concave(phi=fn(i, 2 * each))))
+        concave = P.apply(mean_of_roots(phi=fn(i, 2 * each)))
+        roots.le(n * sqrt(total(i, 2 * each) / n) / n, by=concave).eq(sqrt(2 * total(i, each) / n))
         roots.le(sqrt(2 * _AT / n), by=settle(P, total(i, each) <= _AT))
     chain = P.calc(GAP).le(
         (b - a) * E(average(i, sqrt(2 * each))), by=P.apply(given_pairs(p=p, Q=Q, loss=loss, a=a, b=b))

@@ -1,6 +1,6 @@
 """Decoupling, for a quantity F[w, v] that sees one outcome only through X and another only through Y."""
 
-from symbolic.kernel.terms import FALSE, ZERO, Term, eq, fn, forall, implies, negation, var
+from symbolic.kernel.terms import FALSE, ZERO, Term, eq, fn, forall, implies, negation, num, replace, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import (
     absolute,
@@ -27,6 +27,7 @@ from symbolic.theorems.library.entropy import determines
 from symbolic.theorems.library.means import possible
 from symbolic.theorems.library.ranges import single, vanishing
 from symbolic.theorems.library.subgaussian import GAUSSIAN, decoupling_each, decoupling_information, hoeffding
+from symbolic.theorems.library.tilts import subgaussian_tilt
 from symbolic.theorems.library.variational import information_bounds_mean
 
 ENTRIES = Theorems(uses=[])
@@ -109,7 +110,76 @@ def under_product(P: Argument) -> None:
     P.show(P.claim.conclusion, by=[bound, together])
 
 
-_EACH = forall(o, implies(possible, subgaussian(mu, F(o), sigma)))
+_ROOM, _PROXY = reals("k u")
+
+
+def _at_each(formula: Term) -> Term:
+    return forall(o, implies(possible, formula))
+
+
+_MOMENT_AT = E(mu, fn(v, exp(t * F(o, v))))
+_ONE_MOMENT = _at_each(_MOMENT_AT <= exp(_ROOM))
+
+
+@ENTRIES.state(
+    "library/decoupled/moment",
+    "Donsker-Varadhan for information",
+    "for a quantity with a bound on its exponential moment in Y at each value of X",
+    t * _TOGETHER <= I(mu, X, Y) + _ROOM,
+    [*SEPARATE, _ONE_MOMENT],
+)
+def by_one_moment(P: Argument) -> None:
+    together, moment, _ = _on_values(P, fn(c, exp(t * c)))
+    chain = P.calc(_apart(exp(t * _TABLE(X(o), Y(v))))).eq(MU.E(_MOMENT_AT), by=moment)
+    chain.le(MU.E(exp(_ROOM)), by=P.given(_ONE_MOMENT)).eq(exp(_ROOM))
+    bound = P.apply(information_bounds_mean(mu=mu, X=X, Y=Y, F=fn(x, fn(y, t * _TABLE(x, y))), c=_ROOM))
+    P.calc(t * _TOGETHER).eq(t * MU.E(_TABLE(X(o), Y(o))), by=together).le(I(mu, X, Y) + _ROOM, by=bound)
+
+
+_GROWTH = _ROOM + t**2 * _PROXY / 2
+_ALL_MOMENTS = forall(t, implies(ZERO < t, _at_each(_MOMENT_AT <= exp(_GROWTH))))
+
+
+@ENTRIES.state(
+    "library/decoupled/all-moments",
+    "Xu-Raginsky lemma",
+    "with a constant factor on the subgaussian moments, as for the size of a subgaussian quantity",
+    _TOGETHER <= sqrt(2 * _PROXY * (I(mu, X, Y) + _ROOM)),
+    [*SEPARATE, ZERO <= _PROXY, ZERO <= _ROOM, _ALL_MOMENTS],
+)
+def by_all_moments(P: Argument) -> None:
+    total = I(mu, X, Y) + _ROOM
+    P.show(ZERO <= total)
+    with P.assuming(ZERO < t):
+        with P.assuming(possible):
+            P.apply(P.given(_ALL_MOMENTS, "t", "o")(t=t, o=o))
+        each = P.apply(by_one_moment(mu=mu, X=X, Y=Y, F=F, t=t, k=_GROWTH))
+        P.show(t * _TOGETHER <= total + t**2 * _PROXY / 2, by=each)
+    P.apply(subgaussian_tilt(v=_PROXY, b=total, a=_TOGETHER))
+
+
+_C = var("C", arrow(O, O, BOOL))
+_HIT = fn(o, fn(v, indicator(_C(o, v))))
+_RARE = _at_each(E(mu, _HIT(o)) <= exp(-t))
+
+
+@ENTRIES.state(
+    "library/decoupled/event",
+    "Change of measure for an event",
+    "one that is rare at each value of X stays rare, unless the information is large",
+    t * MU.E(_HIT(o, o)) <= I(mu, X, Y) + log(num(2)),
+    [*(replace(formula, {F: _HIT}) for formula in SEPARATE), _RARE],
+)
+def rare_event(P: Argument) -> None:
+    each = P.show(exp(t * _HIT(o, v)) <= 1 + exp(t) * _HIT(o, v), cases=[_C(o, v)])
+    with P.assuming(possible):
+        rare = P.apply(P.given(_RARE, "o")(o=o))
+        chain = P.calc(E(mu, fn(v, exp(t * _HIT(o, v))))).le(E(mu, fn(v, 1 + exp(t) * _HIT(o, v))), by=each)
+        chain.eq(1 + exp(t) * E(mu, _HIT(o))).le(1 + exp(t) * exp(-t), by=rare).le(exp(log(num(2))))
+    P.apply(by_one_moment(mu=mu, X=X, Y=Y, F=_HIT, t=t, k=log(num(2))))
+
+
+_EACH = _at_each(subgaussian(mu, F(o), sigma))
 
 
 @ENTRIES.state(

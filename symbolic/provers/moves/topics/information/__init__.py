@@ -1,5 +1,5 @@
 """Entropy and mutual information on finite spaces."""
 
-from symbolic.provers.moves.topics.information import comparing, decoupling, families, telescoping, values
+from symbolic.provers.moves.topics.information import comparing, decoupling, families, posteriors, telescoping, values
 
-__all__ = ["comparing", "decoupling", "families", "telescoping", "values"]
+__all__ = ["comparing", "decoupling", "families", "posteriors", "telescoping", "values"]

@@ -2,89 +2,47 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize
+from symbolic.kernel.notation import is_indicator
 from symbolic.kernel.reduction import Reducer
-from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, opened, replace, subterms
+from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, opened, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
-from symbolic.language.functions import indicator
+from symbolic.language.functions import exp
 from symbolic.language.probability import subgaussian
-from symbolic.numerics.polynomials import Algebra
+from symbolic.numerics.polynomials import plus, times
+from symbolic.provers.context import gap
 from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.closing import about
+from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, head, move
 from symbolic.provers.moves.topics.cases import after
-from symbolic.provers.moves.topics.chances import Draw, cite, means_in
-from symbolic.provers.moves.topics.determination import is_determined, moved, together
+from symbolic.provers.moves.topics.chances import cite, means_in
 from symbolic.provers.moves.topics.extents import extent
-from symbolic.provers.moves.topics.finite import Weighted
-from symbolic.provers.moves.topics.given import condition_of
-from symbolic.provers.moves.topics.information.bits import by_cases, unselected
+from symbolic.provers.moves.topics.information.bits import by_cases
 from symbolic.provers.moves.topics.information.comparing import by_known_numbers
 from symbolic.provers.moves.topics.information.quantities import (
     I,
-    Quantity,
-    components,
     conditioned_on,
     quantities,
 )
+from symbolic.provers.moves.topics.information.splitting import (
+    Separated,
+    Split,
+    bodies,
+    has_information,
+    separated,
+    splits,
+)
+from symbolic.provers.moves.topics.moments import moments
 from symbolic.provers.moves.topics.series import tidy
+from symbolic.provers.moves.topics.solving import cancelled, factored
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
-
-
-class Split(NamedTuple):
-    """A quantity on two outcomes, which sees the first only through X and the second only through Y."""
-
-    first: Draw
-    second: Draw
-    """Inside the first."""
-    X: Term
-    Y: Term
-
-    @staticmethod
-    def of(place: Place, weight: Term, X: Term, Y: Term) -> "Split":
-        first = Draw.at(place, Weighted(weight))
-        return Split(first, Draw.at(first.inside, first.law), X, Y)
-
-    @property
-    def weight(self) -> Term:
-        return self.first.mean(ZERO).args[0]
-
-    def separated(self, body: Term) -> Term | None:
-        """From a body at the second outcome."""
-        place, v = self.second.inside, self.second.outcome
-        found = moved(place, self.X, body, v, self.first.outcome)
-        return found if is_determined(place, self.Y, fn(v, found)) else None
-
-    def is_mixed(self, term: Term) -> bool:
-        return self.first.varies(term) and self.second.varies(term)
-
-    def cite(self, name: str, quantity: Term, *facts: Theorem, **values: Term) -> Theorem:
-        F = self.first.function(self.second.function(quantity))
-        return cite(self.first.place, f"decoupled/{name}", *facts, mu=self.weight, X=self.X, Y=self.Y, F=F, **values)
-
-
-def _multiple(term: Term, of: list[Term]) -> Term:
-    """The term as a multiple of one of the things, if it is one."""
-    ring = Algebra()
-    for thing in (thing for thing in of if thing.type == REAL):
-        c = ring.of(term).top.leading_coefficient() / ring.of(thing).top.leading_coefficient() if term.free else 0
-        if ring.tidy(term - c * thing) is ZERO:
-            return c * thing
-    return term
-
-
-def _spellings(split: Split, body: Term) -> Iterator[Term]:
-    """As it is; with the selected examples spelled out; and by the two values of a bit."""
-    yield from dict.fromkeys([body, plain := unselected(body)])
-    if (bit := split.Y(split.second.outcome)).type == BOOL:
-        known = components(split.X(split.second.outcome))
-        no, yes = (_multiple(Reducer(())(replace(plain, {bit: value})), known) for value in (FALSE, TRUE))
-        yield no + indicator(bit) * (yes - no)
 
 
 def _widths(place: Place) -> Iterator[Term]:
@@ -129,24 +87,44 @@ def _subgaussian(split: Split, quantity: Term) -> Iterator[Theorem]:
         yield found
 
 
-def _deviations(split: Split, mean: Term) -> Iterator[list[Theorem]]:
-    """Facts that bound how far this mean is from the iterated one."""
-    first, second = split.first, split.second
-    body = second.body(mean)
-    for spelling in _spellings(split, body):
-        if (quantity := split.separated(spelling)) is None or not split.is_mixed(quantity):
-            continue
-        same = [] if spelling is body else [_same_mean(split, body, spelling)]
-        for fact in _subgaussian(split, quantity):
-            each = generalize(first.outcome, discharge(ZERO < split.weight(first.outcome), fact))
-            yield [split.cite("each", quantity, each, sigma=fact.conclusion.args[2]), *same]
-        return
+def _inner_mean(split: Split, quantity: Term) -> list[Theorem]:
+    """What is known of the mean over the second outcome at each first one, for the iterated mean."""
+    first, inner = split.first, split.second.mean(quantity)
+    facts = [fact for fact in about(first.inside, inner) if inner in fact.conclusion.args]
+    if not any(fact.conclusion.op == "=" for fact in facts) and any(part.op == "series" for part in atoms(quantity)):
+        facts += filter(None, [first.inside.prove(eq(inner, 0), DIRECT)])
+    constant = [f for f in facts if f.conclusion.op != "<" and not all(map(first.varies, f.conclusion.args))]
+    return [first.law.compared(first.place, first.law.inside(first.place), fact) for fact in constant]
 
 
-def _same_mean(split: Split, body: Term, spelling: Term) -> Theorem:
-    v = split.second.outcome
-    same = rewriting.extensional(v, by_cases(eq(body, spelling), split.Y(v)))
-    return rewriting.congruent(split.second.mean(body), {1: same})
+def _deviations(split: Split, body: Separated) -> Iterator[list[Theorem]]:
+    """Facts that bound how far the mean is from the iterated one."""
+    for fact in _subgaussian(split, body.quantity):
+        bound = split.cite("each", body.quantity, split.at_each(fact), sigma=fact.conclusion.args[2])
+        yield [bound, *body.same(split), *_inner_mean(split, body.quantity)]
+
+
+def _at_best_tilt(split: Split, quantity: Term) -> Theorem | None:
+    """From a bound `k + t*m + t^2*u/2` on the logarithm of its moment at every t. Only m may vary."""
+    t, place = split.first.place.point(REAL)
+    tilted = Split.of(place.assuming(ZERO < t), split.weight, split.X, split.Y)
+    for moment in moments(tilted.second, t * quantity):
+        parts = tidied(polynomial(moment.value, lambda part: t in part.free))
+        k, m, u = (factored(place, parts.get(key, ZERO)) for key in ((), (t,), (t, t)))
+        if parts.keys() <= {(), (t,), (t, t)} and not split.first.varies(k + u) and not moment.needs:
+            centred = quantity if m is ZERO else quantity - m
+            each = moment.restated(t * centred).weakened(k + t**2 * (2 * u) / 2).prove(tilted.second)
+            return split.cite(
+                "all-moments", centred, generalize(t, discharge(ZERO < t, split.at_each(each))), k=k, u=2 * u
+            )
+    return None
+
+
+def _tilted(split: Split, body: Separated) -> Iterator[list[Theorem]]:
+    """Facts that bound the mean from above, and from below."""
+    sides = [body.quantity] if body.quantity.op == "abs" else [body.quantity, -body.quantity]
+    if found := [*filter(None, (split.first.place.attempt(partial(_at_best_tilt, split, side)) for side in sides))]:
+        yield [*found, *body.same(split)]
 
 
 def _moments(split: Split, goal: Term) -> Iterator[list[Theorem]]:
@@ -166,49 +144,64 @@ def _moments(split: Split, goal: Term) -> Iterator[list[Theorem]]:
                 yield from ([f] for f in [place.attempt(product)] if f)
 
 
-def _splits(place: Place, target: Quantity) -> Iterator[Split]:
-    """What is known goes with the thing that is held fixed."""
-    condition = condition_of(target.weight)
-    known = [*target.parts[2:], *([] if condition.o is None else [condition.known])]
-    for X, Y in ((target.first, target.second), (target.second, target.first)):
-        split = Split.of(place, target.weight, together([X, *known], condition.outcomes), Y)
-        if not known or place.plausible(I(target.weight, split.X, Y) <= target.term):
-            yield split
+def _linear(split: Split, goal: Term, target: Term, effort: int) -> Iterator[list[Theorem]]:
+    """If the goal is linear in the information and in some means, they give the exponent and its bound."""
+    place = split.first.place
+    found = {mean: separated(split, mean) for mean in means_in(split.first.law, goal) if not has_information(mean)}
+    own = {mean: body for mean, body in found.items() if body}
+    parts = tidied(polynomial(gap(goal), lambda part: any(atom is target or atom in own for atom in atoms(part))))
+    scale, rest = parts.pop((target,), ZERO), parts.pop((), ZERO)
+    if scale is ZERO or not parts or any(len(key) > 1 or key[0] not in own for key in parts):
+        return
+    terms = [(cancelled(-c / scale), own[mean]) for (mean,), c in parts.items()]
+    t, quantity = terms[0][0], terms[0][1].quantity
+    if len(terms) > 1:
+        t, quantity = ONE, plus([times([c, body.quantity]) for c, body in terms])
+    room, inside = cancelled(rest / scale), split.first.inside
+    if is_indicator(quantity):
+        small = split.second.mean(quantity) <= exp(-t)
+        name, values = "event", {"C": split.function(quantity.args[0])}
+    else:
+        small = split.second.mean(exp(t * quantity)) <= exp(room)
+        name, values = "moment", {"F": split.function(quantity), "k": room}
+    if each := deepening(inside, small, effort) if inside.plausible(small) else None:
+        bound = cite(
+            place, f"decoupled/{name}", split.at_each(each), mu=split.weight, X=split.X, Y=split.Y, t=t, **values
+        )
+        yield [bound, *(same for _, body in terms for same in body.same(split))]
 
 
-def _bodies(split: Split, goal: Term) -> list[Term]:
-    """The goal's means, and the mean of each difference of two that it has."""
-    means = [mean for mean in means_in(split.first.law, goal) if not _has_information(mean)]
-    differences = [t for t in subterms([goal]) if t.op == "-" and all(arg in means for arg in t.args)]
-    return [*means, *(split.first.mean(split.first.body(t.args[0]) - split.first.body(t.args[1])) for t in differences)]
-
-
-def _has_information(term: Term) -> bool:
-    return any(head(part) == "I" for part in subterms([term]))
+def _bounds(split: Split, goal: Term, target: Term, effort: int) -> Iterator[list[Theorem]]:
+    """A sum over the positions of a sample has better moments than its range says."""
+    for body in filter(None, (separated(split, mean) for mean in bodies(split, goal))):
+        is_sum = any(part.op in ("sum", "abs") and split.second.varies(part) for part in subterms([body.quantity]))
+        ways = (_tilted, _deviations) if is_sum else (_deviations, _tilted)
+        yield from (
+            facts for way in ways if not is_indicator(body.quantity) or way is _deviations for facts in way(split, body)
+        )
+    yield from _moments(split, goal)
+    yield from _linear(split, goal, target, effort)
 
 
 def _toward(place: Place, fact: Theorem, own: Term, target: Term) -> Theorem:
-    """The bound, with the target for the information that it has."""
-    if own is target:
-        return fact
+    """The fact, with the target for the information if its bound has that."""
     bound = fact.conclusion.args[1]
+    if own is target or own not in atoms(bound):
+        return fact
     more = place.knowing(place.require(own <= target)).require(bound <= replace(bound, {own: target}))
     return rewriting.chained(fact, more)
 
 
-@move("< <=", rank=47, effort=DIRECT)
+@move("< <=", rank=39, effort=DIRECT)
 def by_decoupling(place: Place, goal: Term, effort: int) -> Theorem | None:
-    if not any(head(atom) == "E" and not _has_information(atom) for atom in atoms(goal)):
+    if not any(head(atom) == "E" and not has_information(atom) for atom in atoms(goal)):
         return None
-    told = quantities(goal) or quantities(*filter(is_comparison, place.facts))
-    if not told:
-        return None
-    for target in (each for each in told if each.first is not each.second):
-        for split in _splits(place, target):
-            found = (facts for mean in _bodies(split, goal) for facts in _deviations(split, mean))
-            for bound, *same in (*found, *_moments(split, goal)):
-                fact = place.attempt(partial(_toward, place, bound, I(split.weight, split.X, split.Y), target.term))
-                if fact and (result := by_known_numbers(place.knowing(fact, *same), goal)):
+    for target in quantities(goal) or quantities(*filter(is_comparison, place.facts)):
+        for split in splits(place, target):
+            own = I(split.weight, split.X, split.Y)
+            for found in _bounds(split, goal, target.term, effort):
+                facts = place.attempt(lambda: [_toward(place, fact, own, target.term) for fact in found])  # noqa: B023
+                if facts and (result := by_known_numbers(place.knowing(*facts), goal)):
                     return result
     return None
 

@@ -13,6 +13,7 @@ from symbolic.provers.moves.topics.equal_laws import drawn
 from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.information.facts import Problem, condition_in, knowledge, reading, sure_event
 from symbolic.provers.moves.topics.information.quantities import E, Quantity, components, entropy
+from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.moves.topics.sources import weight_of
 
 Span = tuple[Term, Term]
@@ -43,6 +44,16 @@ def _apart(problem: Problem, weight: Term, family: Term, known: Term | None) -> 
 
 def _all(problem: Problem, pairs: list[Span], connective: str) -> bool:
     return is_decided(problem.place, conjunction(make(connective, *pair) for pair in pairs))
+
+
+@knowledge(rank=5)
+def last_members(problem: Problem) -> None:
+    """The member by which two lists differ is a thing too."""
+    things = problem.things
+    for own in [term for term in things.terms if term.op == "list"]:
+        family, first, last = own.args
+        if make("list", family, first, tidy(last - 1)) in things.terms:
+            things.mask([family(last)])
 
 
 @knowledge(rank=20)

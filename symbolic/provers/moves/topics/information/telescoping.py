@@ -44,6 +44,12 @@ def _so_far(rest: Term, n: Term, index: Term, change: Change) -> Term:
     return plus(parts)
 
 
+def _listed(term: Term) -> list[Term]:
+    """The random families of which it has a list."""
+    families = (part.args[0].args[0] for part in subterms([term]) if part.op == "list" and part.args[0].op == "@")
+    return [*dict.fromkeys(families)]
+
+
 def _potentials(rest: Term, series: Series, n: Term, k: Term) -> Iterator[Term]:
     """The rest of the goal after k terms. What holds the last index becomes a list, a member or the path so far."""
     index = tidy(k + n - series.last)
@@ -69,6 +75,9 @@ def _potentials(rest: Term, series: Series, n: Term, k: Term) -> Iterator[Term]:
     for change in (in_lists, as_member, lambda thing: replace(thing, {n: index})):
         yield _so_far(rest, n, index, change)
     yield -_so_far(rest, n, index, backwards)
+    lists = _listed(rest)
+    for own in lists if len(lists) > 1 else ():
+        yield _so_far(rest, n, index, lambda thing: in_lists(thing) if own in thing.free else thing)  # noqa: B023
     yield from (_so_far(rest, n, index, partial(as_path, back)) for back in (0, 1))
 
 

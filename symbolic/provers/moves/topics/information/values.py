@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbolic.kernel.meaning import expand
+from symbolic.kernel.notation import is_indicator
 from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, fn, fresh, make, negation, num, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
@@ -19,6 +20,7 @@ from symbolic.provers.moves.topics.information.quantities import E, Quantity, en
 from symbolic.provers.moves.topics.series import Series, tidy
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained
+from symbolic.provers.tactics import substituted
 
 
 def _h(chance: Term) -> Term:
@@ -155,13 +157,17 @@ def _fano(problem: Problem, thing: Term, span: Series, guess: Term) -> None:
 
 
 def _binary(problem: Problem, thing: Term, first: Term, second: Term) -> None:
-    things = problem.things
+    things, place = problem.things, problem.place
     X, chance = fn(things.here, thing), _chance(problem, eq(thing, first))
-    exact = partial(cite, problem.place, "entropy/two-values", mu=things.weight, X=X, a=first, b=second)
-    most = entropy(things.weight, X) <= log(num(2))
-    problem.know(most, lambda: chained(exact(), problem.place.require(_h(chance) <= most.args[1])))
+    own, written = entropy(things.weight, X), _chance(problem, thing.args[0]) if is_indicator(thing) else chance
+
+    def exact() -> Theorem:
+        found, x = cite(place, "entropy/two-values", mu=things.weight, X=X, a=first, b=second), fresh("x", REAL, [own])
+        return substituted(found, place.require(eq(chance, written)), fn(x, eq(own, _h(x))))
+
+    problem.know(own <= log(num(2)), lambda: chained(exact(), place.require(_h(written) <= log(num(2)))))
     if any(part.op == "log" and part.free for part in subterms([problem.goal])):
-        problem.know(eq(most.args[0], _h(chance)), exact)
+        problem.know(eq(own, _h(written)), exact)
 
 
 @knowledge(rank=30)

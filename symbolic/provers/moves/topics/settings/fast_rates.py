@@ -28,7 +28,7 @@ def _in_risks(setting: Setting, term: Term) -> Term:
     return replace(term, new)
 
 
-@move("<=", rank=32, effort=DIRECT)
+@move("<=", rank=30, effort=DIRECT)
 def by_fast_rate(place: Place, goal: Term, effort: int) -> Theorem | None:
     settings = settings_in([goal]) if loss in goal.free else []
     told = [atom for atom in atoms(goal) if any(head(part) == "I" for part in subterms([atom]))] if settings else []

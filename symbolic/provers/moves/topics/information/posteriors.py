@@ -1,0 +1,55 @@
+"""The mean divergence of a conditional law from a coarser one is an information, and a rest that may be 0."""
+
+from symbolic.kernel.logic import discharge, generalize
+from symbolic.kernel.sums import algebra
+from symbolic.kernel.terms import ZERO, Term, subterms
+from symbolic.kernel.theorem import Theorem
+from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.normal import normal, within
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import head, rewrite
+from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.given import condition_of
+from symbolic.provers.moves.topics.information.quantities import conditioned_on
+from symbolic.provers.steps import rewriting
+
+
+def _golden(place: Place, term: Term, finer: Term) -> Theorem:
+    """The second law does not move with the outcome."""
+    weight, (mu, known, o) = term.args[0], condition_of(term.args[0])
+    inside = v, inner = Weighted(weight).inside(place)
+    body = term.args[1](v)
+    _, X, q = body.args
+    own = cited(inner, "probability-positive", mu=weight, X=X, o=v)
+    positive = inner.attempt(lambda: algebra(ZERO < q(X(v)), own, unfolding=["Pr"])) or inner.require(ZERO < q(X(v)))
+    everywhere = generalize(v, discharge(ZERO < weight(v), positive))
+    found = cited(place, "laws/golden-formula", everywhere, mu=weight, q=q, X=X, G=finer)
+    if o is None:
+        return found
+    twice = cited(inner, "conditioning/twice", mu=mu, o=o, G=known, v=v, K=finer)
+    same = Weighted(weight).compared(place, inside, rewriting.congruent(body, {0: rewriting.symmetric(twice)}))
+    return rewriting.transitive(same, found)
+
+
+def _given_the_coarser(place: Place, term: Term, coarser: Term) -> Theorem | None:
+    tower = rewriting.symmetric(cited(place, "tower", mu=term.args[0], G=coarser, f=term.args[1]))
+    found = within(place, tower.conclusion.args[1], normal)
+    is_done = found and any(head(part) == "I" for part in subterms([found.conclusion.args[1]]))
+    return rewriting.transitive(tower, found) if found and is_done else None
+
+
+@rewrite("E", rank=30)
+def mean_divergence(place: Place, term: Term) -> Theorem | None:
+    """A prior that is only a table is left as it is."""
+    weight, function = term.args
+    if function.op != "fn" or head(function.args[0]) != "KL":
+        return None
+    mu, v = condition_of(weight).mu, Weighted(weight).inside(place).x
+    posterior, X, q = function(v).args
+    if (finer := conditioned_on(posterior, mu, v)) is None or v in X.free or mu not in subterms([q]):
+        return None
+    if v not in q.free:
+        return _golden(place, term, finer)
+    conditions = (conditioned_on(part, weight, v) for part in subterms([q]) if not part.loose)
+    coarser = next((known for known in conditions if known is not None), None)
+    return None if coarser is None else _given_the_coarser(place, term, coarser)
