@@ -70,15 +70,15 @@ def about(place: Place, atom: Term) -> list[Theorem]:
         for rule in source.of(atom):
             yield from place.attempt(lambda: [*rule(place, atom)]) or ()  # noqa: B023
 
-    if place.shared.asking >= MAX_ASKING:
-        return []
-    if (known := place.remembered(("about", atom), lambda: found)) is found:  # A question within gets what is there.
+    def ask() -> list[Theorem]:
         place.shared.asking += 1
         try:
-            found += filter(None, collect())
+            found.extend(filter(None, collect()))
         finally:
             place.shared.asking -= 1
-    return known
+        return found
+
+    return place.guarded(("about", atom), found, ask) if place.shared.asking < MAX_ASKING else []
 
 
 def _is_arithmetic(formula: Term) -> bool:

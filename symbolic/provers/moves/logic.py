@@ -50,7 +50,8 @@ def either(place: Place, goal: Term, effort: int) -> Theorem | None:
     first, second = goal.args
     found = place.prove(first, effort) or place.prove(second, effort)
     if not found and effort:
-        found = place.prove(implies(negation(first), second), effort)
+        is_guard = second.op == "not" and first.op != "not"
+        found = place.prove(implies(second.args[0], first) if is_guard else implies(negation(first), second), effort)
     return found and logic(goal, [found])
 
 

@@ -83,10 +83,7 @@ def normal(place: Place, term: Term) -> Theorem | None:
     """`term = its normal form`, or None if it is in normal form."""
     if not term.args or term.type not in (REAL, BOOL):
         return None
-    found: list[Theorem | None] = [None]
-    if (known := place.remembered(("normal", term), lambda: found)) is found:  # A question within gets None.
-        found[0] = _normal(place, term)
-    return known[0]
+    return place.guarded(("normal", term), None, lambda: _normal(place, term))
 
 
 def _normal(place: Place, term: Term) -> Theorem | None:

@@ -64,6 +64,17 @@ class Place:
             self._memory[key] = compute()
         return self._memory[key]  # type: ignore[no-any-return]
 
+    def guarded(self, key: Hashable, meanwhile: _T, compute: Callable[[], _T]) -> _T:
+        """As `remembered`, for work that may ask for its own result, and then gets `meanwhile`."""
+        if key not in self._memory:
+            self._memory[key] = meanwhile
+            try:
+                found = compute()
+            finally:
+                del self._memory[key]
+            self._memory[key] = found
+        return self._memory[key]  # type: ignore[no-any-return]
+
     def _with(self, **changes: Any) -> Place:
         return Place(**{**vars(self), "_memory": {}, "_failed": {}, **changes})
 
