@@ -9,30 +9,34 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.logic import assume, discharge, generalize, law, logic, use
 from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, negation, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import exp, indicator
 from symbolic.language.probability import H, loss
-from symbolic.numerics.polynomials import variables
+from symbolic.numerics.polynomials import plus, times, variables
 from symbolic.provers.context import gap
-from symbolic.provers.moves.closing import by_scalars, facts_on
-from symbolic.provers.moves.estimates import oriented
+from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
+from symbolic.provers.moves.estimates import oriented, steps
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.linearity import gathered
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place, discharged
-from symbolic.provers.moves.table import DIRECT, head, move
+from symbolic.provers.moves.table import DIRECT, SHORT, head, move
 from symbolic.provers.moves.topics.cases import branch
-from symbolic.provers.moves.topics.chances import Draw, cite, converted, means_in, opposite, tidy
+from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced, means_in, opposite, tidy
+from symbolic.provers.moves.topics.divergences.binary import arguments
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.settings.setting import Setting, abstracted
 from symbolic.provers.moves.topics.solving import factored, solved_for
 from symbolic.provers.steps.arithmetic import atoms, by_intervals
 from symbolic.provers.steps.matching import Match
+from symbolic.provers.steps.rewriting import chained
 
 
 class Prior(NamedTuple):
@@ -69,6 +73,17 @@ def _prior_in(draw: Draw, term: Term) -> Prior | None:
     return prior if fits and prior.divergence.args[1] is draw.function(W) and not draw.varies(prior.table) else None
 
 
+def _sample_in(place: Place, goal: Term) -> tuple[Draw, Prior] | None:
+    """For a goal at one outcome. The draw has that outcome, and stays at this place."""
+    for atom in atoms(goal) if loss in goal.free else ():
+        weight = atom.args[0] if head(atom) == "KL" else atom
+        if head(weight) == "given" and head(weight.args[0]) == "standard" and weight.args[2].op == "fst":
+            draw = Draw(place, Weighted(weight.args[0]), weight.args[2].args[0], place)
+            if draw.outcome.op == "var" and (prior := _prior_in(draw, goal)):
+                return draw, prior
+    return None
+
+
 def _standard_draw(place: Place, term: Term) -> Draw | None:
     if not (head(term) == "E" and head(term.args[0]) == "standard"):
         return None
@@ -81,40 +96,95 @@ def _linear(place: Place, setting: Setting, term: Term, divergence: Term, weight
         return None
     scale, (o, _) = factored(place, parts[divergence,]), weighted.inside(place)
     means = gathered(parts[()], weighted)
-    score = abstracted(-means.at(o) / scale, o, setting.S(o), setting.W(o))
+    body = plus([times([factored(place, -c / scale), f(o)]) for c, f in means.parts])
+    score = abstracted(body, o, setting.S(o), setting.W(o))
     if score is None or not means.parts or means_in(weighted, scale, *(c for c, _ in means.parts)):
         return None
     return Linear(scale, score, factored(place, means.rest / scale))
 
 
-def _by_moments(draw: Draw, prior: Prior, name: str, score: Term, bound: Term, effort: int, **values: Term) -> Theorem:
-    """`library/pac-bayes/name`, once the moment of each hypothesis is shown to be within the bound."""
+def _cite(draw: Draw, prior: Prior, name: str, score: Term, *facts: Theorem, **values: Term) -> Theorem:
+    S, W = (draw.function(part(draw.outcome)) for part in (prior.setting.S, prior.setting.W))
+    return cite(
+        draw.place, f"pac-bayes/{name}", *facts, mu=prior.setting.weight, X=S, V=W, q=prior.table, F=score, **values
+    )
+
+
+def _each_moment(draw: Draw, prior: Prior, score: Term, bound: Term, effort: int) -> Theorem:
+    """That of the score is within the bound, for every hypothesis. Often it is at most 1, which is easier."""
     w, inner = draw.place.point(H)
-    S, W = prior.setting.S(draw.outcome), prior.setting.W(draw.outcome)
-    moment = generalize(w, inner.require(draw.mean(exp(score(S, w))) <= bound, effort))
-    values |= {"mu": prior.setting.weight, "X": draw.function(S), "V": draw.function(W), "q": prior.table}
-    return cite(draw.place, f"pac-bayes/{name}", moment, F=score, B=bound, **values)
+    moment = draw.mean(exp(score(prior.setting.S(draw.outcome), w)))
+    if inner.plausible(moment <= 1) and (rest := draw.place.prove(ONE <= bound, DIRECT)):
+        return generalize(w, chained(inner.require(moment <= 1, effort), rest))
+    return generalize(w, inner.require(moment <= bound, effort))
 
 
 def _scaled(place: Place, fact: Theorem, scale: Term) -> Theorem:
     return next(slopes(place, fact.conclusion.args[0] * scale, 0)).carry(fact)
 
 
+def _by_moments(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -> Theorem | None:
+    place = draw.place
+    found = _linear(place, prior.setting, gap(goal), mean, Weighted(prior.setting.weight))
+    if not found or not place.prove(ZERO < found.scale, DIRECT):
+        return None
+    moments = _each_moment(draw, prior, found.score, exp(found.room), effort)
+    bound = _cite(draw, prior, "general-mean", found.score, moments, B=exp(found.room))
+    small = converted(place, bound.conclusion.args[0] <= mean + found.room, bound, use(law("log-exp"), [found.room]))
+    return converted(place, goal, _scaled(place, small, found.scale))
+
+
+def _by_information(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -> Theorem | None:
+    """The mean divergence is at least the information in the sample."""
+    place = draw.place
+    S, W = (draw.function(part(draw.outcome)) for part in (prior.setting.S, prior.setting.W))
+    information = DEFINITIONS["I"](prior.setting.weight, W, S)
+    small, large = goal.args[0], replace(goal.args[1], {mean: information})
+    if large is goal.args[1] or not place.plausible(small <= large):
+        return None
+    first = deepening(place, small <= large, effort)
+    return first and chained(first, deduced(place, large <= goal.args[1], place.require(information <= mean, SHORT)))
+
+
 @move("<=", rank=30, effort=DIRECT)
 def in_the_mean(place: Place, goal: Term, effort: int) -> Theorem | None:
     for mean in atoms(goal) if loss in goal.free else ():
         draw = _standard_draw(place, mean)
-        prior = _prior_in(draw, draw.body(mean)) if draw and head(draw.body(mean)) == "KL" else None
-        found = draw and prior and _linear(place, prior.setting, gap(goal), mean, Weighted(mean.args[0]))
-        if draw and prior and found and place.prove(ZERO < found.scale, DIRECT):
-            bound = _by_moments(draw, prior, "general-mean", found.score, exp(found.room), effort)
-            small = converted(place, bound.conclusion.args[0] <= mean + found.room, bound, _log_exp(found.room))
-            return converted(place, goal, _scaled(place, small, found.scale))
+        if draw and head(draw.body(mean)) == "KL" and (prior := _prior_in(draw, draw.body(mean))):
+            ways = (partial(way, draw, prior, goal, mean, effort) for way in (_by_moments, _by_information))
+            return next(filter(None, map(place.attempt, ways)), None)
     return None
 
 
-def _log_exp(term: Term) -> Theorem:
-    return use(law("log-exp"), [term])
+def _scores(draw: Draw, prior: Prior, goal: Term) -> Iterator[Term]:
+    """Those of which the goal has the exponential moment under the prior."""
+    w, _ = draw.inside.point(H)
+    for moment in means_in(Weighted(prior.table), goal):
+        if (body := moment.args[1](w)).op == "exp":
+            score = abstracted(body.args[0], draw.outcome, prior.setting.S(draw.outcome), w)
+            yield from [] if score is None else [score]
+
+
+@move("<=", rank=30, effort=DIRECT)
+def at_one_sample(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The change of measure, perhaps after one more step such as Jensen's inequality."""
+    if not (at := _sample_in(place, goal)):
+        return None
+    draw, prior = at
+    for score in _scores(draw, prior, goal):
+        bound = _cite(draw, prior, "change-of-measure", score, v=draw.outcome)
+        parts = tidied(polynomial(gap(goal), lambda part: prior.divergence in atoms(part)))
+        if parts.keys() != {(), (prior.divergence,)}:
+            continue
+        scaled = _scaled(place, bound, factored(place, parts[prior.divergence,]))
+        if found := rearranged(place, goal, scaled):
+            return found
+        for step in steps(place.aiming(goal), goal.args[0], True):
+            if (rest := rearranged(place, step.new <= goal.args[1], scaled)) and (first := step.prove()):
+                return chained(first, rest)
+        if found := place.attempt(partial(deduced, place, goal, bound)):
+            return found
+    return None
 
 
 class Cover(NamedTuple):
@@ -128,7 +198,9 @@ def _linear_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: in
     found = _linear(draw.inside, prior.setting, -gap(fails), prior.divergence, prior.posterior)
     if not found or any(map(draw.varies, found)) or not draw.place.prove(ZERO < found.scale, DIRECT):
         return None
-    bound = _by_moments(draw, prior, "tail", found.score, delta * exp(found.room), effort, c=found.room)
+    limit = delta * exp(found.room)
+    moments = _each_moment(draw, prior, found.score, limit, effort)
+    bound = _cite(draw, prior, "tail", found.score, moments, B=limit, c=found.room)
     wider, inside = draw.body(bound.conclusion.args[0]).args[0], draw.inside.assuming(fails)
     reached = converted(inside, wider, _scaled(inside, oriented(assume(fails), 0), 1 / found.scale))
     return Cover(converted(draw.place, draw.chance(wider) <= delta, bound), discharge(fails, reached))
@@ -154,15 +226,42 @@ def _gaps(draw: Draw, prior: Prior, event: Term) -> Iterator[Theorem]:
             yield algebra(eq(mean, difference))
 
 
+def _in_general(place: Place, goal: Term, facts: list[Theorem], hidden: list[Term], effort: int) -> Theorem | None:
+    """By the scalar prover, with a variable for each of the hidden terms."""
+    names = {}
+    for term in hidden:
+        names[term], place = place.point(REAL)
+    general = {replace(fact.conclusion, names): fact for fact in facts}
+    if not (found := by_scalars(place, replace(goal, names), [*map(assume, general)], effort)):
+        return None
+    found = discharged(found, *general)
+    for term, name in names.items():
+        found = use(generalize(name, found), [term])
+    return use(found, facts=[*general.values()])
+
+
+def _levels(draw: Draw, event: Term) -> list[Term]:
+    """Its logarithms that do not vary."""
+    return [part for part in subterms([event]) if part.op == "log" and not part.loose and not draw.varies(part)]
+
+
+def _inclusion(draw: Draw, prior: Prior, fails: Term, wider: Term, effort: int) -> Theorem | None:
+    """The scalar prover is not shown the logarithms and the `kl` that the two events share."""
+    holds, (level,), own = assume(opposite(wider)), _levels(draw, wider), _levels(draw, fails)
+    order = [draw.place.require(level <= plus(own))] if own and own != [level] else []
+    shared = [part for part in subterms([wider]) if arguments(part) and part in subterms([fails])]
+    facts = facts_on(draw.inside, [fails, wider], [holds, *_gaps(draw, prior, fails)], reach=1)
+    found = _in_general(draw.inside, opposite(fails), facts + order, [*dict.fromkeys([*shared, level, *own])], effort)
+    return found and discharge(holds.conclusion, found)
+
+
 def _standard_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: int) -> Cover | None:
     for name, parameters in _standard_bounds(draw, fails):
         values = {**prior.setting.values, "loss": loss, "prior": prior.table, "delta": delta, **parameters}
         match = Match(lemma(f"pac-bayes/{name}")(**values))
         wider = draw.body(match.filled(match.shape.parts[0]).args[0]).args[0]
-        holds = assume(opposite(wider))
-        facts = facts_on(draw.inside, [fails, wider], [holds, *_gaps(draw, prior, fails)], reach=1)
-        if found := by_scalars(draw.inside, opposite(fails), facts, effort):
-            return Cover(cite(draw.place, f"pac-bayes/{name}", **values), discharge(holds.conclusion, found))
+        if found := _inclusion(draw, prior, fails, wider, effort):
+            return Cover(cite(draw.place, f"pac-bayes/{name}", **values), found)
     return None
 
 

@@ -2,26 +2,30 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
-from symbolic.kernel.logic import generalize, law, use
+from symbolic.kernel.logic import generalize
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ZERO, Term, eq, fn, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import exp, log, sqrt
-from symbolic.language.probability import N, empirical_risk, loss, n, risk
+from symbolic.language.functions import exp, sqrt
+from symbolic.language.probability import H, N, empirical_risk, loss, n, risk
 from symbolic.provers.moves import words
+from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import gathered
-from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import head, move
+from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move, source
 from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
 from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
-from symbolic.provers.moves.topics.moments import composite, moments
+from symbolic.provers.moves.topics.moments import composite, exponent_of, moments
 from symbolic.provers.moves.topics.settings.setting import Drawn, Setting, abstracted, setting_of
+from symbolic.provers.moves.topics.surely import bounded
 from symbolic.provers.steps import rewriting
+
+_MAURER = 2 * sqrt(n)
 
 
 def _setting(draw: Draw) -> Setting | None:
@@ -66,44 +70,59 @@ def of_a_sample(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
         return
 
 
-def _fixed_hypothesis(draw: Draw, quantity: Term) -> Term | None:
-    reads = {part.args[1] for part in subterms([quantity]) if part.op == "@" and part.args[0] is loss}
+def _fixed_hypothesis(draw: Draw, exponent: Term) -> Term | None:
+    reads = {part.args[1] for part in subterms([exponent]) if part.op == "@" and part.args[0] is loss}
     w = reads.pop() if len(reads) == 1 else None
     return None if w is None or w.loose or draw.varies(w) else w
 
 
-def _by_maurer(setting: Setting, w: Term, below: Theorem, draw: Draw) -> Theorem:
-    slope = next(slopes(draw.inside, exp(below.conclusion.args[0]), 0))
-    means = draw.law.compared(draw.place, draw.law.inside(draw.place), slope.carry(below))
-    bound = rewriting.chained(means, setting.cite(draw.place, "pac-bayes/kl-moment-of-risks", loss=loss, w=w))
-    size = bound.conclusion.args[1]
-    same = use(law("exp-log"), [size], [draw.place.require(ZERO < size)])
-    return converted(draw.place, bound.conclusion.args[0] <= exp(log(size)), bound, same)
-
-
-@composite(rank=60)
-def below_kl(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
+@move("<=", rank=32, effort=DIRECT)
+def by_maurer(place: Place, goal: Term, effort: int) -> Theorem | None:
     """An exponent that is at most `n*kl(r_S(w), R(w))`, as a multiple of the squared gap may be."""
-    setting = _setting(draw)
-    if not setting or setting.is_super or (w := _fixed_hypothesis(draw, quantity)) is None:
-        return
-    if all(part.op == "sum" for _, part in draw.parts(quantity)[1]):
-        return
-    risks = empirical_risk(loss, setting.S(draw.outcome), w), risk(setting.values["p"], loss, w)
-    a, b = map(words.plain, risks)
-    if draw.inside.plausible(goal := scale * quantity <= n * kl(a, b)):
-
-        def prove(there: Draw) -> Theorem:
-            pinsker = cite(there.inside, "laws/binary-pinsker", a=a, b=b)
-            return _by_maurer(setting, w, deduced(there.inside, goal, pinsker), there)
-
-        yield Moment(scale * quantity, log(2 * sqrt(n)), prove)
-
-
-@move("or", rank=4)
-def kl_of_risks_has_a_value(place: Place, goal: Term, effort: int) -> Theorem | None:
-    """`0 < R(w) or r_S(w) = 0`, and the same at 1."""
-    inside, end = goal.args
-    if loss not in goal.free or (inside.op, end.op) != ("<", "=") or head(end.args[0]) != "/":
+    if loss not in goal.free or not (found := exponent_of(place, goal.args[0])):
         return None
-    return concluded(place, "pac-bayes/kl-of-risks-finite", goal, effort) if end.args[1] in inside.args else None
+    draw, exponent = found
+    setting, w = _setting(draw), _fixed_hypothesis(draw, exponent)
+    if not setting or setting.is_super or w is None or all(part.op == "sum" for _, part in draw.parts(exponent)[1]):
+        return None
+    a, b = map(words.plain, (empirical_risk(loss, setting.S(draw.outcome), w), risk(setting.values["p"], loss, w)))
+    below, rest = exponent <= n * kl(a, b), place.require(_MAURER <= goal.args[1])
+    pointwise = rearranged(draw.inside, below) or deduced(
+        draw.inside, below, cite(draw.inside, "laws/binary-pinsker", a=a, b=b)
+    )
+    means = draw.law.compared(place, draw.law.inside(place), next(slopes(place, exp(exponent), 0)).carry(pointwise))
+    maurer = setting.cite(place, "pac-bayes/kl-moment-of-risks", loss=loss, w=w)
+    return rewriting.chained(rewriting.chained(means, maurer), rest)
+
+
+def _swapped(place: Place, term: Term) -> Theorem | None:
+    """A mean over the sample of one under a prior is that under the prior of the mean over the sample."""
+    if loss not in term.free or not setting_of(term.args[0]):
+        return None
+    draw = Draw.at(place, Weighted(term.args[0]))
+    inner = draw.body(term)
+    if head(inner) != "E" or draw.varies(inner.args[0]) or inner.args[0].type.parts[0] != H:
+        return None
+    w, _ = draw.inside.point(H)
+    return algebra(eq(term, Weighted(inner.args[0]).of(fn(w, draw.mean(inner.args[1](w))))))
+
+
+@estimate("E")
+def prior_outermost(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    if equation := _swapped(place, term):
+        yield Step(equation.conclusion.args[1], "=", lambda: equation, 0.5)
+
+
+@source("E")
+def moment_under_a_prior(place: Place, term: Term) -> Iterator[Theorem]:
+    """It keeps a bound that holds for each hypothesis."""
+    if not (equation := _swapped(place, term)):
+        return
+    outer = equation.conclusion.args[1]
+    w, inner = inside = Weighted(outer.args[0]).inside(place)
+    if found := exponent_of(inner, each := outer.args[1](w)):
+        usual = (exp(moment.value) for moment in moments(*found) if w not in moment.value.free)
+        for bound in (*islice(usual, 1), ONE, _MAURER):
+            if inner.plausible(each <= bound) and (fact := inner.prove(each <= bound, DIRECT)):
+                yield rewriting.chained(equation, bounded(place, outer, inside, fact))
+                return
