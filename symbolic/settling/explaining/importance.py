@@ -12,8 +12,9 @@ from symbolic.settling.explaining.identity import library_topic
 
 ROUTINE, PLAIN, NAMED, OWN = range(4)
 """How much a lemma tells a reader. The last is for a paper's certificate, or a user's."""
-_TOPICS = dict.fromkeys(("Order", "Size", "Indicator", "Distribution", "Sign"), ROUTINE)
-_TOPICS |= dict.fromkeys(("Mean", "Sum", "Product", "Probability"), PLAIN)
+_TOPICS = dict.fromkeys(("Order", "Size", "Indicator", "Distribution", "Sign", "Linearity"), ROUTINE)
+_TOPICS |= dict.fromkeys(("Integrability", "Almost surely", "Absolute continuity", "Monotonicity", "Values"), ROUTINE)
+_TOPICS |= dict.fromkeys(("Mean", "Sum", "Product", "Probability", "Sum over a range", "Product over a range"), PLAIN)
 _beneath: WeakKeyDictionary[Checked, dict[str, int]] = WeakKeyDictionary()
 
 

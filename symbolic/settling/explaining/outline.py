@@ -17,6 +17,7 @@ from symbolic.kernel.meaning import expand
 from symbolic.kernel.printer import brief
 from symbolic.kernel.terms import FALSE, Term, conjuncts, subterms, type_variables
 from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import Checked
 from symbolic.settling.explaining.arithmetic import KEY, MINOR, USEFUL, Arithmetic, Told, origin
 from symbolic.settling.explaining.formulas import Formulas
@@ -88,10 +89,17 @@ def _needed(results: Iterable[Theorem], domain: set[Term]) -> set[Theorem]:
     return found
 
 
+def _totals_a_constant(formula: Term) -> bool:
+    """As `E(1) = 1` does."""
+    totals = [side for side in formula.args if formula.op == "=" and side.op in _TOTALS]
+    return any(arg.op == "fn" and arg.args[0].op == "num" for total in totals for arg in total.args)
+
+
 class _Outline:
     def __init__(self, checked: Checked, is_derived: bool) -> None:
         self.checked, self.claim, self.formulas = checked, checked.claim, Formulas(checked)
         self.givens = self.formulas.givens
+        self.has_tables = bool(self.claim.types) or any(x.type != REAL for x in self.claim.variables)
         steps = checked.proof.steps
         premises = {premise for step in steps for premise in step.premises}
         self.results = list(steps[-1:]) if is_derived else [step for step in steps if step not in premises]
@@ -105,7 +113,7 @@ class _Outline:
 
     def choose(self) -> None:
         found = list(self._candidates())
-        least = USEFUL if self.claim.types or any(told.weight > MINOR for _, told, _ in found) else MINOR
+        least = USEFUL if self.has_tables or any(told.weight > MINOR for _, told, _ in found) else MINOR
         said: set[tuple[str, str]] = set()
         uses: Counter[tuple[int, int]] = Counter()
         for step, told, lemma in sorted(found, key=lambda one: (one[1].weight, one[2]))[::-1]:
@@ -116,7 +124,7 @@ class _Outline:
                 self.chosen[step] = told
                 said.add(words)
                 uses[lemma] += 1
-        while self.claim.types and len(self.chosen) < _FEW_CLAIMS - 1 and (middle := self._midway()):
+        while self.has_tables and len(self.chosen) < _FEW_CLAIMS - 1 and (middle := self._midway()):
             self.chosen[middle] = Told(MINOR, middle.conclusion, "")
 
     def _candidates(self) -> Iterator[tuple[Theorem, Told, tuple[int, int]]]:
@@ -126,20 +134,19 @@ class _Outline:
         for step in self.steps:
             lemma = None if step in restating else lemma_of(step)
             with suppress(Rejected):
-                if lemma and (not self.claim.types or importance(lemma)[0] > ROUTINE):
+                if lemma and (not self.has_tables or importance(lemma)[0] > ROUTINE):
                     if use := self._use(step, lemma):
                         yield use[0], Told(KEY, use[1], ""), max(importance(lemma), (PLAIN, 0))
-                elif not lemma and (not self.claim.types or step.rule == "use"):
+                elif not lemma and (not self.has_tables or step.rule == "use"):
                     told = arithmetic.told(step)
                     if told and (told.shows is None or self._is_telling(told.shows)):
                         yield step, told, (NAMED, 0)
 
     def _is_telling(self, formula: Term) -> bool:
         """In a proof about spaces, side conditions and facts about any numbers go without saying."""
-        is_aside = is_side_condition(formula) or not (
-            type_variables([formula]) or formula.free <= {*self.claim.variables}
-        )
-        return not (self.claim.types and is_aside) and self.formulas.is_readable(formula)
+        is_own = type_variables([formula]) or formula.free <= {*self.claim.variables}
+        is_aside = is_side_condition(formula) or _totals_a_constant(formula) or not is_own
+        return not (self.has_tables and is_aside) and self.formulas.is_readable(formula)
 
     def _use(self, step: Theorem, lemma: Checked) -> tuple[Theorem, Term] | None:
         """What a lemma gives here, in the shortest of the forms that the proof puts it in."""
@@ -252,7 +259,7 @@ class _Outline:
     def told(self, is_derived: bool) -> list[Step]:
         goal = FALSE if self.checked.proof.method == "contradiction" else self.claim.conclusion
         order = [step for step in self.steps if step in self.chosen]
-        if is_derived and self.claim.types and order and self._is_nearly(self.chosen[order[-1]], goal):
+        if is_derived and self.has_tables and order and self._is_nearly(self.chosen[order[-1]], goal):
             del self.chosen[order.pop()]
         numbers = {step: number for number, step in enumerate(order, 1)}
         found = [self._step([step], self.chosen[step], numbers) for step in order]
