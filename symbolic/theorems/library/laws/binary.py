@@ -1,12 +1,12 @@
 """The binary relative entropy: its bounds, their inverses, and its place below the KL divergence."""
 
 from symbolic.kernel.terms import ZERO, Term, conjunction, eq, fn, negation
-from symbolic.language.functions import between, either, exp, kl, log, maximum
-from symbolic.language.probability import kl_conditions
+from symbolic.language.functions import between, either, exp, kl, log, maximum, sqrt
+from symbolic.language.probability import kl_conditions, kl_inverse
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import Lemma
-from symbolic.provers.steps.notation import a, b, c, t
+from symbolic.provers.steps.notation import a, b, c, d, t
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.kl_means import dominated_mean, log_sum
 from symbolic.theorems.library.laws.change import surely
@@ -71,6 +71,48 @@ def binary_variational(P: Argument) -> None:
         logs = [eq(log(tilted), log(b) + t - log(moment)), eq(log(1 - tilted), log(1 - b) - log(moment))]
         inside = P.show(P.claim.conclusion, by=sign.rewrite(*map(P.show, logs)))
     _at_the_ends(P, P.claim.conclusion, inside)
+
+
+@ENTRIES.state(
+    "library/laws/binary-linear",
+    "Catoni's bound",
+    "the linear functions of its arguments that the binary relative entropy exceeds",
+    c * b - t * a <= _kl,
+    [*_FINITE, c <= 1 - exp(-t)],
+)
+def binary_linear(P: Argument) -> None:
+    moment = 1 - b + b * exp(-t)
+    with P.assuming(ZERO < d):
+        P.show(ZERO < 1 - b + b * d)
+        tangent = P.show(log(d) <= d - 1)
+    chain = P.calc(c * b - t * a).le((1 - exp(-t)) * b - t * a).eq(-t * a - (moment - 1))
+    chain.le(-t * a - log(moment), by=P.apply(tangent(d=moment))).le(_kl, by=binary_variational(a=a, b=b, t=-t))
+
+
+@ENTRIES.state(
+    "library/laws/binary-fast-rate",
+    "Refined Pinsker inequality",
+    "solved for the second argument of the binary relative entropy",
+    b <= a + sqrt(2 * a * c) + 2 * c,
+    [*_FINITE, _kl <= c],
+)
+def binary_fast_rate(P: Argument) -> None:
+    P.calc(0).le(2 * (a - b) ** 2).le(_kl, by=binary_pinsker).le(c)
+    chain = P.calc(b).le(kl_inverse(a, c), by=lemma("kl/inverse-above")(a=a, b=b, c=c))
+    chain.le(P.claim.conclusion.args[1], by=lemma("kl/inverse-fast-rate"))
+
+
+@ENTRIES.state(
+    "library/laws/binary-at-zero",
+    "Relative entropy",
+    "the binary one, where its first argument is 0",
+    b <= 1 - exp(-_kl),
+    [*_FINITE, eq(a, 0)],
+)
+def binary_at_zero(P: Argument) -> None:
+    P.show(b < 1)
+    same = P.show(eq(_kl, -log(1 - b)), by=P.show(eq(a, 0)))
+    P.calc(b).eq(1 - exp(log(1 - b))).eq(1 - exp(-_kl), by=same)
 
 
 @ENTRIES.state(

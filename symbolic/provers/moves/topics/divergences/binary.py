@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from symbolic.kernel.logic import logic
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import uses
-from symbolic.kernel.terms import ONE, ZERO, Term, make, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.probability import kl_conditions
+from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.index import lemma
+from symbolic.provers.moves.order import slopes, with_argument
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import Step, estimate, move
-from symbolic.provers.moves.topics.chances import cite
+from symbolic.provers.moves.table import DIRECT, Step, estimate, move
+from symbolic.provers.moves.topics.chances import cite, tidy
 from symbolic.provers.moves.topics.divergences.laws import integrand
 from symbolic.provers.moves.topics.divergences.offers import Offer, offered, offers, steps_from
 from symbolic.provers.moves.topics.divergences.reading import closed_parts, near
 from symbolic.provers.scalar.methods.divergence import kl_parts
 from symbolic.provers.steps.matching import Match
+from symbolic.provers.steps.rewriting import chained
 
 
 def kl(a: Term, b: Term) -> Term:
@@ -45,8 +48,19 @@ def _tilts(place: Place, a: Term, b: Term) -> list[Term]:
     return [t for t in found if all(part.op != "log" and part is not a and part is not b for part in subterms([t]))][:3]
 
 
+def linear_bound(place: Place, a: Term, b: Term, factors: tuple[Term, Term]) -> Offer:
+    """That `kl(a, b)` is at least the linear function with these factors."""
+    return _offer(place, "laws/binary-linear", a=a, b=b, t=tidy(-factors[0]), c=factors[1])
+
+
+def fast_rate(place: Place, a: Term, b: Term, size: Term) -> Offer:
+    return _offer(place, "laws/binary-fast-rate", a=a, b=b, c=size)
+
+
 def bounds(place: Place, a: Term, b: Term) -> Iterator[Offer]:
     """On `kl(a, b)`, in its two arguments."""
+    if place.prove(eq(a, 0)):
+        yield _offer(place, "laws/binary-at-zero", a=a, b=b)
     yield from (_offer(place, "laws/binary-variational", a=a, b=b, t=t) for t in _tilts(place, a, b))
     yield from (
         _offer(place, f"laws/binary-{name}", a=a, b=b) for name in ("pinsker", "refined-pinsker", "tail", "chi2")
@@ -73,6 +87,19 @@ def relative_entropy(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if both := arguments(term):
         for way in (below_divergences, convexity, bounds):
             yield from steps_from(place, term, up, way(place, *both), 0.6 if way is not bounds else 1.0)
+
+
+@move("<=", rank=30, effort=DIRECT)
+def by_convexity(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A multiple of the relative entropy of two means is at most that of the mean relative entropy."""
+    small, large = goal.args
+    multiple = small if small.op in ("*", "/") else ONE * small
+    for k, factor in enumerate(multiple.args):
+        for offer in convexity(place, *both) if (both := arguments(factor)) else ():
+            new, slope = with_argument(multiple, k, offer.formula.args[1]), next(slopes(place, multiple, k), None)
+            if slope and slope.rises and (rest := place.prove(new <= large, DIRECT)):
+                return rearranged(place, goal, chained(slope.carry(offer.prove()), rest))
+    return None
 
 
 def _pairs(goal: Term) -> tuple[Term, Term] | None:

@@ -1,6 +1,7 @@
 """Closes a goal by the scalar prover, with one or two of the lemmas that tie its divergences to its other atoms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from symbolic.kernel.logic import assume, discharge, generalize, use
@@ -71,11 +72,12 @@ def _choices(place: Place) -> Iterator[list[Offer]]:
     yield from _by_relative_entropies(place, means)
 
 
-@move("< <=", rank=57, effort=SHORT)
+def by_any_of(place: Place, goal: Term, choices: Iterable[Sequence[Offer]], effort: int) -> Theorem | None:
+    hopeful = (chosen for chosen in choices if all(is_hopeful(place, offer) for offer in chosen))
+    results = (place.attempt(partial(_closed, place, goal, chosen, effort)) for chosen in islice(hopeful, MOST))
+    return next(filter(None, results), None)
+
+
+@move("< <=", rank=39, effort=SHORT)
 def by_a_lemma_and_numbers(place: Place, goal: Term, effort: int) -> Theorem | None:
-    aiming = place.aiming(goal)
-    hopeful = (chosen for chosen in _choices(aiming) if all(is_hopeful(place, offer) for offer in chosen))
-    for chosen in islice(hopeful, MOST):
-        if found := place.attempt(lambda: _closed(place, goal, chosen, effort)):  # noqa: B023
-            return found
-    return None
+    return by_any_of(place, goal, _choices(place.aiming(goal)), effort)

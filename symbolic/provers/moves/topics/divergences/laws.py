@@ -132,6 +132,16 @@ def _frozen(law: Term, mean: Term) -> Term:
     return E(sampled[0], fn(o, as_function_of(mean.args[1](o), known(o))(value)))
 
 
+def thawed(law: Term, mean: Term) -> Term:
+    """A mean under a weight that is given the value of a random thing, with the thing in place of that value."""
+    sampled = drawn(law)
+    if not (sampled and uses(sampled[0], "given") and uses(mean, "E")):
+        return mean
+    (_, known, value), o = sampled[0].args, fresh("#o", sampled[0].type.parts[0], [mean])
+    written = E(sampled[0], fn(o, replace(mean.args[1](o), {value: known(o)})))
+    return written if _frozen(law, written) is mean else mean
+
+
 def function_under(law: Term, mean: Term) -> Term | None:
     """As `integrand`, but the two means may differ in form. `as_mean` shows that they are equal."""
     return integrand(law, _frozen(law, mean))

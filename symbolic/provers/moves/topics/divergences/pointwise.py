@@ -165,6 +165,8 @@ def _summed(tables: Chart, goal: Term, sums: dict[Term, Theorem], compared: Theo
 def point_by_point(place: Place, goal: Term, effort: int) -> Theorem | None:
     if not is_comparison(goal) or not (laws := _laws(goal)):
         return None
+    if any(x.type == points(laws[0]) for x in goal.free.intersection(place.points)):
+        return None  # A sum was opened already, and the others hold no clue to this point.
     tables, summing = chart(place, laws), Sum(points(laws[0]))
     inside = summing.inside(place)
     sums = {atom: found for atom in atoms(goal) if (found := _sum_form(tables, atom, inside.x))}

@@ -7,22 +7,27 @@ from typing import NamedTuple
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, generalize, use
 from symbolic.kernel.scalar import sign
-from symbolic.kernel.terms import ZERO, Term, fn, fresh, replace
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, fresh, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import exp, log, reals
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import by_numbers, rearranged
+from symbolic.provers.moves.estimates import steps
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal_fact, polynomial, tidied
+from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, move
-from symbolic.provers.moves.topics.divergences.laws import as_mean, function_under, integrand, points
+from symbolic.provers.moves.topics.chances import tidy
+from symbolic.provers.moves.topics.divergences.laws import as_mean, function_under, integrand, points, thawed
 from symbolic.provers.moves.topics.divergences.offers import Offer, offered, restored
-from symbolic.provers.moves.topics.divergences.reading import Divergence, closed_parts, divergence, near
+from symbolic.provers.moves.topics.divergences.reading import Divergence, closed_parts, near
+from symbolic.provers.moves.topics.information.comparing import by_known_numbers
 from symbolic.provers.moves.topics.solving import cancelled, logarithm
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.rewriting import chained, transitive
 
 
 def exponents(law: Term, terms: list[Term]) -> list[Term]:
@@ -36,17 +41,50 @@ def inequality(place: Place, own: Divergence, function: Term) -> Offer:
     return offered(place, "donsker-varadhan", own, f=function)[0]
 
 
-def _solved(place: Place, offer: Offer, goal: Term) -> Theorem | None:
-    return rearranged(place, goal, offer.prove())
+def _in_own_terms(place: Place, own: Divergence, function: Term) -> Offer:
+    """The inequality, with its mean as a claim would write it."""
+    offer = inequality(place, own, function)
+    mean, bound = offer.formula.args
+    if (written := thawed(own.laws[0], mean)) is mean:
+        return offer
+    return Offer(written <= bound, lambda: transitive(as_mean(place, own.laws[0], written), offer.prove()))
 
 
-@estimate("KL finite_KL I")
+def _with_moments(place: Place) -> list[tuple[Divergence, Offer]]:
+    """The inequality, for each KL divergence and each moment under its second law that are in hand."""
+
+    def collect() -> list[tuple[Divergence, Offer]]:
+        pairs = (
+            (own, f) for own in near(place) if own.kind == "KL" for f in exponents(own.laws[1], closed_parts(place))
+        )
+        return [(own, _in_own_terms(place, own, function)) for own, function in pairs]
+
+    return place.remembered(("with moments", place.targets), collect)
+
+
+def _multiple(term: Term, own: Divergence, offer: Offer) -> tuple[Term, Term] | None:
+    """The factor and the rest, if the term is a multiple of the inequality's larger side plus what has neither part."""
+    both = own.term, offer.formula.args[1].args[1]
+    parts = tidied(polynomial(term, lambda part: not {*both}.isdisjoint(subterms([part]))))
+    scale, other = (parts.pop((part,), ZERO) for part in both)
+    rest = parts.pop((), ZERO)
+    return (scale, rest) if scale is other is not ZERO and not parts else None
+
+
+def _scaled(place: Place, offer: Offer, scale: Term, goal: Term) -> Theorem | None:
+    return rearranged(place, goal, next(slopes(place, scale * offer.formula.args[0], 1)).carry(offer.prove()))
+
+
+@estimate("KL finite_KL I + -")
 def by_a_moment(place: Place, term: Term, up: bool) -> Iterator[Step]:
-    if not up and (own := divergence(term)) and own in near(place):
-        for function in exponents(own.laws[1], closed_parts(place)):
-            offer = inequality(place, own, function)
-            new = offer.formula.args[0] - offer.formula.args[1].args[1]
-            yield Step(new, "<=", partial(_solved, place, offer, new <= term), 0.6)
+    """The divergence gives way to the mean less the log moment. Where the two are added, that cancels."""
+    for own, offer in () if up else _with_moments(place):
+        mean, logarithm = offer.formula.args[0], offer.formula.args[1].args[1]
+        if term is own.term:
+            yield Step(mean - logarithm, "<=", partial(_scaled, place, offer, ONE, mean - logarithm <= term), 0.8)
+        elif (found := _multiple(term, own, offer)) and place.prove(ZERO <= found[0]):
+            new = plus([part for part in (times([found[0], mean]), found[1]) if part is not ZERO])
+            yield Step(new, "<=", partial(_scaled, place, offer, found[0], new <= term), 0.3)
 
 
 def _divergences(place: Place, goal: Term) -> list[Divergence]:
@@ -54,13 +92,32 @@ def _divergences(place: Place, goal: Term) -> list[Divergence]:
     return [own for own in found if own.kind == "KL"]
 
 
-@move("< <=", rank=56, effort=SHORT)
+def _without_either(place: Place, goal: Term, own: Divergence, offer: Offer, effort: int) -> Theorem | None:
+    """If the divergence and the log moment cancel, what is left is about the first law alone."""
+    (small, large), gone = goal.args, {own.term, offer.formula.args[1].args[1]}
+    if gone.isdisjoint(subterms([small])):
+        for step in steps(place, large, False):
+            if gone.isdisjoint(subterms([step.new])) and offer.formula.args[0] in atoms(step.new):
+                first = deepening(place, make(goal.op, small, step.new), effort)
+                return first and (last := step.prove()) and chained(first, last)
+    elif (found := _multiple(large - small, own, offer)) and place.prove(ZERO <= found[0]):
+        scale, rest = found
+        first = deepening(place, make(goal.op, tidy(-rest), times([scale, offer.formula.args[0]])), effort)
+        return first and rearranged(place, goal, first, next(slopes(place, scale * ONE, 1)).carry(offer.prove()))
+    return None
+
+
+@move("< <=", rank=38, effort=DIRECT)
 def with_a_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
     aiming = place.aiming(goal)
-    for own in _divergences(place, goal):
-        for function in exponents(own.laws[1], closed_parts(aiming)):
-            if found := place.knowing(inequality(aiming, own, function).prove()).prove(goal, DIRECT):
-                return found
+    for own, offer in _with_moments(aiming) if is_comparison(goal) else ():
+        if found := _without_either(aiming, goal, own, offer, max(effort, SHORT)):
+            return found
+        moment = offer.formula.args[1].args[1].args[0]
+        if effort <= SHORT and (
+            found := by_known_numbers(place.knowing(offer.prove(), place.require(ZERO < moment)), goal)
+        ):
+            return found
     return None
 
 
@@ -98,7 +155,7 @@ def concluded(place: Place, goal: Term, own: Divergence, found: Gathered, moment
     return result and restored(result, goal, same)
 
 
-@move("<=", rank=58, effort=SHORT)
+@move("<=", rank=43, effort=SHORT)
 def by_its_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
     """What is left is a bound on the exponential moment of the function that was gathered."""
     for own in _divergences(place, goal):
@@ -140,7 +197,7 @@ def _at_each_tilt(place: Place, own: Divergence, fact: Theorem) -> Iterator[Theo
         yield from [generalize(t, discharged(normal_fact(there, found), *guards))] if found else ()
 
 
-@move("< <=", rank=59, effort=SHORT)
+@move("< <=", rank=38, effort=SHORT)
 def by_the_best_tilt(place: Place, goal: Term, effort: int) -> Theorem | None:
     """The scalar prover chooses t."""
     general = [fact for f, fact in place.facts.items() if f.op == "forall" and f.args[0].type.parts[0] == REAL]
