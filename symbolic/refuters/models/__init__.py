@@ -50,6 +50,11 @@ class Models:
         """False only if it clearly fails at an instance of the givens, for values of the points that are assumed."""
         return self._oracle.plausible(points, assumed, formula)
 
+    @property
+    def has_instances(self) -> bool:
+        """Whether some small instance seems to meet the givens."""
+        return self._oracle.has_instances
+
     def counterexamples(self, effort: int) -> Iterator[Proof]:
         """Refutations, and instances at which the claim has no value, for the kernel to check. Effort is 0, 1 or 2."""
         rounds = iter(range(_ROUNDS[effort] if self.claim.large is None else 0))
@@ -79,8 +84,9 @@ class Models:
             return None
         if (text := f"{method} {instance}") in self._tried:
             return None
-        self._tried.add(text)
-        return supported(self.claim, method, instance)
+        proof = supported(self.claim, method, instance)
+        self._tried.add(text)  # not if the time ran out
+        return proof
 
 
 def _first_failure(trials: Iterator[Trial | None], seconds: float) -> Trial | None:

@@ -11,7 +11,7 @@ from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.logic import assume, at_types, discharge, generalize, law, logic, use
 from symbolic.kernel.scalar import compute, convert
-from symbolic.kernel.terms import ZERO, Term, conjuncts, fn, forall, fresh, implies, make, num, opened, subterms
+from symbolic.kernel.terms import FALSE, ZERO, Term, conjuncts, fn, forall, fresh, implies, make, num, opened, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import between
@@ -45,8 +45,10 @@ def proved(formula: Term) -> Theorem:
 
 
 def _by_scalars(formula: Term) -> Theorem:
-    if formula.op == "and":
+    if formula.op in ("and", "true"):
         return logic(formula, [*map(_by_scalars, formula.args)])
+    if formula.op == "forall" and (found := _whatever_the_index(formula)):
+        return found
     with suppress(Rejected, Stuck, *FAILURES):
         return _by_hoeffding(formula)
     tick()
@@ -54,6 +56,15 @@ def _by_scalars(formula: Term) -> Theorem:
     with suppress(Rejected):
         return logic(formula, facts)
     return solve(Context().add(*facts), formula)
+
+
+def _whatever_the_index(formula: Term) -> Theorem | None:
+    """In a statement about members that are all alike, only the guards still hold the index."""
+    k, body = opened(formula.args[0])
+    rest = body
+    while rest.op == "=>" and k in rest.free:
+        rest = rest.args[1]
+    return None if k in rest.free or rest is FALSE else generalize(k, logic(body, [_by_scalars(rest)]))
 
 
 def _at(function: Term, x: float) -> float:

@@ -81,6 +81,7 @@ def parts(formula: Term, given: bool = False, depth: int = 0) -> Parts:
     if op == "=>":
         is_shared = args[0].loose & ~args[1].loose & 1 and args[1].op in ("forall", "and")
         guard, rest = compiled(args[0]), _as_a_whole(args[1]) if is_shared else parts(args[1], given, depth)
+        guard = _true_if_unclear(guard) if given else guard
         return lambda world, env: rest(world, env) if guard(world, env) else iter(())
     if op == "forall" and args[0].op == "fn":
         points = Points(args[0], False)
@@ -100,6 +101,16 @@ def parts(formula: Term, given: bool = False, depth: int = 0) -> Parts:
     if op in ("<", "<=", "=") and args[0].type == REAL:
         return _single(Condition(formula, op, compiled(args[0]), compiled(args[1]), depth > 0))
     return _as_a_whole(formula)
+
+
+def _true_if_unclear(guard: Code) -> Code:
+    def run(world: World, env: Env) -> bool:
+        try:
+            return bool(guard(world, env))
+        except FAILURES:
+            return True
+
+    return run
 
 
 def _as_a_whole(formula: Term) -> Parts:

@@ -193,6 +193,8 @@ class Points:
 
 def _binder(term: Term) -> Code:
     op, domain, body = term.op, term.args[0].type.parts[0], body_of(term.args[0])
+    if op == "forall" and term.args[0].op == "fn" and not term.args[0].args[0].loose & 1:
+        return lambda w, env: body(w, (None, *env))
     if op == "forall":
         return _forall(Points(term.args[0], False), body)
     if op == "sup":

@@ -27,7 +27,10 @@ _REALS = (1.0, 2.0, 0.0, 3.0, 0.375, -1.0, 4.0, -0.625, 1.75)
 class Oracle:
     def __init__(self, kinds: Kinds) -> None:
         self._known = set(kinds.claim.variables)
-        self._worlds = [*islice(_worlds(kinds), _WORLDS)]
+        found, conclusion = [*islice(_worlds(kinds), _WORLDS)], expand(kinds.claim.conclusion)
+        self.has_instances = bool(found)
+        self._worlds = [world for world in found if not _fails(world, conclusion)]
+        """If the claim is true, any other meets a given about all real numbers only at the points that were tried."""
         self._scenes: dict[tuple[tuple[Term, ...], tuple[Term, ...]], list[World]] = {}
 
     def plausible(self, points: Sequence[Term], assumed: Sequence[Term], formula: Term) -> bool:

@@ -11,7 +11,7 @@ from symbolic.refuters.models.elements import FAILURES
 from symbolic.refuters.models.floats import Env
 from symbolic.refuters.models.kinds import Range, arguments, head
 from symbolic.refuters.models.reals import fraction
-from symbolic.refuters.models.worlds import COEFFICIENT, SIZE, Cell, World
+from symbolic.refuters.models.worlds import COEFFICIENT, MASS, SIZE, Cell, World
 
 _PASSES, _REPAIRS, _CELLS, _REDRAWS = 5, 40, 5, 6
 _LARGEST = 2000.0
@@ -23,7 +23,7 @@ def is_number(cell: Cell) -> bool:
 
 
 def allowed(world: World, cell: Cell) -> Range:
-    return world.kinds.range(cell[0])
+    return Range(1e-3) if cell[0] == MASS else world.kinds.range(cell[0])
 
 
 def repaired(world: World) -> World | None:
@@ -84,7 +84,8 @@ class _Repair:
         world = self.world
         sides = [[*world.traced(lambda: side(world, env))] for side in (condition.left, condition.right)]  # noqa: B023
         cells = [*dict.fromkeys(sides[0] + sides[1])]
-        if any(self._solve(condition, env, cell) for cell in self._in_order(condition, sides, cells)[:_CELLS]):
+        movable = [*self._in_order(condition, sides, cells)[:_CELLS], *self._masses(condition, cells)]
+        if any(self._solve(condition, env, cell) for cell in movable):
             return True
         return not _is_structural(condition.formula) and self._redraw(condition, env, cells)
 
@@ -109,6 +110,13 @@ class _Repair:
             return (0, alone.index(cell)) if cell in alone else (1 if len(cell) == 1 else 2, chance)
 
         return sorted(numbers, key=rank) if formula.op != "def" or not _is_structural(formula) else []
+
+    def _masses(self, condition: Condition, cells: list[Cell]) -> list[Cell]:
+        """A few, if it gives a probability or a mean as a number, which a draw would seldom hit."""
+        if condition.formula.op != "=" or all(side.op != "num" for side in condition.formula.args):
+            return []
+        masses = [cell for cell in cells if cell[0] == MASS]
+        return self.world.random("masses", self.count).sample(masses, min(len(masses), 2))
 
     def _solve(self, condition: Condition, env: Env, cell: Cell) -> bool:
         world, start, who = self.world, self.world.read(cell), (condition, env)

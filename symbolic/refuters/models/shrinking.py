@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import count, islice
 
+from symbolic.kernel.terms import Term
 from symbolic.refuters.models.elements import Value
 from symbolic.refuters.models.reals import fraction
 from symbolic.refuters.models.repair import allowed, is_number
@@ -14,7 +15,7 @@ from symbolic.refuters.models.worlds import BEND, MASS, SIZE, Cell, World
 from symbolic.system.budget import Stuck, limited, tick
 
 _PASSES, _TRIALS, _SECONDS = 4, 600, 0.3
-_MORE, _SHORT = 400, 3.5
+_MORE, _SHORT, _MEMBERS = 400, 3.5, 12
 _PLAIN = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 4.0, 0.25)
 
 
@@ -44,10 +45,9 @@ def _descended(search: Search, trial: Trial) -> Trial:
         for _ in range(_PASSES):
             before = cost
             for cell in sorted(best.world.reduced(search.read).cells, key=lambda cell: _rank(best.world, cell)):
-                for value in _simpler(best.world, cell):
+                for drawn in _candidates(best.world, cell):
                     tick()
                     trials += 1
-                    (drawn := best.world.copy()).write(cell, value)
                     found = search.trial(drawn, trial.margin == NO_VALUE) if trials < _TRIALS else None
                     if found and found.margin < 0 and (less := _cost(search, found.world)) < cost:
                         best, cost = found, less
@@ -76,6 +76,30 @@ def _cost(search: Search, world: World) -> float:
         else:
             cost += 1 + (10 * value if cell[0] == SIZE else _length(value) if isinstance(value, float) else 0)
     return cost
+
+
+def _candidates(world: World, cell: Cell) -> Iterator[World]:
+    """Copies with a simpler value in the cell. A count may also fall by the loss of any one member."""
+    for value in _simpler(world, cell):
+        (other := world.copy()).write(cell, value)
+        yield other
+    if len(cell) == 1 and cell[0] in world.kinds.integers and 1 < (last := world.read(cell)) <= _MEMBERS:
+        for k in range(1, int(last)):
+            other = world.copy()
+            other.cells = dict(_without_member(world, k))
+            other.write(cell, last - 1)
+            yield other
+
+
+def _without_member(world: World, k: int) -> Iterator[tuple[Cell, Value]]:
+    """The cells, with each later member of a family one place earlier."""
+    kinds = world.kinds
+    for cell, value in world.cells.items():
+        x = cell[0]
+        if not isinstance(x, Term) or not kinds.indices(x):
+            yield cell, value
+        elif (index := cell[(place := 1 + kinds.is_random(x))]) != k:
+            yield (*cell[:place], index - (index > k), *cell[place + 1 :]), value
 
 
 def _simpler(world: World, cell: Cell) -> Iterator[Value]:

@@ -10,7 +10,7 @@ from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.evaluator import Table
 from symbolic.kernel.printed import Printed, form, leaf, listed
 from symbolic.kernel.printer import Printer
-from symbolic.kernel.terms import Term, conjuncts, make, num, replace, var
+from symbolic.kernel.terms import Term, conjuncts, make, num, replace, subterms, var
 from symbolic.kernel.types import REAL, Type
 
 Row = tuple[Printed, Printed]
@@ -32,6 +32,9 @@ class Tables:
         self._weight = next(
             (x for x in weights if x.type.parts[0].finite and DEFINITIONS["dist"](x) in claim.given), None
         )
+        among = (term for term in subterms(claim.given) if term.op == "def" and term.data.name.endswith("_among"))
+        self._independent = {x for term in among for x in term.args[1].free}
+        """The members of these families that are not listed stand for independent copies."""
         self._named: dict[Term, None] = {}
         """The helpers that are left in formulas."""
 
@@ -75,6 +78,8 @@ class Tables:
         for head, (_, value) in zip(heads, cases, strict=True):
             yield from self._member(x, head, value, outcome)
         head = form("{}[{}]", _name(x), listed(map(_name, indices))) if indices else _name(x)
+        if cases and x in self._independent:
+            return
         if cases and cases[-1][1] is otherwise:
             yield form("any other {}", head), heads[-1]
         else:
