@@ -15,16 +15,18 @@ from symbolic.kernel.sums import Sums, algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
-from symbolic.language.functions import exp, indicator
+from symbolic.language.functions import exp, indicator, log, reals, sqrt
 from symbolic.language.probability import H, loss
 from symbolic.numerics.polynomials import plus, times, variables
 from symbolic.provers.context import gap
+from symbolic.provers.moves.citing import scalar_rule
 from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.estimates import oriented, steps
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.linearity import gathered
 from symbolic.provers.moves.logic import deepening
-from symbolic.provers.moves.normal import polynomial, tidied
+from symbolic.provers.moves.matches import applied
+from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, SHORT, head, move
@@ -33,10 +35,12 @@ from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import arguments
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.settings.setting import Setting, abstracted
-from symbolic.provers.moves.topics.solving import factored, solved_for
+from symbolic.provers.moves.topics.solving import cancelled, solved_for
 from symbolic.provers.steps.arithmetic import atoms, by_intervals
 from symbolic.provers.steps.matching import Match
-from symbolic.provers.steps.rewriting import chained
+from symbolic.provers.steps.rewriting import chained, transitive
+
+_x, _y = reals("x y")
 
 
 class Prior(NamedTuple):
@@ -91,16 +95,16 @@ def _standard_draw(place: Place, term: Term) -> Draw | None:
 
 
 def _linear(place: Place, setting: Setting, term: Term, divergence: Term, weighted: Weighted) -> Linear | None:
-    parts = tidied(polynomial(term, lambda part: divergence in atoms(part)))
+    parts = polynomial(term, lambda part: divergence in atoms(part))
     if parts.keys() != {(), (divergence,)}:
         return None
-    scale, (o, _) = factored(place, parts[divergence,]), weighted.inside(place)
+    scale, (o, _) = parts[divergence,], weighted.inside(place)
     means = gathered(parts[()], weighted)
-    body = plus([times([factored(place, -c / scale), f(o)]) for c, f in means.parts])
+    body = plus([times([cancelled(-c / scale), f(o)]) for c, f in means.parts])
     score = abstracted(body, o, setting.S(o), setting.W(o))
     if score is None or not means.parts or means_in(weighted, scale, *(c for c, _ in means.parts)):
         return None
-    return Linear(scale, score, factored(place, means.rest / scale))
+    return Linear(scale, score, cancelled(means.rest / scale))
 
 
 def _cite(draw: Draw, prior: Prior, name: str, score: Term, *facts: Theorem, **values: Term) -> Theorem:
@@ -110,13 +114,20 @@ def _cite(draw: Draw, prior: Prior, name: str, score: Term, *facts: Theorem, **v
     )
 
 
-def _each_moment(draw: Draw, prior: Prior, score: Term, bound: Term, effort: int) -> Theorem:
-    """That of the score is within the bound, for every hypothesis. Often it is at most 1, which is easier."""
+def _about_logs(draw: Draw, goal: Term) -> Theorem | None:
+    place = draw.place
+    signs = [place.require(ZERO < part.args[0]) for part in _levels(draw, goal)]
+    return place.attempt(partial(deduced, place, goal, *signs)) if place.plausible(goal) else None
+
+
+def _each_moment(draw: Draw, prior: Prior, score: Term, level: Term, effort: int) -> Theorem:
+    """That of the score is at most `exp(level)`, for every hypothesis. Often the level 0 serves, and is easier."""
     w, inner = draw.place.point(H)
     moment = draw.mean(exp(score(prior.setting.S(draw.outcome), w)))
-    if inner.plausible(moment <= 1) and (rest := draw.place.prove(ONE <= bound, DIRECT)):
-        return generalize(w, chained(inner.require(moment <= 1, effort), rest))
-    return generalize(w, inner.require(moment <= bound, effort))
+    if level is not ZERO and inner.plausible(moment <= 1) and (rest := _about_logs(draw, ZERO <= level)):
+        larger = next(slopes(inner, exp(ZERO), 0)).carry(rest)
+        return generalize(w, chained(inner.require(moment <= exp(ZERO), effort), larger))
+    return generalize(w, inner.require(moment <= exp(level), effort))
 
 
 def _scaled(place: Place, fact: Theorem, scale: Term) -> Theorem:
@@ -128,7 +139,7 @@ def _by_moments(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -
     found = _linear(place, prior.setting, gap(goal), mean, Weighted(prior.setting.weight))
     if not found or not place.prove(ZERO < found.scale, DIRECT):
         return None
-    moments = _each_moment(draw, prior, found.score, exp(found.room), effort)
+    moments = _each_moment(draw, prior, found.score, found.room, effort)
     bound = _cite(draw, prior, "general-mean", found.score, moments, B=exp(found.room))
     small = converted(place, bound.conclusion.args[0] <= mean + found.room, bound, use(law("log-exp"), [found.room]))
     return converted(place, goal, _scaled(place, small, found.scale))
@@ -173,10 +184,10 @@ def at_one_sample(place: Place, goal: Term, effort: int) -> Theorem | None:
     draw, prior = at
     for score in _scores(draw, prior, goal):
         bound = _cite(draw, prior, "change-of-measure", score, v=draw.outcome)
-        parts = tidied(polynomial(gap(goal), lambda part: prior.divergence in atoms(part)))
+        parts = polynomial(gap(goal), lambda part: prior.divergence in atoms(part))
         if parts.keys() != {(), (prior.divergence,)}:
             continue
-        scaled = _scaled(place, bound, factored(place, parts[prior.divergence,]))
+        scaled = _scaled(place, bound, parts[prior.divergence,])
         if found := rearranged(place, goal, scaled):
             return found
         for step in steps(place.aiming(goal), goal.args[0], True):
@@ -198,12 +209,13 @@ def _linear_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: in
     found = _linear(draw.inside, prior.setting, -gap(fails), prior.divergence, prior.posterior)
     if not found or any(map(draw.varies, found)) or not draw.place.prove(ZERO < found.scale, DIRECT):
         return None
-    limit = delta * exp(found.room)
-    moments = _each_moment(draw, prior, found.score, limit, effort)
-    bound = _cite(draw, prior, "tail", found.score, moments, B=limit, c=found.room)
+    level = found.room + log(delta)
+    moments = _each_moment(draw, prior, found.score, level, effort)
+    bound = _cite(draw, prior, "tail", found.score, moments, B=exp(level), c=found.room)
+    same = applied(draw.place, scalar_rule(eq(exp(_x + log(_y)) / exp(_x), _y), ZERO < _y), x=found.room, y=delta)
     wider, inside = draw.body(bound.conclusion.args[0]).args[0], draw.inside.assuming(fails)
     reached = converted(inside, wider, _scaled(inside, oriented(assume(fails), 0), 1 / found.scale))
-    return Cover(converted(draw.place, draw.chance(wider) <= delta, bound), discharge(fails, reached))
+    return Cover(transitive(bound, same), discharge(fails, reached))
 
 
 def _standard_bounds(draw: Draw, event: Term) -> list[tuple[str, dict[str, Term]]]:
@@ -245,13 +257,27 @@ def _levels(draw: Draw, event: Term) -> list[Term]:
     return [part for part in subterms([event]) if part.op == "log" and not part.loose and not draw.varies(part)]
 
 
-def _inclusion(draw: Draw, prior: Prior, fails: Term, wider: Term, effort: int) -> Theorem | None:
+def _rooted(place: Place, holds: Theorem, root: Term, facts: list[Theorem], hidden: list[Term]) -> list[Theorem]:
+    """From McAllester's bound on a square, the two on its base by this root, if that is large enough."""
+    square = holds.conclusion.args[0].args[1]
+    if not (found := _in_general(place, square <= root.args[0], facts, hidden, DIRECT)):
+        return []
+    rules = (scalar_rule(side <= sqrt(_y), _x**2 <= _y) for side in (_x, -_x))
+    return [use(rule.theorem, [square.args[0], root.args[0]], [found]) for rule in rules]
+
+
+def _inclusion(draw: Draw, prior: Prior, name: str, fails: Term, wider: Term, effort: int) -> Theorem | None:
     """The scalar prover is not shown the logarithms and the `kl` that the two events share."""
-    holds, (level,), own = assume(opposite(wider)), _levels(draw, wider), _levels(draw, fails)
-    order = [draw.place.require(level <= plus(own))] if own and own != [level] else []
-    shared = [part for part in subterms([wider]) if arguments(part) and part in subterms([fails])]
-    facts = facts_on(draw.inside, [fails, wider], [holds, *_gaps(draw, prior, fails)], reach=1)
-    found = _in_general(draw.inside, opposite(fails), facts + order, [*dict.fromkeys([*shared, level, *own])], effort)
+    place, holds = draw.inside, assume(opposite(wider))
+    (level,), own = _levels(draw, wider), _levels(draw, fails)
+    order = filter(None, [_about_logs(draw, level <= plus(own))] if own != [level] else [])
+    parts = [part for part in subterms([fails]) if not part.loose and draw.varies(part)]
+    hidden = [*dict.fromkeys([*filter(arguments, parts), level, *own])]
+    facts = [*facts_on(place, [fails, wider], [holds], reach=1), *order]
+    roots = [part for part in parts if part.op == "sqrt"]
+    if name == "mcallester" and len(roots) == 1:
+        facts, hidden = _rooted(place, holds, roots[0], facts, hidden), roots
+    found = _in_general(place, opposite(fails), [*facts, *_gaps(draw, prior, fails)], hidden, effort)
     return found and discharge(holds.conclusion, found)
 
 
@@ -260,7 +286,7 @@ def _standard_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: 
         values = {**prior.setting.values, "loss": loss, "prior": prior.table, "delta": delta, **parameters}
         match = Match(lemma(f"pac-bayes/{name}")(**values))
         wider = draw.body(match.filled(match.shape.parts[0]).args[0]).args[0]
-        if found := _inclusion(draw, prior, fails, wider, effort):
+        if found := _inclusion(draw, prior, name, fails, wider, effort):
             return Cover(cite(draw.place, f"pac-bayes/{name}", **values), found)
     return None
 

@@ -13,10 +13,11 @@ from symbolic.language.probability import H, N, empirical_risk, loss, n, risk
 from symbolic.provers.moves import words
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import gathered
+from symbolic.provers.moves.matches import applied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move, source
-from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
+from symbolic.provers.moves.topics.chances import Draw, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
 from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
@@ -88,7 +89,7 @@ def by_maurer(place: Place, goal: Term, effort: int) -> Theorem | None:
     a, b = map(words.plain, (empirical_risk(loss, setting.S(draw.outcome), w), risk(setting.values["p"], loss, w)))
     below, rest = exponent <= n * kl(a, b), place.require(_MAURER <= goal.args[1])
     pointwise = rearranged(draw.inside, below) or deduced(
-        draw.inside, below, cite(draw.inside, "laws/binary-pinsker", a=a, b=b)
+        draw.inside, below, applied(draw.inside, "laws/binary-pinsker", a=a, b=b)
     )
     means = draw.law.compared(place, draw.law.inside(place), next(slopes(place, exp(exponent), 0)).carry(pointwise))
     maurer = setting.cite(place, "pac-bayes/kl-moment-of-risks", loss=loss, w=w)
