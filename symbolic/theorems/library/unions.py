@@ -1,25 +1,27 @@
 """The union bound over a range, and its counterpart for the exponential of a maximum."""
 
-from symbolic.kernel.logic import logic
+from symbolic.kernel.logic import assume, logic
 from symbolic.kernel.terms import ONE, eq, fn, forall, implies, make, negation, var
 from symbolic.kernel.types import BOOL, REAL, arrow
 from symbolic.language.functions import between, both, exp, indicator, integer, reals, series
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.table import DIRECT
+from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.chances import Draw, cite
 from symbolic.provers.moves.topics.existence import obtained, some
 from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.moves.written import place_of, settle
 from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.lemmas import law
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library import tails
 from symbolic.theorems.library.any_means import named
-from symbolic.theorems.library.series import nonnegative, term_below
+from symbolic.theorems.library.series import along_the_range, induction, nonnegative, term_below
 from symbolic.theorems.library.sub_gamma import Either
 from symbolic.theorems.library.twins import twins
 
 ENTRIES = Theorems(uses=[tails.ENTRIES])
-c, i, j, m, n, s, t, x, y = reals("c i j m n s t x y")
+i, j, k, m, n, t = reals("i j k m n t")
 A, B = var("A", BOOL), var("B", arrow(REAL, BOOL))
 f = var("f", arrow(REAL, REAL))
 _COUNT = series(indicator(B(i)), i, m, n)
@@ -41,6 +43,46 @@ def indicators(P: Argument) -> None:
             P.show(negation(B(j)), cases=[B(j)])
         P.show(negation(A), by=P.show(_NONE))
     P.show(P.claim.conclusion, cases=[_COUNT < 1, A])
+
+
+@ENTRIES.state("library/series/product-vanishing", "Product over a range", "it is 0 if a factor is")
+def vanishing(P: Argument) -> None:
+    """for all real a[i]; integer j, m, n
+    given m <= j <= n
+    given a[j] = 0
+    prod(a[i], i, m, n) = 0
+    """
+    a = var("a", f.type)
+    holds = fn(n, P.claim.conclusion)
+    P.show(holds(j), by=law("product-last")(f=a, m=m, n=j))
+    with P.assuming(integer(k), j <= k, k + 1 <= n, holds(k)) as before:
+        P.show(holds(k + 1), by=[before, law("product-last")(f=a, m=m, n=k + 1)])
+    P.apply(induction(C=holds, m=j, n=n))
+
+
+_ALL = forall(i, implies(integer(i), between(m, i, n), B(i)))
+
+
+@ENTRIES.state("library/series/product-of-indicators", "Product over a range", "that of indicators is an indicator")
+def product_of_indicators(P: Argument) -> None:
+    """for all Boolean B[i]; integer m, n
+    ind(forall i in Integer: m <= i <= n => B[i]) = prod(ind(B[i]), i, m, n)
+    """
+    flag, whole = P.claim.conclusion.args
+    with P.assuming(_ALL):
+        with P.assuming(integer(k), m <= k, k <= n):
+            P.show(eq(indicator(B(k)), 1), by=P.show(B(k)))
+        ones = along_the_range(P, formula=eq(whole, 1))
+        P.calc(flag).eq(1, by=P.keep(branch(flag, assume(_ALL)))).eq(whole, by=ones)
+    with P.assuming(negation(eq(whole, 0))):
+        with P.assuming(integer(j), between(m, j, n)):
+            with P.assuming(negation(B(j))):
+                P.apply(vanishing(a=whole.args[0], j=j, m=m, n=n), by=P.show(eq(indicator(B(j)), 0), cases=[B(j)]))
+            P.show(B(j), cases=[B(j)])
+        P.show(_ALL)
+    with P.assuming(negation(_ALL)):
+        P.calc(flag).eq(0, by=P.keep(branch(flag, assume(negation(_ALL))))).eq(whole, cases=[eq(whole, 0)])
+    P.show(P.claim.conclusion, cases=[_ALL])
 
 
 @twins(ENTRIES, "library/tail/union", "Union bound", "for events that cover another", transferred=False)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from symbolic.kernel.logic import generalize, logic, use
-from symbolic.kernel.terms import ONE, ZERO, Term, implies, make, negation, replace, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, implies, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import absolute, both, reals
@@ -62,7 +62,7 @@ def _bound(draw: Draw, mean: Term, up: bool, wanted: Term | None) -> Term:
 def _nonnegative(draw: Draw, body: Term, wanted: Term | None) -> Iterator[tuple[Term, Term]]:
     """The body, or its distance from an end of its range, with a bound on the mean of that."""
     mean, (low, high) = draw.mean(body), extent(draw, body)
-    if draw.inside.prove(ZERO <= body) or (low is None and draw.inside.plausible(ZERO <= body)):
+    if draw.inside.prove(ZERO <= body) or (low is None and draw.inside.prove(ZERO <= body, DIRECT)):
         yield body, _bound(draw, mean, True, wanted)
     if low is not None and low is not ZERO:
         yield body - low, _bound(draw, mean, True, wanted) - low
@@ -180,6 +180,17 @@ def _size(draw: Draw, bias: Term) -> Term:
     return absolute(bias)
 
 
+def _with_bias(draw: Draw, shift: Term, size: Term, Y: Term) -> tuple[Draw, Term]:
+    """The mean of `shift + size*Y`, and the draw where its value is known."""
+    X, place = Y if size is ONE else size * Y, draw.place
+    bias = evaluated(draw, tidy(shift + size * draw.mean(Y)))
+    if bias is not ZERO and place.prove(eq(bias, 0), DIRECT):
+        bias = ZERO
+    value = tidy(bias - shift)
+    known = None if value is draw.mean(X) else place.prove(eq(draw.mean(X), value), DIRECT)
+    return Draw.at(place.knowing(known), draw.law) if known else draw, bias
+
+
 def variance_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     constant, scale, quantity = draw.affine(event.args[1] - event.args[0])
     is_size = quantity.op == "abs" and draw.place.prove(ZERO < scale)
@@ -188,11 +199,7 @@ def variance_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[St
     if size is ZERO or is_exponential(event, wanted) or not _have_means(draw, X, X**2):
         return
     level, centre, variance = tidy(-constant / scale if is_size else -constant), draw.mean(X), draw.variance(X)
-    if X is not Y:
-        linear = draw.law.combined(draw.place, draw.function(X), [(size, draw.function(Y))])
-        draw = Draw.at(draw.place.knowing(linear), draw.law)
-    bias = evaluated(draw, tidy(shift + size * draw.mean(Y)))
-    bias = ZERO if draw.place.plausible(make("=", bias, 0)) and draw.place.prove(make("=", bias, 0), DIRECT) else bias
+    draw, bias = _with_bias(draw, shift, size, Y)
     a = level if bias is ZERO else level - _size(draw, bias) if is_size else tidy(level - bias)
     if draw.place.plausible(ZERO < a):
         if not is_size:

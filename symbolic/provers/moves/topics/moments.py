@@ -37,10 +37,15 @@ def moments(draw: Draw, exponent: Term) -> list[Moment]:
             if own and rule is of_another_with_its_law:
                 return
 
-    found: list[Moment] = []
-    if (known := draw.place.remembered(("moments", draw.law, exponent), lambda: found)) is found:
-        found += [*{moment.value: moment for moment in collect()}.values()][:MOST]
-    return known
+    known: dict[Term, list[Moment]] = draw.place.remembered(("moments", draw.law), dict)
+    if exponent not in known:
+        known[exponent] = []  # A question within gets none.
+        try:
+            found = {moment.value: moment for moment in collect()}
+        finally:
+            del known[exponent]
+        known[exponent] = [*found.values()][:MOST]
+    return known[exponent]
 
 
 def with_parameter(draw: Draw) -> tuple[Term, Draw]:

@@ -1,12 +1,12 @@
 """Formal algebra that finds values for parameters. Nothing here is proved: a wrong value only costs time."""
 
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, negation, num, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, negation, num, rebuild, replace, subterms
 from symbolic.language.functions import log
 from symbolic.numerics.polynomials import Algebra, coefficients, over, power, times
 from symbolic.provers.moves.closing import algebra_at
 from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.arithmetic import atoms, is_atom
 
 
 def _field(term: Term) -> Algebra:
@@ -59,6 +59,26 @@ def logarithm(term: Term) -> Term:
     if op in ("*", "/"):
         return logarithm(args[0]) + logarithm(args[1]) if op == "*" else logarithm(args[0]) - logarithm(args[1])
     return args[0] if op == "exp" else args[1] * logarithm(args[0]) if op == "^" else log(term)
+
+
+def without_inverses(term: Term) -> Term:
+    """With no square of a root, and no exponential of a logarithm."""
+    if is_atom(term):
+        return term
+    term = rebuild(term, [*map(without_inverses, term.args)])
+    if term.op == "^" and term.args[1] is num(2):
+        roots = {part: num(1) for part in _factors(term.args[0]) if part.op == "sqrt"}
+        return times([replace(term.args[0], roots) ** 2, *(part.args[0] for part in roots)]) if roots else term
+    for inner in (part for part in subterms([term]) if part.op == "log" and not part.loose) if term.op == "exp" else ():
+        if is_zero(term.args[0] + inner):
+            return cancelled(1 / inner.args[0])
+        if is_zero(term.args[0] - inner):
+            return inner.args[0]
+    return term
+
+
+def _factors(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in _factors(arg)] if term.op == "*" else [term]
 
 
 def solved_for(comparison: Term, atom: Term) -> tuple[bool, Term] | None:

@@ -65,7 +65,7 @@ def at_each_outcome(place: Place, fact: Theorem) -> Iterator[Theorem]:
 def positive_weight(place: Place, fact: Theorem) -> Iterator[Theorem]:
     """The conditions for having a value say of an outcome that its weight is not 0."""
     equation = fact.conclusion.args[0]
-    is_weight = equation.op == "=" and equation.args[1] is ZERO and equation.args[0].op in ("@", "/")
+    is_weight = equation.op == "=" and equation.args[1] is ZERO and equation.args[0].op in ("@", "/", "series")
     if is_weight and (sign := place.prove(ZERO <= equation.args[0])):
         yield logic(ZERO < equation.args[0], [sign, fact])
 

@@ -28,7 +28,7 @@ MOST = 10
 def upper_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     for each in rule.of(event):
         for step in draw.place.attempt(lambda: [*islice(each(draw, event, wanted), MOST)]) or ():  # noqa: B023
-            if draw.place.plausible(draw.chance(event) <= step.new):
+            if each not in _FROM_MOMENTS or draw.place.plausible(draw.chance(event) <= step.new):
                 yield Step(step.new, "<=", cache(partial(draw.place.attempt, step.prove)))
 
 
@@ -150,6 +150,8 @@ def by_chernoff(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
 
 rule(rank=20)(markov_bounds)
 rule("< <=", rank=38)(variance_bounds)
+_FROM_MOMENTS = (by_chernoff, markov_bounds, variance_bounds)
+"""Their steps have premises that may be false. The other rules only pass bounds on."""
 
 
 def lower_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:

@@ -13,18 +13,20 @@ from symbolic.language.functions import between, integer
 from symbolic.provers.moves.linearity import gathered
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import multiplied_out
+from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import SHORT, Step
 from symbolic.provers.moves.topics.chances import Draw, opposite, tidy
 from symbolic.provers.moves.topics.events import proved
 from symbolic.provers.moves.topics.existence import obtained
 from symbolic.provers.moves.topics.series import Series
+from symbolic.provers.moves.topics.solving import without_inverses
 from symbolic.provers.moves.topics.tails import rule, upper_bounds
 from symbolic.provers.moves.topics.tallies import confined, count
 from symbolic.provers.steps import rewriting
 from symbolic.system.budget import Stuck
 
 
-def _members(draw: Draw, event: Term, k: Term) -> tuple[Series, Term] | None:
+def members_of(draw: Draw, event: Term, k: Term) -> tuple[Series, Term] | None:
     """A range, and the k-th of some events that cover this one."""
     if uses(event, "some") and event.args[0].type.parts[0] == REAL:
         return confined(k, conjuncts(event.args[0](k)))
@@ -45,12 +47,16 @@ def _members(draw: Draw, event: Term, k: Term) -> tuple[Series, Term] | None:
     return None
 
 
-def _covering(draw: Draw, event: Term, series: Series, members: Term) -> Theorem:
+def at_any_outcome(draw: Draw) -> Place:
+    return draw.place.point(draw.outcome.type)[1]
+
+
+def covering(draw: Draw, event: Term, series: Series, members: Term) -> Theorem:
     """If none of the members holds, the event does not."""
     k = series.inside(draw.inside).x
     guards = (integer(k), between(series.first, k, series.last))
     none = forall(k, implies(*guards, negation(members(k))))
-    place = draw.inside.assuming(none)
+    place = at_any_outcome(draw).assuming(none)
     if uses(event, "some"):
         there = place.point(REAL)[1].assuming(met := event.args[0](k))
         absurd = logic(FALSE, [use(assume(none), [k], [*map(there.require, guards)]), assume(met)])
@@ -63,16 +69,24 @@ def _covering(draw: Draw, event: Term, series: Series, members: Term) -> Theorem
 
 
 def _summed(draw: Draw, event: Term, series: Series, members: Term, step: Step, total: Theorem | None) -> Theorem:
-    reason = draw.surely(_covering(draw, event, series, members))
+    reason = draw.surely(covering(draw, event, series, members))
     found = draw.cite("tail/union", reason, A=event, B=members, m=series.first, n=series.last)
     found = rewriting.chained(found, series.keeps(draw.place, series.inside(draw.place), proved(step)))
     return rewriting.transitive(found, total) if total else found
 
 
+def _plainly(place: Place, step: Step) -> Step:
+    """A bound that depends on the index must be simple before it is summed."""
+    value = without_inverses(step.new)
+    if value is step.new:
+        return step
+    return Step(value, "<=", lambda: rewriting.chained(proved(step), place.require(step.new <= value)))
+
+
 @rule("some not < <=", rank=35)
 def over_a_range(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     k = draw.place.point(REAL)[0]
-    if k is draw.outcome or not (found := _members(draw, event, k)):
+    if k is draw.outcome or not (found := members_of(draw, event, k)):
         return
     series, member = found
     if event.op in ("<", "<=") and not draw.varies(member):
@@ -81,7 +95,8 @@ def over_a_range(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]
     if wanted is not None:
         parts = gathered(wanted, series)
         share = tidy(parts.at(k) + parts.rest / count(series))
-    for step in islice(upper_bounds(Draw.at(series.inside(draw.place).place, draw.law), member, share), 4):
+    inner = series.inside(draw.place).place
+    for step in map(partial(_plainly, inner), islice(upper_bounds(Draw.at(inner, draw.law), member, share), 4)):
         value = series.of(fn(k, step.new))
         total = draw.place.attempt(partial(multiplied_out, draw.place, value, series))
         prove = partial(_summed, draw, event, series, fn(k, member), step, total)
