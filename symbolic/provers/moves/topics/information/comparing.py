@@ -9,12 +9,15 @@ from symbolic.kernel.logic import discharge, generalize, logic
 from symbolic.kernel.scalar import sign
 from symbolic.kernel.terms import ONE, ZERO, Term, make, subterms
 from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import absolute, reals
 from symbolic.numerics.polynomials import Algebra, plus
 from symbolic.provers.context import gap
-from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import algebra_at, by_numbers, in_normal_form, rearranged
+from symbolic.provers.moves.normal import normal_fact, normal_goal
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
+from symbolic.provers.moves.topics.chances import converted
 from symbolic.provers.moves.topics.information.facts import program_for
 from symbolic.provers.moves.topics.information.program import Program
 from symbolic.provers.moves.topics.information.quantities import (
@@ -28,6 +31,7 @@ from symbolic.provers.steps.arithmetic import atoms, is_atom
 from symbolic.system.budget import Stuck
 
 MAX_CHOICES = 40
+_x, _y = reals("x y")
 Back = Callable[[Theorem], Theorem | None]
 
 
@@ -85,6 +89,37 @@ def by_entropies(place: Place, goal: Term, effort: int) -> Theorem | None:
 def by_known_numbers(place: Place, goal: Term) -> Theorem | None:
     """From the facts about its atoms, with no further search."""
     return place.prove(goal) or by_numbers(place, goal, DIRECT) or in_normal_form(place, goal, DIRECT)
+
+
+def both_signs(place: Place, fact: Theorem) -> list[Theorem]:
+    """A bound on a size, as two bounds without `abs`."""
+    size, value = fact.conclusion.args
+    if size.op != "abs" or fact.conclusion.op != "<=":
+        return [fact]
+    return [cited(place, scalar_rule(x <= _y, absolute(_x) <= _y), fact, x=size.args[0], y=value) for x in (_x, -_x)]
+
+
+def from_both_signs(place: Place, goal: Term, prove: Callable[[Term], Theorem]) -> Theorem:
+    """A bound on a size is proved for either sign."""
+    size, value = goal.args
+    if size.op != "abs" or goal.op != "<=":
+        return prove(goal)
+    facts = [prove(x <= value) for x in (size.args[0], -size.args[0])]
+    return cited(place, scalar_rule(absolute(_x) <= _y, _x <= _y, -_x <= _y), *facts, x=size.args[0], y=value)
+
+
+def by_bounds(place: Place, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """Most often the goal is a linear combination of the facts, once their means are in normal form."""
+    sides = [normal_fact(place, side) for fact in facts for side in both_signs(place, fact)]
+
+    def combined(part: Term) -> Theorem:
+        normal, back = normal_goal(place, part)
+        return back(converted(place, normal, *sides))
+
+    if found := place.attempt(lambda: from_both_signs(place, goal, combined)):
+        return found
+    knowing = place.knowing(*facts)
+    return in_normal_form(knowing, goal, DIRECT) or by_numbers(knowing, goal, DIRECT)
 
 
 def _has_mean(term: Term) -> bool:

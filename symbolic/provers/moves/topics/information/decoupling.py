@@ -10,8 +10,8 @@ from symbolic.kernel.reduction import Reducer
 from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, opened, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
-from symbolic.language.functions import exp
-from symbolic.language.probability import subgaussian
+from symbolic.language.functions import between, exp
+from symbolic.language.probability import N, subgaussian
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.context import gap
 from symbolic.provers.moves.citing import cited
@@ -24,7 +24,7 @@ from symbolic.provers.moves.topics.cases import after
 from symbolic.provers.moves.topics.chances import cite, means_in
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.information.bits import by_cases
-from symbolic.provers.moves.topics.information.comparing import by_known_numbers
+from symbolic.provers.moves.topics.information.comparing import by_bounds, by_known_numbers, is_flat
 from symbolic.provers.moves.topics.information.quantities import (
     I,
     conditioned_on,
@@ -38,6 +38,7 @@ from symbolic.provers.moves.topics.information.splitting import (
     separated,
     splits,
 )
+from symbolic.provers.moves.topics.moment_bounds import given_moments
 from symbolic.provers.moves.topics.moments import moments
 from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.moves.topics.solving import cancelled, factored
@@ -66,14 +67,24 @@ def _by_bit(split: Split, quantity: Term, bit: Term) -> Theorem | None:
     return rewriting.transported(found, rewriting.symmetric(rewriting.congruent(found.conclusion, {1: same})))
 
 
+def _ranges(split: Split, quantity: Term) -> Iterator[tuple[Term, Term]]:
+    """Lower ends and half widths: over the second outcome, which may move with the first; and over both."""
+    diagonal = replace(quantity, {split.second.outcome: split.first.outcome})
+    for low, high in (extent(split.second, quantity), extent(split.first, diagonal)):
+        size = None if low is None or high is None else extent(split.first, tidy((high - low) / 2)).high
+        if low is not None and size is not None:
+            yield low, size
+
+
 def _by_range(split: Split, quantity: Term) -> Theorem | None:
-    """The range over the second outcome may move with the first."""
-    low, high = extent(split.second, quantity)
-    size = None if low is None or high is None else extent(split.first, tidy((high - low) / 2)).high
-    if low is None or size is None:
-        return None
-    row = split.second.function(quantity)
-    return cite(split.first.inside, "hoeffding", mu=split.weight, f=row, a=low, b=low + 2 * size, sigma=size)
+    found, place = [*_ranges(split, quantity)], split.second.inside
+    if len(found) > 1 and place.prove(found[1][1] < found[0][1]):
+        found.reverse()
+    for low, size in found:
+        if place.plausible(between(low, quantity, low + 2 * size)):
+            row = split.second.function(quantity)
+            return cite(split.first.inside, "hoeffding", mu=split.weight, f=row, a=low, b=low + 2 * size, sigma=size)
+    return None
 
 
 def _subgaussian(split: Split, quantity: Term) -> Iterator[Theorem]:
@@ -104,11 +115,20 @@ def _deviations(split: Split, body: Separated) -> Iterator[list[Theorem]]:
         yield [bound, *body.same(split), *_inner_mean(split, body.quantity)]
 
 
+def _is_built(split: Split, quantity: Term) -> bool:
+    """Whether it is a size or has a sum over a sample, whose moments are better than its range says."""
+    sums = (atom for atom in split.second.random_atoms(quantity) if atom.op == "sum")
+    return quantity.op == "abs" or any(atom.args[0].type.parts[0] == N for atom in sums)
+
+
 def _at_best_tilt(split: Split, quantity: Term) -> Theorem | None:
     """From a bound `k + t*m + t^2*u/2` on the logarithm of its moment at every t. Only m may vary."""
     t, place = split.first.place.point(REAL)
     tilted = Split.of(place.assuming(ZERO < t), split.weight, split.X, split.Y)
-    for moment in moments(tilted.second, t * quantity):
+    _, scale, own = tilted.second.affine(t * quantity)
+    told = (moment.restated(t * quantity) for moment in given_moments(tilted.second, scale, own))
+    is_whole = _is_built(split, quantity) or any(atom.op == "series" for atom in atoms(quantity))
+    for moment in moments(tilted.second, t * quantity) if is_whole else told:
         parts = tidied(polynomial(moment.value, lambda part: t in part.free))
         k, m, u = (factored(place, parts.get(key, ZERO)) for key in ((), (t,), (t, t)))
         if parts.keys() <= {(), (t,), (t, t)} and not split.first.varies(k + u) and not moment.needs:
@@ -172,15 +192,12 @@ def _linear(split: Split, goal: Term, target: Term, effort: int) -> Iterator[lis
 
 
 def _bounds(split: Split, goal: Term, target: Term, effort: int) -> Iterator[list[Theorem]]:
-    """A sum over the positions of a sample has better moments than its range says."""
+    if is_flat(gap(goal)):
+        yield from _linear(split, goal, target, effort)
     for body in filter(None, (separated(split, mean) for mean in bodies(split, goal))):
-        is_sum = any(part.op in ("sum", "abs") and split.second.varies(part) for part in subterms([body.quantity]))
-        ways = (_tilted, _deviations) if is_sum else (_deviations, _tilted)
-        yield from (
-            facts for way in ways if not is_indicator(body.quantity) or way is _deviations for facts in way(split, body)
-        )
+        for way in (_tilted,) if _is_built(split, body.quantity) else (_deviations, _tilted):
+            yield from way(split, body)
     yield from _moments(split, goal)
-    yield from _linear(split, goal, target, effort)
 
 
 def _toward(place: Place, fact: Theorem, own: Term, target: Term) -> Theorem:
@@ -192,7 +209,7 @@ def _toward(place: Place, fact: Theorem, own: Term, target: Term) -> Theorem:
     return rewriting.chained(fact, more)
 
 
-@move("< <=", rank=39, effort=DIRECT)
+@move("< <=", rank=32, effort=DIRECT)
 def by_decoupling(place: Place, goal: Term, effort: int) -> Theorem | None:
     if not any(head(atom) == "E" and not has_information(atom) for atom in atoms(goal)):
         return None
@@ -201,7 +218,7 @@ def by_decoupling(place: Place, goal: Term, effort: int) -> Theorem | None:
             own = I(split.weight, split.X, split.Y)
             for found in _bounds(split, goal, target.term, effort):
                 facts = place.attempt(lambda: [_toward(place, fact, own, target.term) for fact in found])  # noqa: B023
-                if facts and (result := by_known_numbers(place.knowing(*facts), goal)):
+                if facts and (result := by_bounds(place, goal, facts)):
                     return result
     return None
 

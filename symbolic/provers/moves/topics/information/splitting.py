@@ -77,8 +77,9 @@ def _multiple(term: Term, of: list[Term]) -> Term:
 
 def _spellings(split: Split, body: Term) -> Iterator[Term]:
     """As it is; with the selected examples spelled out; and by the two values of a bit."""
-    yield from dict.fromkeys([body, plain := unselected(body)])
-    if (bit := split.Y(split.second.outcome)).type == BOOL:
+    plain, bit = unselected(body), split.Y(split.second.outcome)
+    yield from dict.fromkeys([plain, body] if bit.type.parts[1:] == (BOOL,) else [body, plain])
+    if bit.type == BOOL:
         known = components(split.X(split.second.outcome))
         no, yes = (_multiple(Reducer(())(replace(plain, {bit: value})), known) for value in (FALSE, TRUE))
         yield no + indicator(bit) * (yes - no)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from symbolic.kernel.logic import assume, discharge, generalize, logic
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import is_indicator
 from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, fn, fresh, make, negation, num, subterms
@@ -11,7 +12,9 @@ from symbolic.kernel.types import BOOL, REAL
 from symbolic.language.functions import indicator, integer, log, series
 from symbolic.provers.context import conjuncts
 from symbolic.provers.moves.table import head
+from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.chances import Draw, cite
+from symbolic.provers.moves.topics.equal_laws import drawn
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.information.comparing import by_known_numbers
@@ -51,11 +54,8 @@ def _two_values(problem: Problem, thing: Term) -> tuple[Term, ...]:
         event, formula = sure_event(problem, fact), fact.conclusion
         if event is not None and event.op == "or" and all(x.op == "=" and x.args[0] is thing for x in event.args):
             return tuple(case.args[1] for case in event.args)
-        if (
-            head(formula) == "finite_same"
-            and head(formula.args[1]) == "coin_law"
-            and formula.args[0].free >= thing.free - {problem.things.here}
-        ):
+        is_coin = head(formula) == "finite_same" and head(formula.args[1]) == "coin_law"
+        if is_coin and (own := drawn(formula.args[0])) and own.thing(problem.things.here) is thing:
             return ONE, ZERO
     if thing.type == REAL and _is_whole(problem, thing) and (ends := extent(_draw(problem), thing)).low is ZERO:
         return (ONE, ZERO) if ends.high is ONE else ()
@@ -156,13 +156,21 @@ def _fano(problem: Problem, thing: Term, span: Series, guess: Term) -> None:
     problem.know(Quantity(things.weight, X, X, Y).term <= _h(error) + error * log(c), prove)
 
 
+def _either_branch(problem: Problem, choice: Term) -> Theorem:
+    here, cases = problem.things.here, (choice.args[0], negation(choice.args[0]))
+    branches = [discharge(case, branch(choice, assume(case))) for case in cases]
+    found = logic(make("or", *(eq(choice, value) for value in choice.args[1:])), branches)
+    return generalize(here, discharge(problem.things.possible(here), found))
+
+
 def _binary(problem: Problem, thing: Term, first: Term, second: Term) -> None:
     things, place = problem.things, problem.place
     X, chance = fn(things.here, thing), _chance(problem, eq(thing, first))
     own, written = entropy(things.weight, X), _chance(problem, thing.args[0]) if is_indicator(thing) else chance
 
     def exact() -> Theorem:
-        found, x = cite(place, "entropy/two-values", mu=things.weight, X=X, a=first, b=second), fresh("x", REAL, [own])
+        facts, x = [_either_branch(problem, thing)] if thing.op == "if" else [], fresh("x", REAL, [own])
+        found = cite(place, "entropy/two-values", *facts, mu=things.weight, X=X, a=first, b=second)
         return substituted(found, place.require(eq(chance, written)), fn(x, eq(own, _h(x))))
 
     problem.know(own <= log(num(2)), lambda: chained(exact(), place.require(_h(written) <= log(num(2)))))

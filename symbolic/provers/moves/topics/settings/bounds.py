@@ -10,16 +10,15 @@ from symbolic.kernel.sums import Sums
 from symbolic.kernel.terms import ZERO, Term, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, product
-from symbolic.language.functions import absolute, reals
 from symbolic.language.probability import SUBSET, H, N, Z, loss
 from symbolic.numerics.polynomials import plus
-from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import about
 from symbolic.provers.moves.index import lemma, spelled
 from symbolic.provers.moves.matches import instance
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
 from symbolic.provers.moves.topics.chances import converted
+from symbolic.provers.moves.topics.information.comparing import both_signs, from_both_signs
 from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.moves.topics.settings import means
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
@@ -34,7 +33,6 @@ _BY_BITS = ("cmi", "loss-difference", "cmi-disintegrated", "loss-difference-give
 _SQUARED = ("eq-5/sharper", "thm-V.1", "thm-V.1/sharper")
 _SQUARED_BY_BITS = ("thm-A.2", "thm-A.2/sharper", "thm-A.3", "thm-A.3/sharper")
 _BITS = (BOOL, product(BOOL, BOOL), SUBSET)
-_x, _y = reals("x y")
 
 
 class Bound(NamedTuple):
@@ -88,14 +86,8 @@ def _on_square(place: Place, setting: Setting) -> Iterator[Bound]:
 
 def _signed(place: Place, goal: Term, bound: Bound) -> Theorem:
     """A goal that is linear in the gap, or is about its size."""
-    fact = bound.prove()
-    size, value = fact.conclusion.args
-    sides = [cited(place, scalar_rule(x <= _y, absolute(_x) <= _y), fact, x=size.args[0], y=value) for x in (_x, -_x)]
-    if goal.args[0].op != "abs":
-        return converted(place, goal, *sides)
-    own = goal.args[0].args[0]
-    facts = [converted(place, x <= value, *sides) for x in (own, -own)]
-    return cited(place, scalar_rule(absolute(_x) <= _y, _x <= _y, -_x <= _y), *facts, x=own, y=value)
+    sides = both_signs(place, bound.prove())
+    return from_both_signs(place, goal, lambda part: converted(place, part, *sides))
 
 
 def _is_told(*terms: Term) -> bool:

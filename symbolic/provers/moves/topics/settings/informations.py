@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from symbolic.kernel.logic import generalize
+from symbolic.kernel.logic import assume, discharge, generalize, logic
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import Term, eq, fn, fresh, implies, negation, num, replace, subterms
+from symbolic.kernel.terms import Term, conjuncts, eq, fn, fresh, implies, negation, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import log, pair
 from symbolic.language.probability import N, restricted, size
@@ -23,6 +23,7 @@ from symbolic.provers.moves.topics.information.things import Agreed, Rule, Thing
 from symbolic.provers.moves.topics.settings.setting import Setting, positions, setting_of, shown
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.tactics import substituted
 
 
 def others(k: Term) -> Term:
@@ -67,11 +68,24 @@ def of_selected(things: Things, term: Term) -> Iterator[Rule]:
         yield Rule(things.mask(needs), term, prove)
 
 
+def _denied(place: Place, condition: Term) -> Theorem | None:
+    """Its negation, if one of its parts routinely fails."""
+    found = (place.prove(negation(part)) for part in conjuncts(condition))
+    return next((logic(negation(condition), [fact]) for fact in found if fact), None)
+
+
 def _within(place: Place, part: Term, subset: Term) -> Theorem | None:
     i, inner = place.point(N)
     formula = implies(part(i), subset(i))
-    found = inner.plausible(formula) and inner.prove(formula, DIRECT)
-    return generalize(i, found) if found else None
+    left_out = subset(i).args[0].args[1] if subset(i).op == "not" and subset(i).args[0].op == "=" else i
+    if subset is not others(left_out):
+        found = inner.prove(formula)
+    elif outside := _denied(place, part(left_out)):
+        there = substituted(assume(part(i)), assume(eq(i, left_out)), part)
+        found = logic(formula, [discharge(part(i), discharge(eq(i, left_out), there)), outside])
+    else:
+        found = None
+    return found and generalize(i, found)
 
 
 @knowledge("standard supersample", rank=15)

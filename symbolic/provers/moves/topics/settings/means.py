@@ -20,6 +20,7 @@ from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.finite import Sum
 from symbolic.provers.moves.topics.information.bits import by_cases, unselected
 from symbolic.provers.moves.topics.settings.setting import (
+    COIN,
     E,
     Setting,
     abstracted,
@@ -91,6 +92,13 @@ def over_a_bit(place: Place, term: Term) -> Theorem | None:
             name = "fair-bit" if setting.weight is setting.base else "setting/fair-bit-given"
             return _from(term, setting.cite(place, name, F=function, i=i))
     return None
+
+
+@rewrite("E")
+def over_a_coin(place: Place, term: Term) -> Theorem | None:
+    if term.args[0] is not COIN:
+        return None
+    return _from(term, algebra(eq(term, (term.args[1](FALSE) + term.args[1](TRUE)) / 2)))
 
 
 @rewrite("E")

@@ -20,6 +20,8 @@ from symbolic.provers.moves.topics.chances import cite
 _NAMES = ("standard", "supersample")
 E, selected = DEFINITIONS["E"], DEFINITIONS["selected"]
 
+COIN = fn(var("b", BOOL), num(1) / 2)
+
 
 class Drawn(NamedTuple):
     """A random family whose members are drawn independently from a table."""
@@ -85,7 +87,7 @@ class Setting(NamedTuple):
             yield Drawn(fn(o, self.T(o)), fn(two, iid(p, two)), "pairs", "t")
         if self.is_super:
             name = "bits" if self.weight is self.base else "bits-given"
-            yield Drawn(fn(o, self.J(o)), fn(var("b", BOOL), num(1) / 2), name, "u")
+            yield Drawn(fn(o, self.J(o)), COIN, name, "u")
 
     def of_family(self, place: Place, family: Drawn, name: str, *facts: Theorem, **values: Term) -> Theorem:
         """The lemma `drawn/name` for this family."""
