@@ -6,7 +6,7 @@ from functools import partial
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, is_whole, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, log, reals, sqrt
-from symbolic.numerics.polynomials import power, times
+from symbolic.numerics.polynomials import Algebra, power, times
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import by_scalars
 from symbolic.provers.moves.estimates import steps
@@ -26,8 +26,8 @@ from symbolic.system.budget import Stuck
 x, y = reals("x y")
 
 
-def _means(term: Term) -> list[Term]:
-    return [atom for atom in atoms(term) if is_mean(atom)]
+def _means(*terms: Term) -> list[Term]:
+    return [atom for atom in atoms(*terms) if is_mean(atom)]
 
 
 def _as_one_mean(place: Place, term: Term, mean: Mean | Weighted) -> Term:
@@ -144,6 +144,18 @@ def to_the_exponent(place: Place, term: Term, up: bool) -> Iterator[Step]:
             return cited(place, scalar_rule(x <= log(y), exp(x) <= y), jensen, x=new, y=moment)
 
         yield Step(new, "<=", prove, 0.6)
+
+
+@estimate("mean E")
+def to_another_moment(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """An exponential moment is a multiple of one in the goal whose exponent differs by a constant."""
+    mean = mean_of(term)
+    point = mean.inside(place).x
+    bodies = {other: mean.body(other)(point) for other in (term, *_means(*place.targets)) if mean_of(other) == mean}
+    exponents = {other: body.args[0] for other, body in bodies.items() if body.op == "exp"}
+    for other in exponents if term in exponents else ():
+        if other is not term and point not in (shift := Algebra().tidy(exponents[term] - exponents[other])).free:
+            yield Step(new := exp(shift) * other, "=", partial(_same, place, term, new))
 
 
 def _is_linear(term: Term) -> bool:

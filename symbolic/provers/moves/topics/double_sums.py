@@ -16,9 +16,11 @@ from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.normal import polynomial, product_of
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, estimate, move, rewrite
+from symbolic.provers.moves.topics.means import is_mean
 from symbolic.provers.moves.topics.members import offset, restated, tidy, with_tidy_indices
 from symbolic.provers.moves.topics.series import Series, named_indices
 from symbolic.provers.moves.topics.summands import as_steps, by_bounding, factors_of, following
+from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.moves.topics.vectors import is_dot
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
@@ -66,6 +68,18 @@ def sums_outermost(place: Place, term: Term) -> Theorem | None:
     pointwise = restated(eq(outer.body(term)(x), inner), taken)
     first = rewriting.congruent(term, {outer.position: rewriting.extensional(x, pointwise)})
     return rewriting.transitive(first, _exchanged(place, first.conclusion.args[1], x, inner))
+
+
+@estimate("series")
+def under_the_mean(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """A sum of means is the mean of the sum, for a goal that has such a mean."""
+    k, there = place.point(term.args[0].type.parts[0])
+    if is_mean(each := term.args[0](k)) and all(k not in weight.free for weight in each.args[:-1]):
+        mean, x = mean_of(each), there.point(each.args[-1].type.parts[0])[0]
+        inner = series(mean.body(each)(x), k, *term.args[1:])
+        if any(is_mean(atom) and mean_of(atom) == mean for atom in atoms(*place.targets)):
+            new = mean.of(fn(x, inner))
+            yield Step(new, "=", lambda: rewriting.symmetric(_exchanged(place, new, x, inner)), 0.8)
 
 
 @move("integrable", rank=21)

@@ -47,3 +47,16 @@ def square_of_a_bound(place: Place, term: Term, up: bool) -> Iterator[Step]:
         if fact.conclusion.op == "<=" and fact.conclusion.args[0] is absolute(base):
             rule, bound = scalar_rule(x**2 <= y**2, absolute(x) <= y), fact.conclusion.args[1]
             yield Step(bound**2, "<=", partial(cited, place, rule, fact, x=base, y=bound), 0.7)
+
+
+@estimate("^")
+def to_a_low_power(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """All but one or two factors of a power give way to a bound on its base."""
+    base, exponent = term.args
+    facts = facts_on(place, [base]) if up and exponent.free and not base.free.isdisjoint(place.points) else []
+    for fact in (fact for fact in facts if fact.conclusion.op == "<=" and fact.conclusion.args[0] is base):
+        for j in (j for j in (1, 2) if place.prove(num(j) <= exponent)):
+            rule = scalar_rule(x**y <= z ** (y - j) * x**j, ZERO <= x, x <= z, num(j) <= y)
+            bound = fact.conclusion.args[1]
+            prove = partial(cited, place, rule, fact, x=base, y=exponent, z=bound)
+            yield Step(bound ** (exponent - j) * base**j, "<=", prove)

@@ -16,9 +16,9 @@ from symbolic.provers.moves.normal import normal, normal_fact, normal_goal, prod
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, SHORT, move
 from symbolic.provers.moves.topics.means import certain_event, is_mean
-from symbolic.provers.moves.topics.relations import Relation, relations
+from symbolic.provers.moves.topics.relations import relations
 from symbolic.provers.moves.topics.surely import mean_of
-from symbolic.provers.moves.topics.survey import Survey
+from symbolic.provers.moves.topics.survey import Relation, Survey
 from symbolic.provers.steps.arithmetic import atoms, is_atom
 from symbolic.system.budget import Stuck
 
@@ -43,10 +43,15 @@ def _outside(term: Term) -> list[Term]:
     return [term] if is_atom(term) else [term, *(part for arg in term.args for part in _outside(arg))]
 
 
-def _lone_logarithms(goal: Term) -> list[Term]:
-    """Those of numbers that the goal has nowhere else, such as `log(1/delta)`."""
+def _lone_logarithms(goal: Term, others: Sequence[Term]) -> list[Term]:
+    """Those of numbers that stand nowhere else beside a mean, such as `log(1/delta)`."""
     logs = (part for part in _outside(goal) if part.op == "log" and all(x.op == "var" for x in atoms(part)))
-    return [part for part in dict.fromkeys(logs) if part.free and part.free.isdisjoint(replace(goal, {part: ONE}).free)]
+    formulas = [goal, *(formula for formula in others if any(map(is_mean, atoms(formula))))]
+    return [
+        part
+        for part in dict.fromkeys(logs)
+        if part.free and all(part.free.isdisjoint(replace(formula, {part: ONE}).free) for formula in formulas)
+    ]
 
 
 class _Coordinates:
@@ -69,7 +74,7 @@ class _Coordinates:
         plain = [*map(self, problem)]
         if _size([_tidy(replace(formula, centred)) for formula in plain]) < _size(plain):
             self._new = {x: centred.get(y, y) for x, y in self._new.items()}
-        self._new |= {part: self._named(part) for part in _lone_logarithms(problem[0])}
+        self._new |= {part: self._named(part) for part in _lone_logarithms(problem[0], others)}
 
     def _named(self, value: Term) -> Term:
         self.values[name := fresh("c", REAL, [*self.place.fixed, *self.values])] = value
@@ -109,7 +114,7 @@ def _numeric_facts(place: Place, formulas: Sequence[Term], more: Sequence[Theore
 def _by_relations(survey: Survey, goal: Term, facts: Sequence[Theorem], effort: int) -> Theorem | None:
     place = survey.place
     offered = [_normalised(place, relation) for relation in relations(survey)]
-    facts = [*facts, *filter(None, (place.prove(ZERO < part, DIRECT) for part in _lone_logarithms(goal)))]
+    facts = [*facts, *filter(None, (place.prove(ZERO < part, DIRECT) for part in _lone_logarithms(goal, ())))]
     own = _numeric_facts(place, [goal], facts)
     facts = _numeric_facts(place, [goal, *(relation.formula for relation in offered)], facts)
     others = [*(fact.conclusion for fact in facts), *(relation.formula for relation in offered)]

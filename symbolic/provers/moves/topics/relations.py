@@ -1,59 +1,43 @@
 """The standard inequalities that hold among some means. Sample points show which, and proofs come on demand."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, permutations, product
-from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
 
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, num, replace, subterms, var
-from symbolic.kernel.theorem import Theorem
+from symbolic.kernel.enclosure import is_comparison
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, num, subterms
 from symbolic.kernel.types import REAL
-from symbolic.language.functions import exp, log, reals
 from symbolic.numerics.arrays import Values
 from symbolic.numerics.clouds import Cloud, unknowns
-from symbolic.numerics.polynomials import Algebra, plus, times
+from symbolic.numerics.polynomials import times
 from symbolic.provers.context import gap
-from symbolic.provers.moves.citing import cited, scalar_rule
-from symbolic.provers.moves.closing import rearranged
-from symbolic.provers.moves.linearity import term_by_term
-from symbolic.provers.moves.matches import applied, instance, matches
-from symbolic.provers.moves.normal import normal_fact, normal_goal, product_of
-from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.matches import instance, matches
+from symbolic.provers.moves.normal import product_of
 from symbolic.provers.moves.table import DIRECT
 from symbolic.provers.moves.topics.hoelder_means import geometric, split_square
-from symbolic.provers.moves.topics.survey import Survey, distinct
-from symbolic.provers.scalar.slopes import slope
+from symbolic.provers.moves.topics.mean_tangents import (
+    dual_to_entropy,
+    monotone_together,
+    tangents_and_chords,
+    weighted_tangents,
+)
+from symbolic.provers.moves.topics.means import certain_event
+from symbolic.provers.moves.topics.survey import Relation, Survey, distinct
 
 _NUMBERS = [fmpq(1, 8), fmpq(1, 4), fmpq(1, 2), *map(fmpq, (1, 2, 3, 4, 8))]
 _WEIGHTS = [num(fmpq(*pair)) for pair in ((1, 3), (2, 3), (1, 4), (3, 4))]
 
 
-class Relation(NamedTuple):
-    formula: Term
-    prove: Callable[[], Theorem | None]
-
-
 def relations(survey: Survey) -> list[Relation]:
     """The plainest come first."""
-    kinds = (_by_lemmas, _centred, _of_givens, _triples, _pairs, _lines, _monotone_together, _dual_to_entropy)
+    kinds = [_by_lemmas, _centred, _of_givens, _triples, _pairs]
+    kinds += [tangents_and_chords, weighted_tangents, monotone_together, dual_to_entropy, _with_a_multiplier]
     with np.errstate(all="ignore"):
         found = (survey.place.attempt(partial(list, kind(survey))) for kind in kinds if survey.cloud.size)
         return [relation for some in found for relation in some or ()]
-
-
-def _linear(survey: Survey, formula: Term) -> Relation:
-    return Relation(formula, partial(term_by_term, survey.place, formula, DIRECT))
-
-
-def _integrated(survey: Survey, formula: Term, pointwise: Callable[[], Theorem]) -> Theorem | None:
-    """The formula, by taking the means of both sides of a comparison. May raise `Stuck`."""
-    found = survey.mean.compared(survey.place, survey.inside, pointwise())
-    goal, back = normal_goal(survey.place, formula)
-    result = rearranged(survey.place, goal, normal_fact(survey.place, found))
-    return result and back(result)
 
 
 def _by_lemmas(survey: Survey) -> Iterator[Relation]:
@@ -83,7 +67,7 @@ def _of_givens(survey: Survey) -> Iterator[Relation]:
         gaps += [bound + size.args[0], bound - size.args[0]]
     for body in (*gaps, *map(times, combinations(gaps[:8], 2))):
         if all(survey.is_present(product_of(factors)) for factors in survey.expanded(body)):
-            yield _linear(survey, ZERO <= survey.averaged(body))
+            yield survey.linear(ZERO <= survey.averaged(body))
 
 
 def _scales(survey: Survey) -> list[Term]:
@@ -112,11 +96,11 @@ def _pairs(survey: Survey) -> Iterator[Relation]:
     for h, f in permutations([ONE, *survey.bodies], 2):
         if f not in survey.nonnegative or h is ONE:
             if cloud.holds(h <= f):
-                yield _linear(survey, survey.of(h) <= survey.of(f))
+                yield survey.linear(survey.of(h) <= survey.of(f))
             continue
         for side, values in ((survey.of(h), cloud.of(h)), (-survey.of(h), -cloud.of(h))):
             if (c := _least_factor(cloud, scales, values, cloud.of(f))) is not None:
-                yield _linear(survey, side <= times([c, survey.of(f)]))
+                yield survey.linear(side <= times([c, survey.of(f)]))
 
 
 def _weights(survey: Survey) -> list[Term]:
@@ -160,69 +144,11 @@ def _between(survey: Survey, h: Term, f: Term, g: Term, a: Term | None = None) -
     return Relation(H <= F**a * G ** (1 - a), partial(geometric, survey.place, survey.mean, h, f, g, a))
 
 
-def _lines(survey: Survey) -> Iterator[Relation]:
-    """A convex or concave body against its tangent at the mean, and against its chord."""
-    for body in survey.written:
-        parts = survey.random_parts(body)
-        if len(survey.expanded(body)) == 1 and body not in parts and all(map(survey.is_present, parts)):
-            yield from survey.place.attempt(partial(list, _tangent(survey, body, parts))) or ()
-            if len(parts) == 1 and body is not parts[0] ** 2:
-                yield from _chords(survey, body, parts[0])
-
-
-def _with_means(survey: Survey, parts: Sequence[Term]) -> Cloud:
-    """The mean of each part takes its value at another point."""
-    return survey.cloud.with_columns({survey.of(u): np.roll(survey.cloud.of(u), 1) for u in parts})
-
-
-def _tangent(survey: Survey, body: Term, parts: Sequence[Term]) -> Iterator[Relation]:
-    names = {x: var(f"at#{k}") for k, x in enumerate(unknowns([body])) if x.op != "var" and x.type == REAL}
-    plain, means = replace(body, names), {name: survey.of(x) for x, name in names.items()}
-    value = replace(plain, means)
-    line = value + plus([replace(slope(plain, names[u]), means) * (u - survey.of(u)) for u in parts])
-    for way in (1, -1):
-        if _with_means(survey, parts).holds(each := make("<=", *(line, body)[::way])):
-            formula = make("<=", *(value, survey.of(body))[::way])
-            yield Relation(formula, partial(_integrated, survey, formula, partial(survey.inside.place.require, each)))
-
-
-def _chords(survey: Survey, body: Term, u: Term) -> Iterator[Relation]:
-    for low, high in survey.ranges(u):
-        ends = (high - u) * replace(body, {u: low}) + (u - low) * replace(body, {u: high})
-        means = (Algebra().tidy(high - low) * survey.of(body), survey.averaged(ends))
-        for way in (1, -1):
-            if survey.cloud.holds(make("<=", *((high - low) * body, ends)[::way])):
-                yield _linear(survey, make("<=", *means[::way]))
-
-
-def _monotone_together(survey: Survey) -> Iterator[Relation]:
-    """The sign of the covariance of a random number and a monotone function of it."""
-    for body in survey.written:
-        u, *others = survey.random_parts(body) or [body]
-        if not others and u is not body and survey.is_present(u) and survey.is_present(u * body):
-            both = (u - survey.of(u)) * (body - replace(body, {u: survey.of(u)}))
-            for way in (1, -1):
-                if _with_means(survey, [u]).holds(each := make("<=", *(ZERO, both)[::way])):
-                    formula = make("<=", *(survey.of(u) * survey.of(body), survey.of(u * body))[::way])
-                    pointwise = partial(survey.inside.place.require, each)
-                    yield Relation(formula, partial(_integrated, survey, formula, pointwise))
-
-
-def _dual_to_entropy(survey: Survey) -> Iterator[Relation]:
-    """The inequality of Donsker and Varadhan, with a random weight u for the density."""
-    logs = (part for part in subterms(survey.written) if part.op == "log" and not part.loose and survey.varies(part))
-    weights = [part.args[0] for part in logs if survey.is_present(part.args[0] * part)]
-    for u, power in product(weights, [body for body in survey.written if body.op == "exp"]):
-        ratio = survey.of(power) / survey.of(u)
-        formula = survey.averaged(u * power.args[0]) <= survey.of(u * log(u)) + survey.of(u) * log(ratio)
-        pointwise = partial(_by_young, survey.inside.place, u, power.args[0], ratio)
-        yield Relation(formula, partial(_integrated, survey, formula, pointwise))
-
-
-def _by_young(place: Place, weight: Term, exponent: Term, scale: Term) -> Theorem:
-    x, y, c = reals("x y c")
-    plain = scalar_rule(young := x * y <= x * log(x) - x + exp(y), ZERO <= x)
-    scaled = x * y <= x * log(x) + x * log(c) - x + exp(y) / c
-    rule = scalar_rule(scaled, ZERO < c, replace(young, {y: y - log(c)}))
-    shifted = applied(place, plain, x=weight, y=exponent - log(scale))
-    return cited(place, rule, shifted, place.require(ZERO < scale), x=weight, y=exponent, c=scale)
+def _with_a_multiplier(survey: Survey) -> Iterator[Relation]:
+    """The goal may hold at each outcome once a multiple of a given about other means is added to it."""
+    for given in (f for f in survey.place.facts if is_comparison(f) and certain_event(f) is None):
+        if survey.varies(survey.pointwise(given)):
+            for c in (num(sign * c) for c in _NUMBERS for sign in ((1, -1) if given.op == "=" else (1,))):
+                if survey.cloud.holds(survey.pointwise(formula := c * gap(given) <= gap(survey.goal))):
+                    yield survey.linear(formula)
+                    break

@@ -1,20 +1,31 @@
 """The bodies of the means in a goal, and sample points at which to compare them."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, make
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, replace
+from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.numerics.clouds import Cloud, meeting, unknowns
 from symbolic.numerics.polynomials import Algebra, plus, times
-from symbolic.provers.moves.closing import facts_on
-from symbolic.provers.moves.normal import Polynomial, polynomial, product_of, tidied
+from symbolic.provers.moves.closing import facts_on, rearranged
+from symbolic.provers.moves.linearity import term_by_term
+from symbolic.provers.moves.normal import Polynomial, normal_fact, normal_goal, polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import DIRECT
 from symbolic.provers.moves.topics.finite import Weighted
-from symbolic.provers.moves.topics.means import Mean
+from symbolic.provers.moves.topics.means import Mean, is_mean
+from symbolic.provers.moves.topics.surely import mean_of
+from symbolic.provers.steps.arithmetic import atoms
 
 MAX_BODIES = 10
+
+
+class Relation(NamedTuple):
+    formula: Term
+    prove: Callable[[], Theorem | None]
 
 
 def distinct(terms: Sequence[Term]) -> list[Term]:
@@ -47,6 +58,26 @@ class Survey:
     def averaged(self, body: Term) -> Term:
         """Its mean, multiplied out."""
         return plus([times([c, self.of(product_of(factors))]) for factors, c in self.expanded(body).items()])
+
+    def pointwise(self, formula: Term) -> Term:
+        """With each mean's body in its place."""
+        own = [atom for atom in atoms(formula) if is_mean(atom) and mean_of(atom) == self.mean]
+        return replace(formula, {atom: self.mean.body(atom)(self.inside.x) for atom in own})
+
+    def linear(self, formula: Term) -> Relation:
+        """One that holds with each mean's body in its place."""
+        return Relation(formula, partial(term_by_term, self.place, formula, DIRECT))
+
+    def integrated(self, formula: Term, pointwise: Callable[[], Theorem]) -> Relation:
+        """One that follows by taking the means of both sides of a comparison."""
+
+        def prove() -> Theorem | None:
+            means = self.mean.compared(self.place, self.inside, pointwise())
+            goal, back = normal_goal(self.place, formula)
+            found = rearranged(self.place, goal, normal_fact(self.place, means))
+            return found and back(found)
+
+        return Relation(formula, prove)
 
     def is_present(self, body: Term) -> bool:
         return len(distinct([*self.bodies, ONE, body])) == len(self.bodies) + 1
