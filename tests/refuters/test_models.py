@@ -146,5 +146,6 @@ def test_a_printed_function_is_a_formula_or_a_table():
 
 
 def test_an_independent_family_is_printed_without_members_that_would_break_it():
-    shown = rows("Var(sum(X[i], i, 1, n)) <= Var(X[1]) ;; iid(X[i]) ;; n >= 1 ;; finite")
-    assert [name for name in shown if "X" in name] == ["X[1]", "X[2]"]
+    shown = rows("Var(X[1] + X[2]) <= 1/4 ;; random X ;; iid(X[i]) ;; forall i: 0 <= X[i] <= 1 ;; finite")
+    assert [name for name in shown if "X" in name] == ["X[1]", "X[2]", "any other X[k]"]
+    assert shown["any other X[k]"] == "an independent copy of X[2]"

@@ -88,6 +88,9 @@ class Kinds:
         self.formulas, self.endless = set[Term](), set[Term]()
         """The functions that need a closed form, and the families of which a given speaks at endless indices."""
         self._find_quantified()
+        among = [part for part in self.givens if part.op == "def" and part.data.name.endswith("_among")]
+        self.intervals = {x: part.args[2:] for part in among for x in part.args[1].free}
+        """The first and the last index at which each independent family is said to be so."""
         self.definitions: dict[Term, Term] = {}
         """The sequences and functions that a given spells out, each as a function of others."""
         for formula in self.givens:

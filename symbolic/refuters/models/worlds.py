@@ -236,8 +236,11 @@ class World:
         return lambda k: self._indexed(x, count - 1, (*indices, self.index(x, k)), then)
 
     def index(self, x: Term, k: float) -> float:
-        if x in self.kinds.endless and not self.span[0] <= k <= self.span[1]:
-            return float(self.span[1])
+        if x in self.kinds.endless:
+            interval = self.kinds.intervals.get(x)
+            first, last = [self._engine.value(end, self) for end in interval] if interval else self.span
+            if not first <= k <= last:
+                return float(last)
         return round(k, 10) + 0.0
 
     def entry(self, x: Term, taken: tuple[Value, ...]) -> Value:

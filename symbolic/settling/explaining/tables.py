@@ -33,8 +33,8 @@ class Tables:
             (x for x in weights if x.type.parts[0].finite and DEFINITIONS["dist"](x) in claim.given), None
         )
         among = (term for term in subterms(claim.given) if term.op == "def" and term.data.name.endswith("_among"))
-        self._independent = {x for term in among for x in term.args[1].free}
-        """The members of these families that are not listed stand for independent copies."""
+        self._independent = {x for term in among for x in term.args[1].free if x.type.parts[:1] == (self._outcome,)}
+        """No finite space holds the whole of these families. They are continued by fresh copies of one member."""
         self._named: dict[Term, None] = {}
         """The helpers that are left in formulas."""
 
@@ -79,8 +79,8 @@ class Tables:
             yield from self._member(x, head, value, outcome)
         head = form("{}[{}]", _name(x), listed(map(_name, indices))) if indices else _name(x)
         if cases and x in self._independent:
-            return
-        if cases and cases[-1][1] is otherwise:
+            yield form("any other {}", head), form("an independent copy of {}", heads[-1])
+        elif cases and cases[-1][1] is otherwise:
             yield form("any other {}", head), heads[-1]
         else:
             yield from self._member(x, form("any other {}", head) if cases else head, otherwise, outcome)
