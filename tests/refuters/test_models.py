@@ -8,7 +8,7 @@ import pytest
 
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.terms import var
-from symbolic.kernel.verdicts import evaluator_at, judge
+from symbolic.kernel.verdicts import Checked, evaluator_at, judge
 from symbolic.language.reading import read_claim
 from symbolic.provers.moves.words import plain
 from symbolic.refuters.models import Models
@@ -18,6 +18,7 @@ from symbolic.refuters.models.shrinking import shrunk
 from symbolic.refuters.models.spaces import new_world
 from symbolic.refuters.models.worlds import Style
 from symbolic.settling.explaining.tables import Tables
+from symbolic.settling.explaining.values import evaluated
 from symbolic.system.budget import counted
 
 
@@ -149,3 +150,13 @@ def test_an_independent_family_is_printed_without_members_that_would_break_it():
     shown = rows("Var(X[1] + X[2]) <= 1/4 ;; random X ;; iid(X[i]) ;; forall i: 0 <= X[i] <= 1 ;; finite")
     assert [name for name in shown if "X" in name] == ["X[1]", "X[2]", "any other X[k]"]
     assert shown["any other X[k]"] == "an independent copy of X[2]"
+
+
+@pytest.mark.parametrize("finite", ["", " ;; finite"])
+def test_random_sides_are_printed_as_typed_at_the_outcome_where_they_fail(finite):
+    claim = read(f"X <= E(X) ;; random X{finite}")
+    proof = counterexample(claim)
+    found = evaluated(Checked("claim", "", claim, proof, judge(claim, proof), ""))
+    X = numbers(dict(Tables(claim, proof.witness).rows())["X"])
+    assert [side["side"] for side in found["sides"]] == ["X", "E(X)"]
+    assert X[int(found["outcome"]["o"])] == max(X) == Fraction(found["sides"][0]["exact"])

@@ -73,7 +73,7 @@ class Failure:
             weight, indicator = found
             points = weight.type.parts[0]
             x = outcome(weight) if points.finite else var("#", points)
-            if x not in self._printer.names or x in self._chosen:
+            if x in self._chosen or not any(x in term.free for term in self._printer.names):
                 x = self._variable(x.type)
             return self._at_first(x, indicator(x).args[0], weight(x))
         return None
@@ -112,12 +112,16 @@ class Failure:
 
     @property
     def at(self) -> dict[str, str]:
-        """Of an outcome, only the random variables that the formula reads. Elements count from 0, as in tables."""
+        """Elements count from 0, as in tables.
+
+        An outcome is its number `o`. That of a setting is shown by the random variables that the formula reads.
+        """
         named: dict[Term, None] = {}
         seen, todo = set[Term](), [self.formula]
+        unnamed = {x for x in self._chosen if x.data == "#" and x not in self._printer.names}
         while todo:
             term = todo.pop()
-            if term in seen or term.free.isdisjoint(self._chosen):
+            if term in seen or term.free.isdisjoint({*self._chosen} - unnamed):
                 continue
             seen.add(term)
             name = self._printer.names.get(term, "")
@@ -128,7 +132,8 @@ class Failure:
             else:
                 todo += reversed(term.args)
         value = self._evaluator.value
-        return dict(sorted((self._printer.text(term), self._element(value(term), term.type)) for term in named))
+        labels = {term: self._printer.text(term) for term in named} | dict.fromkeys(unnamed, "o")
+        return dict(sorted((label, self._element(value(term), term.type)) for term, label in labels.items()))
 
     def _element(self, position: int, type_: Type) -> str:
         if not type_.parts:
