@@ -15,6 +15,7 @@ from symbolic.provers.scalar.curves.pieces import Piece, value
 from symbolic.provers.scalar.curves.zeros import crossings, touches
 from symbolic.provers.scalar.methods import in_order
 from symbolic.provers.scalar.methods.one_variable import by_pieces
+from symbolic.provers.scalar.slopes import with_x_log_x
 from symbolic.system.budget import Stuck
 
 (x,) = reals("x")
@@ -78,3 +79,8 @@ def test_growths_cancel_before_a_limit_is_taken():
     assert value(limit_of(determinate(context, term, x), x) - log(3) - num(1) / 2).contains(0)
     with pytest.raises(Stuck):
         determinate(context, x - log(x), x)
+
+
+@pytest.mark.parametrize("term", [x * log(0 * x), x * log(x - x), x * log(x / 0)])
+def test_a_logarithm_without_a_value_is_left_alone(term):
+    assert with_x_log_x(Context().assuming(0 < x), term) is term

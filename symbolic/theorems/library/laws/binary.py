@@ -105,14 +105,14 @@ def binary_fast_rate(P: Argument) -> None:
 @ENTRIES.state(
     "library/laws/binary-at-zero",
     "Relative entropy",
-    "the binary one, where its first argument is 0",
-    b <= 1 - exp(-_kl),
-    [*_FINITE, eq(a, 0)],
+    "the binary one, solved for its second argument where the first is 0",
+    b <= 1 - exp(-c),
+    [*_FINITE, _kl <= c, eq(a, 0)],
 )
 def binary_at_zero(P: Argument) -> None:
     P.show(b < 1)
     same = P.show(eq(_kl, -log(1 - b)), by=P.show(eq(a, 0)))
-    P.calc(b).eq(1 - exp(log(1 - b))).eq(1 - exp(-_kl), by=same)
+    P.calc(b).eq(1 - exp(log(1 - b))).le(1 - exp(-c), by=P.show(-c <= log(1 - b), by=[same, P.show(_kl <= c)]))
 
 
 @ENTRIES.state(

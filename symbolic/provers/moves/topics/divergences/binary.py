@@ -18,6 +18,7 @@ from symbolic.provers.moves.topics.divergences.laws import integrand
 from symbolic.provers.moves.topics.divergences.offers import Offer, offered, offers, steps_from
 from symbolic.provers.moves.topics.divergences.reading import closed_parts, near
 from symbolic.provers.scalar.methods.divergence import kl_parts
+from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.matching import Match
 from symbolic.provers.steps.rewriting import chained
 
@@ -33,13 +34,15 @@ def arguments(term: Term) -> tuple[Term, Term] | None:
     return next(((a, b) for part, a, b in kl_parts(term) if part is term), None)
 
 
-def _offer(place: Place, name: str, **values: Term) -> Offer:
-    """The last conjunct of `library/name`."""
+def _offer(place: Place, name: str, *given: Offer, **values: Term) -> Offer:
+    """The last conjunct of `library/name`. The offers are for premises."""
     match = Match(lemma(name)(**values))
     formula = match.filled(match.shape.parts[-1])
-    return Offer(
-        formula, lambda: logic(formula, [cite(place, name, **values)]), tuple(map(match.filled, match.shape.premises))
-    )
+
+    def prove() -> Theorem:
+        return logic(formula, [cite(place, name, *(offer.prove() for offer in given), **values)])
+
+    return Offer(formula, prove, tuple(map(match.filled, match.shape.premises)))
 
 
 def _tilts(place: Place, a: Term, b: Term) -> list[Term]:
@@ -53,14 +56,15 @@ def linear_bound(place: Place, a: Term, b: Term, factors: tuple[Term, Term]) -> 
     return _offer(place, "laws/binary-linear", a=a, b=b, t=tidy(-factors[0]), c=factors[1])
 
 
-def fast_rate(place: Place, a: Term, b: Term, size: Term) -> Offer:
-    return _offer(place, "laws/binary-fast-rate", a=a, b=b, c=size)
+def inverses(place: Place, a: Term, b: Term, above: Offer) -> Iterator[Offer]:
+    """The bounds on b that follow from one on `kl(a, b)`, and have the form of the goal in hand."""
+    has_root = any(part.op == "sqrt" and a in atoms(part) for part in closed_parts(place))
+    for name in ["at-zero"] if place.prove(eq(a, 0)) else ["fast-rate"] * has_root:
+        yield _offer(place, f"laws/binary-{name}", above, a=a, b=b, c=above.formula.args[1])
 
 
 def bounds(place: Place, a: Term, b: Term) -> Iterator[Offer]:
     """On `kl(a, b)`, in its two arguments."""
-    if place.prove(eq(a, 0)):
-        yield _offer(place, "laws/binary-at-zero", a=a, b=b)
     yield from (_offer(place, "laws/binary-variational", a=a, b=b, t=t) for t in _tilts(place, a, b))
     yield from (
         _offer(place, f"laws/binary-{name}", a=a, b=b) for name in ("pinsker", "refined-pinsker", "tail", "chi2")

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from symbolic.kernel.logic import assume, discharge, generalize, use
-from symbolic.kernel.terms import Term, fresh, replace
+from symbolic.kernel.terms import Term, fresh, make, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.provers.moves.closing import by_scalars, facts_on
@@ -19,6 +19,7 @@ from symbolic.provers.moves.topics.divergences.shifts import changes, ends, part
 from symbolic.provers.moves.topics.divergences.structure import processings, triangles
 from symbolic.provers.scalar.methods.divergence import kl_parts
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.rewriting import chained
 
 MOST = 10
 """How many choices of lemmas are tried."""
@@ -41,12 +42,22 @@ def _with_kl_hidden(place: Place, goal: Term, facts: Sequence[Theorem], effort: 
 
 def _closed(place: Place, goal: Term, chosen: Sequence[Offer], effort: int) -> Theorem | None:
     formulas = [offer.formula for offer in chosen]
+    if len(formulas) == 1 and formulas[0].op == "<=" and formulas[0].args[0] is goal.args[0]:
+        rest = _closed(place, make(goal.op, formulas[0].args[1], goal.args[1]), [], effort)
+        return rest and chained(chosen[0].prove(), rest)
     facts = [*facts_on(place, [goal, *formulas], reach=1), *map(assume, formulas)]
     found = _with_kl_hidden(place, goal, facts, effort)
     for offer in chosen:
         if found and offer.formula in found.hypotheses - place.hypotheses:
             found = use(discharge(offer.formula, found), facts=[offer.prove()])
     return found
+
+
+def with_relative_entropy(place: Place, a: Term, b: Term, *above: Offer) -> Iterator[list[Offer]]:
+    """The choices of lemmas about `kl(a, b)`, with what bounds it from above."""
+    for bound in above:
+        yield from ([offer] for offer in (*binary.inverses(place, a, b, bound), bound))
+    yield from ([*above, offer] for offer in binary.bounds(place, a, b))
 
 
 def _by_relative_entropies(place: Place, means: Sequence[Term]) -> Iterator[list[Offer]]:
@@ -56,8 +67,7 @@ def _by_relative_entropies(place: Place, means: Sequence[Term]) -> Iterator[list
         if own.kind == "KL" and all(mean in means for mean in both) and ends(place, own.laws[1], function):
             pairs.append(both)
     for a, b in dict.fromkeys(pairs):
-        above = [*binary.below_divergences(place, a, b)]
-        yield from ([*above, offer] for offer in binary.bounds(place, a, b))
+        yield from with_relative_entropy(place, a, b, *binary.below_divergences(place, a, b))
 
 
 def _choices(place: Place) -> Iterator[list[Offer]]:
@@ -80,4 +90,4 @@ def by_any_of(place: Place, goal: Term, choices: Iterable[Sequence[Offer]], effo
 
 @move("< <=", rank=39, effort=SHORT)
 def by_a_lemma_and_numbers(place: Place, goal: Term, effort: int) -> Theorem | None:
-    return by_any_of(place, goal, _choices(place.aiming(goal)), effort)
+    return by_any_of(place, goal, _choices(place.aiming(goal)), effort - 1)

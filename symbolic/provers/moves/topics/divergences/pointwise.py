@@ -172,7 +172,7 @@ def point_by_point(place: Place, goal: Term, effort: int) -> Theorem | None:
     sums = {atom: found for atom in atoms(goal) if (found := _sum_form(tables, atom, inside.x))}
     left, right = (_side(side, sums, inside.x) for side in goal.args)
     rest = tidied({(): right.rest - left.rest}).get((), ZERO)
-    if not sums or any(atom in sums for atom in atoms(rest)):
+    if not sums or any(atom in sums or atom.op == "sup" for atom in atoms(rest)):
         return None
     masses = {(e := mass_value(inside.place, law, inside.x)).conclusion.args[1]: e for law in laws}
     for addition in _additions(tables, goal, rest, inside.x):

@@ -2,7 +2,7 @@
 
 from symbolic.kernel.logic import logic
 from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import ZERO, Term, conjuncts, eq, fn, replace, subterms
+from symbolic.kernel.terms import ZERO, Term, conjuncts, eq, fn, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.probability import N, loss, size
 from symbolic.provers.context import gap
@@ -13,7 +13,7 @@ from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, head, move
 from symbolic.provers.moves.topics.divergences import binary
-from symbolic.provers.moves.topics.divergences.joining import by_any_of
+from symbolic.provers.moves.topics.divergences.joining import by_any_of, with_relative_entropy
 from symbolic.provers.moves.topics.divergences.offers import Offer, is_hopeful, restored
 from symbolic.provers.moves.topics.divergences.reading import closed_parts
 from symbolic.provers.moves.topics.information.quantities import I
@@ -61,13 +61,10 @@ def _by_relative_entropy(place: Place, setting: Setting, goal: Term, told: Term)
     if not (larger := _at_most(place, setting, average.args[0], told)):
         return None
     bound = chained(bound, next(slopes(place, average, 0)).carry(larger))
-    inner, above = place.knowing(*conditions, bound).aiming(goal), Offer(bound.conclusion, lambda: bound)
+    inner, above = place.knowing(*conditions).aiming(goal), Offer(bound.conclusion, lambda: bound)
     true, fitted = _expected(setting).values()
-    choices = [[above], *([above, offer] for offer in binary.bounds(inner, fitted, true))]
-    if any(part.op == "sqrt" and fitted in atoms(part) for part in subterms([goal])):
-        choices.insert(0, [binary.fast_rate(inner, fitted, true, bound.conclusion.args[1])])
     linear = place.attempt(lambda: _by_a_linear_bound(inner, goal, (fitted, true, told), bound))
-    return linear or by_any_of(inner, goal, choices, SHORT)
+    return linear or by_any_of(inner, goal, with_relative_entropy(inner, fitted, true, above), DIRECT)
 
 
 def _by_a_linear_bound(place: Place, goal: Term, own: tuple[Term, Term, Term], bound: Theorem) -> Theorem | None:

@@ -13,7 +13,7 @@ from symbolic.kernel.types import REAL
 from symbolic.language.functions import exp, log, reals
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.citing import cited, scalar_rule
-from symbolic.provers.moves.closing import by_numbers, rearranged
+from symbolic.provers.moves.closing import by_numbers, in_normal_form, rearranged
 from symbolic.provers.moves.estimates import steps
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal_fact, polynomial, tidied
@@ -28,6 +28,8 @@ from symbolic.provers.moves.topics.information.comparing import by_known_numbers
 from symbolic.provers.moves.topics.solving import cancelled, logarithm
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained, transitive
+
+_m, _c = reals("m c")
 
 
 def exponents(law: Term, terms: list[Term]) -> list[Term]:
@@ -107,16 +109,20 @@ def _without_either(place: Place, goal: Term, own: Divergence, offer: Offer, eff
     return None
 
 
-@move("< <=", rank=38, effort=DIRECT)
-def with_a_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
+@move("< <=", rank=36, effort=DIRECT)
+def under_the_first_law(place: Place, goal: Term, effort: int) -> Theorem | None:
     aiming = place.aiming(goal)
-    for own, offer in _with_moments(aiming) if is_comparison(goal) else ():
-        if found := _without_either(aiming, goal, own, offer, max(effort, SHORT)):
-            return found
+    pairs = _with_moments(aiming) if is_comparison(goal) else []
+    return next(filter(None, (_without_either(aiming, goal, *pair, max(effort, SHORT)) for pair in pairs)), None)
+
+
+@move("< <=", rank=41, effort=SHORT)
+def with_a_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
+    for _, offer in _with_moments(place.aiming(goal)) if is_comparison(goal) and effort == SHORT else ():
         moment = offer.formula.args[1].args[1].args[0]
-        if effort <= SHORT and (
-            found := by_known_numbers(place.knowing(offer.prove(), place.require(ZERO < moment)), goal)
-        ):
+        tangent = cited(place, scalar_rule(log(_m) <= _m - 1, ZERO < _m), place.require(ZERO < moment), m=moment)
+        inner = place.knowing(offer.prove(), tangent)
+        if found := in_normal_form(inner, goal, DIRECT) or by_known_numbers(inner, goal):
             return found
     return None
 
@@ -155,7 +161,7 @@ def concluded(place: Place, goal: Term, own: Divergence, found: Gathered, moment
     return result and restored(result, goal, same)
 
 
-@move("<=", rank=43, effort=SHORT)
+@move("<=", rank=37, effort=DIRECT)
 def by_its_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
     """What is left is a bound on the exponential moment of the function that was gathered."""
     for own in _divergences(place, goal):
@@ -175,9 +181,6 @@ def _moment_bound(place: Place, logarithm: Term, room: Term, effort: int) -> The
     if not (found := deepening(place, logarithm.args[0] <= exp(room), effort)):
         return deepening(place, logarithm <= room, effort)
     return cited(place, scalar_rule(log(_m) <= _c, ZERO < _m, _m <= exp(_c)), found, m=logarithm.args[0], c=room)
-
-
-_m, _c = reals("m c")
 
 
 def _at_each_tilt(place: Place, own: Divergence, fact: Theorem) -> Iterator[Theorem]:
@@ -203,5 +206,6 @@ def by_the_best_tilt(place: Place, goal: Term, effort: int) -> Theorem | None:
     general = [fact for f, fact in place.facts.items() if f.op == "forall" and f.args[0].type.parts[0] == REAL]
     for own in _divergences(place, goal) if general else ():
         if found := [each for fact in general for each in _at_each_tilt(place, own, fact)]:
-            return place.knowing(*found).prove(goal, effort=DIRECT) or by_numbers(place.knowing(*found), goal, effort)
+            inner = place.knowing(*found)
+            return by_numbers(inner, goal, effort) or inner.prove(goal, DIRECT)
     return None
