@@ -1,6 +1,6 @@
 """PAC-Bayes bounds: from an exponential moment under a prior to any posterior, in probability and in the mean."""
 
-from symbolic.kernel.terms import ZERO, eq, fn, forall, var
+from symbolic.kernel.terms import ZERO, conjunction, eq, fn, forall, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import exp, indicator, log
 from symbolic.provers.steps.argument import Argument
@@ -90,6 +90,25 @@ def in_probability(P: Argument) -> None:
 
 
 @ENTRIES.state(
+    "library/pac-bayes/change-of-measure-mean",
+    "PAC-Bayes",
+    "a mean is at most the mean divergence plus the mean log moment under the prior, or the log of the mean moment",
+    conjunction([MU.E(F(X(o), V(o))) <= MU.E(_divergence) + rest for rest in (MU.E(log(_moment)), log(MU.E(_moment)))]),
+    DOMINATED,
+)
+def change_of_measure_in_the_mean(P: Argument) -> None:
+    _moment_is_positive(P)
+    logs = MU.E(log(_moment))
+    jensen = P.calc(exp(logs)).le(MU.E(exp(log(_moment))), by=exp_of_mean(f=fn(o, log(_moment))))
+    jensen.eq(MU.E(_moment), by=law("exp-log"))
+    small = P.calc(logs).eq(log(exp(logs)), by=law("log-exp")).le(log(MU.E(_moment)), by=jensen)
+    chain = P.calc(MU.E(F(X(o), V(o)))).eq(MU.E(_fitted), by=tower(mu=mu, G=X, f=fn(o, F(X(o), V(o)))))
+    chain.le(MU.E(_divergence + log(_moment)), by=change_of_measure(mu=mu, X=X, V=V, q=q, F=F))
+    chain.eq(MU.E(_divergence) + logs)
+    P.show(P.claim.conclusion, by=[chain, small])
+
+
+@ENTRIES.state(
     "library/pac-bayes/general-mean",
     "PAC-Bayes",
     "a bound on the moment of each hypothesis bounds the mean by the mean divergence",
@@ -98,10 +117,8 @@ def in_probability(P: Argument) -> None:
 )
 def in_the_mean(P: Argument) -> None:
     _moment_is_positive(P)
-    bounded, logs = _moment_is_bounded(P), MU.E(log(_moment))
-    jensen = P.calc(exp(logs)).le(MU.E(exp(log(_moment))), by=exp_of_mean(f=fn(o, log(_moment))))
-    jensen.eq(MU.E(_moment), by=law("exp-log")).le(B, by=bounded)
-    small = P.calc(logs).eq(log(exp(logs)), by=law("log-exp")).le(log(B), by=jensen)
-    chain = P.calc(MU.E(F(X(o), V(o)))).eq(MU.E(_fitted), by=tower(mu=mu, G=X, f=fn(o, F(X(o), V(o)))))
-    chain.le(MU.E(_divergence + log(_moment)), by=change_of_measure(mu=mu, X=X, V=V, q=q, F=F))
-    chain.le(MU.E(_divergence) + log(B), by=small)
+    P.calc(0).lt(exp(MU.E(log(_moment)))).le(MU.E(exp(log(_moment))), by=exp_of_mean(f=fn(o, log(_moment)))).eq(
+        MU.E(_moment), by=law("exp-log")
+    )
+    small = P.show(log(MU.E(_moment)) <= log(B), by=_moment_is_bounded(P))
+    P.show(P.claim.conclusion, by=[P.apply(change_of_measure_in_the_mean(mu=mu, X=X, V=V, q=q, F=F)), small])

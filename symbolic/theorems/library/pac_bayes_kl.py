@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from symbolic.kernel.terms import Term, fn
+from symbolic.kernel.terms import ZERO, Term, fn
 from symbolic.language.functions import exp, kl, log, sqrt
 from symbolic.language.probability import Q, empirical_risk, kl_inverse, loss, n, p, prior, risk, s, w
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.lemmas import Lemma
+from symbolic.provers.steps.lemmas import Lemma, law
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import over_samples
 from symbolic.theorems.library.kl_inverse import at_least, fast_rate
@@ -14,14 +14,13 @@ from symbolic.theorems.library.kl_means import kl_of_means
 from symbolic.theorems.library.kl_moment import kl_moment
 from symbolic.theorems.library.laws.binary import binary_pinsker
 from symbolic.theorems.library.marginals import sample_law
-from symbolic.theorems.library.pac_bayes import delta, in_the_mean
+from symbolic.theorems.library.pac_bayes import delta, in_the_mean, tail
 from symbolic.theorems.library.pac_bayes_setting import (
     PROBLEM,
     WITH_DELTA,
     WITH_PRIOR,
     R,
     X,
-    by_moment,
     fitted,
     for_risks,
     from_prior,
@@ -54,6 +53,32 @@ def kl_moment_of_risks(P: Argument) -> None:
 
 
 @ENTRIES.state(
+    "library/pac-bayes/kl-reached",
+    "PAC-Bayes-kl bound",
+    "the chance that kl reaches the bound",
+    X.Pr(_budget <= kl(fitted, true)) <= delta,
+    WITH_DELTA,
+)
+def kl_reached(P: Argument) -> None:
+    def by_convexity(fails: Lemma, exceeds: Term) -> Lemma:
+        risks_have_kl(P, posterior)
+        convex = P.show(kl(fitted, true) <= X.E(kl(X.r, X.R), X.S), by=kl_of_means(**_RISKS))
+        chain = P.calc(exceeds.args[0]).eq(n * _budget).le(n * kl(fitted, true), by=fails)
+        return chain.le(n * X.E(kl(X.r, X.R), X.S), by=convex).eq(exceeds.args[1])
+
+    P.know(kl_moment_of_risks(p=p, Q=Q, loss=loss))
+    known = for_risks(P, tail(c=log(_MAURER / delta)), _score, _MAURER)
+    chance, bound = known.theorem.conclusion.args
+    P.show(ZERO < _MAURER / delta)
+    chain = P.calc(chance).le(bound, by=known).eq(_MAURER / (_MAURER / delta), by=law("exp-log")).eq(delta)
+    rarer(P, chain, by_convexity)
+
+
+def _by_kl(P: Argument) -> Lemma:
+    return P.apply(kl_reached(p=p, Q=Q, loss=loss, prior=prior, delta=delta))
+
+
+@ENTRIES.state(
     "library/pac-bayes/kl",
     "PAC-Bayes-kl bound",
     "with probability 1 - delta over the sample, with Maurer's constant",
@@ -61,14 +86,7 @@ def kl_moment_of_risks(P: Argument) -> None:
     WITH_DELTA,
 )
 def kl_in_probability(P: Argument) -> None:
-    def by_convexity(fails: Lemma, exceeds: Term) -> Lemma:
-        risks_have_kl(P, posterior)
-        convex = P.show(kl(fitted, true) <= X.E(kl(X.r, X.R), X.S), by=kl_of_means(**_RISKS))
-        chain = P.calc(exceeds.args[0]).eq(n * _budget).lt(n * kl(fitted, true), by=fails)
-        return chain.le(n * X.E(kl(X.r, X.R), X.S), by=convex).eq(exceeds.args[1])
-
-    P.know(kl_moment_of_risks(p=p, Q=Q, loss=loss))
-    by_moment(P, _score, _MAURER, by_convexity)
+    rarer(P, _by_kl(P), lambda fails, reaches: P.show(reaches, by=fails))
 
 
 @ENTRIES.state(
@@ -116,6 +134,21 @@ def _below_inverse(P: Argument) -> Lemma:
 )
 def mcallester(P: Argument) -> None:
     _from_kl(P, lambda within: P.show(2 * (fitted - true) ** 2 <= _budget, by=[within, _by_pinsker(P)]))
+
+
+@ENTRIES.state(
+    "library/pac-bayes/mcallester-reached",
+    "McAllester's bound",
+    "the chance that the square of the gap reaches the bound",
+    X.Pr(_budget <= 2 * (fitted - true) ** 2) <= delta,
+    WITH_DELTA,
+)
+def mcallester_reached(P: Argument) -> None:
+    def by_pinsker(fails: Lemma, reaches: Term) -> Lemma:
+        means_have_kl(P, posterior)
+        return P.show(reaches, by=[fails, _by_pinsker(P)])
+
+    rarer(P, _by_kl(P), by_pinsker)
 
 
 @ENTRIES.state(

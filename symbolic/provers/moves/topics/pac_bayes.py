@@ -4,15 +4,14 @@ One that is linear in the divergence and in the posterior's means comes down to 
 hypothesis. Any other event is shown to lie within the failure of a standard bound.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.logic import assume, discharge, generalize, law, logic, use
 from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, negation, replace, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, conjuncts, eq, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import exp, indicator, log, reals, sqrt
@@ -24,12 +23,11 @@ from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.estimates import oriented, steps
 from symbolic.provers.moves.index import lemma
 from symbolic.provers.moves.linearity import gathered
-from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import applied
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place, discharged
-from symbolic.provers.moves.table import DIRECT, SHORT, head, move
+from symbolic.provers.moves.table import DIRECT, head, move
 from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced, means_in, opposite, tidy
 from symbolic.provers.moves.topics.divergences.binary import arguments
@@ -145,16 +143,36 @@ def _by_moments(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -
     return converted(place, goal, _scaled(place, small, found.scale))
 
 
-def _by_information(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -> Theorem | None:
-    """The mean divergence is at least the information in the sample."""
-    place = draw.place
-    S, W = (draw.function(part(draw.outcome)) for part in (prior.setting.S, prior.setting.W))
-    information = DEFINITIONS["I"](prior.setting.weight, W, S)
-    small, large = goal.args[0], replace(goal.args[1], {mean: information})
-    if large is goal.args[1] or not place.plausible(small <= large):
-        return None
-    first = deepening(place, small <= large, effort)
-    return first and chained(first, deduced(place, large <= goal.args[1], place.require(information <= mean, SHORT)))
+def _scores(draw: Draw, prior: Prior, terms: Iterable[Term]) -> Iterator[Term]:
+    """Those of which the terms have the exponential moment under the prior."""
+    w, _ = draw.inside.point(H)
+    for moment in means_in(Weighted(prior.table), *terms):
+        if (body := moment.args[1](w)).op == "exp":
+            score = abstracted(body.args[0], draw.outcome, prior.setting.S(draw.outcome), w)
+            yield from [] if score is None else [score]
+
+
+def _closed(place: Place, goal: Term, divergence: Term, bound: Theorem) -> Theorem | None:
+    """From a change of measure, perhaps after one more step such as Jensen's inequality."""
+    parts = polynomial(gap(goal), lambda part: divergence in atoms(part))
+    if parts.keys() == {(), (divergence,)}:
+        scaled = _scaled(place, bound, parts[divergence,])
+        if found := rearranged(place, goal, scaled):
+            return found
+        for step in steps(place.aiming(goal), goal.args[0], True):
+            if (rest := rearranged(place, step.new <= goal.args[1], scaled)) and (first := step.prove()):
+                return chained(first, rest)
+    return place.attempt(partial(deduced, place, goal, bound))
+
+
+def _by_own_moment(draw: Draw, prior: Prior, goal: Term, mean: Term) -> Theorem | None:
+    for score in _scores(draw, prior, map(draw.body, means_in(draw.law, goal))):
+        both = _cite(draw, prior, "change-of-measure-mean", score)
+        for part in conjuncts(both.conclusion)[-2:]:
+            is_written = {*atoms(part.args[1])} <= {*atoms(goal)}
+            if is_written and (found := _closed(draw.place, goal, mean, logic(part, [both]))):
+                return found
+    return None
 
 
 @move("<=", rank=30, effort=DIRECT)
@@ -162,38 +180,18 @@ def in_the_mean(place: Place, goal: Term, effort: int) -> Theorem | None:
     for mean in atoms(goal) if loss in goal.free else ():
         draw = _standard_draw(place, mean)
         if draw and head(draw.body(mean)) == "KL" and (prior := _prior_in(draw, draw.body(mean))):
-            ways = (partial(way, draw, prior, goal, mean, effort) for way in (_by_moments, _by_information))
-            return next(filter(None, map(place.attempt, ways)), None)
+            return _by_own_moment(draw, prior, goal, mean) or _by_moments(draw, prior, goal, mean, effort)
     return None
 
 
-def _scores(draw: Draw, prior: Prior, goal: Term) -> Iterator[Term]:
-    """Those of which the goal has the exponential moment under the prior."""
-    w, _ = draw.inside.point(H)
-    for moment in means_in(Weighted(prior.table), goal):
-        if (body := moment.args[1](w)).op == "exp":
-            score = abstracted(body.args[0], draw.outcome, prior.setting.S(draw.outcome), w)
-            yield from [] if score is None else [score]
-
-
-@move("<=", rank=30, effort=DIRECT)
+@move("<=", rank=29, effort=DIRECT)
 def at_one_sample(place: Place, goal: Term, effort: int) -> Theorem | None:
-    """The change of measure, perhaps after one more step such as Jensen's inequality."""
     if not (at := _sample_in(place, goal)):
         return None
     draw, prior = at
-    for score in _scores(draw, prior, goal):
+    for score in _scores(draw, prior, [goal]):
         bound = _cite(draw, prior, "change-of-measure", score, v=draw.outcome)
-        parts = polynomial(gap(goal), lambda part: prior.divergence in atoms(part))
-        if parts.keys() != {(), (prior.divergence,)}:
-            continue
-        scaled = _scaled(place, bound, parts[prior.divergence,])
-        if found := rearranged(place, goal, scaled):
-            return found
-        for step in steps(place.aiming(goal), goal.args[0], True):
-            if (rest := rearranged(place, step.new <= goal.args[1], scaled)) and (first := step.prove()):
-                return chained(first, rest)
-        if found := place.attempt(partial(deduced, place, goal, bound)):
+        if found := _closed(place, goal, prior.divergence, bound):
             return found
     return None
 
@@ -221,11 +219,12 @@ def _linear_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: in
 def _standard_bounds(draw: Draw, event: Term) -> list[tuple[str, dict[str, Term]]]:
     """Those that have the event's form, with their parameters."""
     heads = {head(part) for part in subterms([event]) if draw.varies(part)}
+    suffix = "-reached" if event.op == "<=" else ""
     if "kl_inverse" in heads or "log" in heads:
-        return [("kl-inverse" if "kl_inverse" in heads else "kl", {})]
+        return [("kl-inverse" if "kl_inverse" in heads else f"kl{suffix}", {})]
     if "exp" in heads:
         return [("catoni", {"c": x}) for x in variables(event) if x.type == REAL]
-    return [("mcallester", {}), ("fast-rate", {}), ("kl", {})]
+    return [(f"mcallester{suffix}", {}), ("fast-rate", {})]
 
 
 def _gaps(draw: Draw, prior: Prior, event: Term) -> Iterator[Theorem]:
@@ -259,10 +258,10 @@ def _levels(draw: Draw, event: Term) -> list[Term]:
 
 def _rooted(place: Place, holds: Theorem, root: Term, facts: list[Theorem], hidden: list[Term]) -> list[Theorem]:
     """From McAllester's bound on a square, the two on its base by this root, if that is large enough."""
-    square = holds.conclusion.args[0].args[1]
-    if not (found := _in_general(place, square <= root.args[0], facts, hidden, DIRECT)):
+    op, square = holds.conclusion.op, holds.conclusion.args[0].args[1]
+    if not (found := _in_general(place, make(op, square, root.args[0]), facts, hidden, DIRECT)):
         return []
-    rules = (scalar_rule(side <= sqrt(_y), _x**2 <= _y) for side in (_x, -_x))
+    rules = (scalar_rule(make(op, side, sqrt(_y)), make(op, _x**2, _y)) for side in (_x, -_x))
     return [use(rule.theorem, [square.args[0], root.args[0]], [found]) for rule in rules]
 
 
@@ -275,7 +274,7 @@ def _inclusion(draw: Draw, prior: Prior, name: str, fails: Term, wider: Term, ef
     hidden = [*dict.fromkeys([*filter(arguments, parts), level, *own])]
     facts = [*facts_on(place, [fails, wider], [holds], reach=1), *order]
     roots = [part for part in parts if part.op == "sqrt"]
-    if name == "mcallester" and len(roots) == 1:
+    if name.startswith("mcallester") and len(roots) == 1:
         facts, hidden = _rooted(place, holds, roots[0], facts, hidden), roots
     found = _in_general(place, opposite(fails), [*facts, *_gaps(draw, prior, fails)], hidden, effort)
     return found and discharge(holds.conclusion, found)

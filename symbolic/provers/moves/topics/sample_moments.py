@@ -10,6 +10,7 @@ from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import exp, sqrt
 from symbolic.language.probability import H, N, empirical_risk, loss, n, risk
+from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves import words
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import gathered
@@ -23,6 +24,7 @@ from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
 from symbolic.provers.moves.topics.moments import composite, exponent_of, moments
 from symbolic.provers.moves.topics.settings.setting import Drawn, Setting, abstracted, setting_of
+from symbolic.provers.moves.topics.solving import cancelled
 from symbolic.provers.moves.topics.surely import bounded
 from symbolic.provers.steps import rewriting
 
@@ -45,6 +47,11 @@ def _as_sums(value: Term) -> Theorem | None:
     return None if plain is value else algebra(eq(value, plain), unfolding=["E"])
 
 
+def _means_needed(moment: Moment) -> int:
+    """The bounds by the risk alone are the usual ones here, and come before those by a variance."""
+    return sum(head(part) == "E" for part in subterms([moment.value]))
+
+
 def _over_draws(setting: Setting, family: Drawn, terms: Term, exponent: Term, each: Moment, draw: Draw) -> Theorem:
     i, one = _of_one_term(draw, family)
     always = generalize(i, each.prove(one))
@@ -58,11 +65,15 @@ def of_a_sample(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
     if not (setting := _setting(draw)):
         return
     whole = gathered(scale * quantity, Sum(N))
+
+    def summand(i: Term) -> Term:
+        return plus([times([cancelled(c), f(i)]) for c, f in whole.parts])
+
     for family in setting.families() if whole.parts and whole.rest is ZERO else ():
         i, one = _of_one_term(draw, family)
-        if (term := abstracted(whole.at(i), draw.outcome, family.members(draw.outcome)(i))) is None:
+        if (term := abstracted(summand(i), draw.outcome, family.members(draw.outcome)(i))) is None:
             continue
-        for moment in moments(one, term(one.outcome)):
+        for moment in sorted(moments(one, term(one.outcome)), key=_means_needed):
             for each in uniform(one.place, moment, i):
                 each = each.rewritten(_as_sums(each.value))
                 if not any(i in part.free for part in (each.value, *each.needs)):
