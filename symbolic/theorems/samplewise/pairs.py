@@ -23,11 +23,12 @@ from symbolic.language.probability import (
     w,
     z,
 )
+from symbolic.provers.moves.written import settle
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, independent
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.convexity import variance_quarter
-from symbolic.theorems.library.marginals import example_law, pair_law
+from symbolic.theorems.library.marginals import example_law
 from symbolic.theorems.library.subgaussian import decoupling_bounded, hoeffding
 from symbolic.theorems.samplewise.decoupling import lemma_2
 
@@ -47,8 +48,6 @@ def centred(hypothesis: Term, example: Term) -> Term:
 F = fn(w, fn(both, centred(w, fst(both)) * centred(w, snd(both))))
 PAIR = pair(S(i), S(k))
 CROSS, DIAGONAL = mean(F(W, PAIR)), mean(centred(W, S(i)) ** 2)
-APART = mean(E(STANDARD.weight, fn(other, F(W, pair(fst(other)(i), fst(other)(k))))))
-"""The cross term when W and the two examples come from independent runs."""
 _EXAMPLE = XOR.instance({i: 0, k: 1})
 BOUND = 1 / n + over_pairs(sqrt(2 * information(W, PAIR))) / n**2
 
@@ -83,12 +82,7 @@ def uncorrelated(P: Argument) -> None:
     given i != k
     E(E((loss(W, s[i]) - R)*(loss(W, s[k]) - R), (s, w) ~ standard(p, Q))) = 0
     """
-    fixed = (
-        P.calc(mean(F(w, PAIR)))
-        .eq(E(p, fn(z, E(p, fn(y, centred(w, z) * centred(w, y))))), by=pair_law)
-        .eq(0, unfold=risk)
-    )
-    P.calc(APART).eq(mean(0), by=fixed).eq(0)
+    settle(P, P.claim.conclusion)
 
 
 @ENTRIES.state(

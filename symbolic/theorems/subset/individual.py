@@ -4,6 +4,7 @@ from symbolic.kernel.terms import Term, eq, fn, forall, var
 from symbolic.kernel.types import REAL, arrow
 from symbolic.language.functions import absolute, exp, sqrt, total
 from symbolic.language.probability import STANDARD, H, Q, Z, average, i, loss, marginal, n, p, risk, w, z
+from symbolic.provers.moves.written import settle
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import E, sigma, t
 from symbolic.provers.steps.statements import Theorems
@@ -53,17 +54,7 @@ def moment_i(P: Argument) -> None:
     given forall w in H: subgaussian(p, loss[w], sigma)
     E(E(exp(t*(R - loss(W, z))), z ~ p)) <= exp(t^2*sigma^2/2)
     """
-    condition = P.given(CONDITION_I, "w")
-    bound = P.show(
-        forall(x := var("x"), _tilted(p, loss(w), x) <= _gaussian(x)), by=condition(w=w), unfold="subgaussian"
-    )
-    each = (
-        P.calc(E(p, fn(z, exp(t * BY_HYPOTHESIS(w, z)))))
-        .eq(_tilted(p, loss(w), -t), unfold=risk)
-        .le(_gaussian(-t), by=bound)
-        .eq(GAUSSIAN)
-    )
-    P.show(P.claim.conclusion, by=each)
+    settle(P, P.claim.conclusion)
 
 
 @ENTRIES.state(

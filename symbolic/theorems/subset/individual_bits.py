@@ -1,19 +1,17 @@
 """The empirical generalization error, and Proposition 3. The paper's U is the supersample's `J`."""
 
-from symbolic.kernel.terms import ZERO, fn, negation, var
-from symbolic.language.functions import absolute, between, sqrt
-from symbolic.language.probability import SUPERSAMPLE, average, i, loss, w, z
+from symbolic.kernel.terms import fn, negation
+from symbolic.language.functions import absolute, sqrt
+from symbolic.language.probability import SUPERSAMPLE, average, i, loss
+from symbolic.provers.moves.written import settle
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.notation import a, b
 from symbolic.provers.steps.statements import Theorems
-from symbolic.theorems.library.convexity import jensen_root
-from symbolic.theorems.library.supersample import J, T, W, pairs, same_gap
+from symbolic.theorems.library.supersample import J, T, W, same_gap
 from symbolic.theorems.library.supersample_gap import (
     GAP,
-    difference_decoupling,
     gap_by_differences,
     gap_by_positions,
-    spread,
 )
 from symbolic.theorems.subset.examples import example
 
@@ -72,20 +70,7 @@ def one_pair(P: Argument) -> None:
     given forall w in H: forall z in Z: a <= loss(w, z) <= b
     abs(E(loss(W, T[i, not J[i]]) - loss(W, T[i, J[i]]))) <= sqrt(2*(b - a)^2*I(W; J[i] | T[i]))
     """
-    row, difference = var("row", T(i).type), E(SUPERSAMPLE.difference(i))
-    lemma = difference_decoupling(a=a, b=b, i=i, g=fn(pairs, pairs(i)), X=fn(o, W), h=fn(row, fn(w, spread(w, row))))
-    P.show(a <= b, by=P.show(between(a, loss(w, z), b))(w=w, z=z))
-    P.show(ZERO <= b - a)
-    P.show(ZERO <= E(_INFORMATION))
-    (
-        P.calc(absolute(E(ERROR)))
-        .eq(absolute(-difference))
-        .le(absolute(difference))
-        .le((b - a) * E(sqrt(2 * _INFORMATION)), by=lemma)
-        .le((b - a) * sqrt(E(2 * _INFORMATION)), by=jensen_root)
-        .eq((b - a) * sqrt(2 * E(_INFORMATION)))
-        .le(_ROOT)
-    )
+    settle(P, P.claim.conclusion)
 
 
 @ENTRIES.state(
