@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from symbolic.kernel.claims import Claim, Instance
-from symbolic.kernel.terms import FALSE, Term, conjunction, subterms
+from symbolic.kernel.claims import Claim, Instance, words_of
+from symbolic.kernel.terms import FALSE, Term, conjunction
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import Proof
@@ -81,10 +81,16 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], dict[str, Any]]]
     def contradiction(effort: int, share: float) -> Attempt:
         return Attempt("a contradiction in the givens", share, partial(general.contradiction, effort))
 
+    def early_contradiction() -> Proof:
+        if not general.seems_vacuous:
+            raise Needless
+        return general.contradiction(2)
+
     first = [Attempt(_STEPS, 0.6, lemmas.proof)] * guided + shipped * (is_statement(reading.question.claim) or guided)
     attempts = [
         *first,
-        *(against[:1] or [counterexample(0, 0.05)]),
+        *(against[:1] or [counterexample(0, 0.1)]),
+        Attempt("a contradiction in the givens", 0.15, early_contradiction),
         proof(1, 0.25),
         proof(2, 0.4),
         *(against[1:2] or [counterexample(1, 0.2)]),
@@ -101,7 +107,7 @@ def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], dict[str, Any]]]
 
 def _is_about_numbers(claim: Claim) -> bool:
     """Or about entropies of named things, and with no word that the scalar prover cannot read."""
-    is_plain = all(term.op not in ("sup", "mean") for term in subterms([claim.goal, *claim.hypotheses]))
+    is_plain = words_of(claim.goal, *claim.hypotheses).isdisjoint(("sup", "mean"))
     return is_plain and claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables)
 
 

@@ -18,6 +18,7 @@ from symbolic.provers.trimming import trimmed
 from symbolic.refuters.models import Models
 from symbolic.settling import finite_spaces, hints
 from symbolic.settling.certifying import Narrowed, Offer, first_certified
+from symbolic.settling.contradictions import by_denial
 from symbolic.settling.reading import Reading, read
 from symbolic.system.budget import Stuck, limited, remaining, tick
 
@@ -58,7 +59,7 @@ class _Form:
     def proofs(self, effort: int) -> Iterator[Proof]:
         if self.result and not self.claim.hypotheses:
             yield Proof("derivation", [self.result])
-        elif self.result:
+        if self.result:
             yield from (replace(p, steps=[*p.steps, self.result]) for p in self.models.examples(effort))
 
 
@@ -102,10 +103,19 @@ class General:
             yield from map(Narrowed, finite.proofs(min(effort - 1, 2)) if waited else ())
 
     def contradiction(self, effort: int) -> Proof:
-        """No instance may guide this search, since one meets a `forall` only where it was tried."""
-        result = Prover(self.own.claim, None, self._lemmas).contradiction(effort)
+        """No instance of all the givens may guide this search, since one meets a `forall` only where it was tried."""
+        try:
+            result = Prover(self.own.claim, None, self._lemmas).contradiction(effort)
+        except Open:
+            result = by_denial(self.own.claim, effort)
         with limited(_TRIM_SECONDS):
             return Proof("contradiction", trimmed([result]))
+
+    @property
+    def seems_vacuous(self) -> bool:
+        """Whether no small instance of the givens has been found."""
+        on_finite_spaces = self.finite if finite_spaces.evaluates_better(self.own.claim) else None
+        return not (on_finite_spaces or self.own).models.has_instances
 
     def open_parts(self) -> list[str]:
         if self.is_derived:

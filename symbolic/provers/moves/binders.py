@@ -48,6 +48,11 @@ class Binder(ABC):
 class Average(Binder):
     """A linear one."""
 
+    @property
+    def shares(self) -> bool:
+        """Whether it may help to share a constant out among its terms."""
+        return True
+
     @abstractmethod
     def combined(self, place: Place, function: Term, parts: Sequence[tuple[Term, Term]]) -> Theorem:
         """`of(function) = c1*of(f1) + ...`, up to algebra on the right. May raise `Stuck`.

@@ -50,7 +50,7 @@ def _ways(place: Place, goal: Term, average: Average) -> Iterator[tuple[Gathered
     left, right = (gathered(side, average) for side in goal.args)
     if left.parts or right.parts:
         yield left, right, []
-    if (left.parts or right.parts) and left.rest is not right.rest:
+    if (left.parts or right.parts) and left.rest is not right.rest and average.shares:
         total = average.total(place)
         one, size = total.conclusion.args
         place.require(ZERO < size)

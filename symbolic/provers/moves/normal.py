@@ -65,9 +65,10 @@ def multiplied_out(place: Place, term: Term, average: Average) -> Theorem | None
     """`term = c1*of(f1) + ...`, where each f is a product. May raise `Stuck`."""
     function = average.body(term)
     x = average.inside(place).x
-    parts = tidied(polynomial(function(x), lambda part: x in part.free))
-    if len(parts) == 1 and ONE in parts.values() and () not in parts:
+    written = polynomial(function(x), lambda part: x in part.free)
+    if [*written.values()] == [ONE] and () not in written:
         return None
+    parts = tidied(written)
     pairs = [(c, fn(x, product_of(m))) for m, c in parts.items()]
     found = average.combined(place, function, pairs)
     value = plus([times([c, average.of(f)]) for c, f in pairs])

@@ -38,8 +38,7 @@ class Prover:
     """It keeps what it has found from one effort to the next."""
 
     def __init__(self, claim: Claim, oracle: Oracle | None = None, lemmas: Sequence[Lemma] = ()) -> None:
-        """An oracle that doubts the conclusion itself is of no use as a guide."""
-        shared = Shared(oracle) if oracle and oracle((), (), words.plain(expand(claim.conclusion))) else Shared()
+        shared = Shared(oracle) if oracle else Shared()
         start = Place(shared, index.shipped(), frozenset(claim.variables))
         self.claim, self._domain = claim, dict[Term, Theorem]()
         self.place = start.with_lemmas(*map(index.spelled, lemmas)).knowing(*map(assume, claim.hypotheses))

@@ -32,6 +32,11 @@ class _Tabled(Average):
 class Sum(_Tabled):
     type: Type
 
+    @property
+    def shares(self) -> bool:
+        """No claim can speak of the number of coordinates."""
+        return self.type.name != "Dim"
+
     def of(self, function: Term) -> Term:
         return make("sum", function)
 

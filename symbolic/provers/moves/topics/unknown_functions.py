@@ -20,6 +20,7 @@ from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, Slope, Step, consequence, estimate, head, monotone, move
 from symbolic.provers.moves.topics.convex_functions import arguments_of
+from symbolic.provers.moves.topics.members import offsets_in
 from symbolic.provers.moves.topics.optima import best_points
 from symbolic.provers.steps.arithmetic import atoms, scalar_atoms
 from symbolic.provers.steps.rewriting import chained
@@ -53,7 +54,8 @@ def _instances(place: Place, terms: list[Term]) -> list[Theorem]:
     aiming, found = place.aiming(*terms), dict[Term, Theorem]()
     for atom in (atom for atom in atoms(*terms) if atom.op == "@"):
         for pattern in place.index.find("atom", atom):
-            if pattern.role is None and pattern.part.free != pattern.term.free:
+            is_of_a_sequence = bool(offsets_in(pattern.lemma.theorem.conclusion))
+            if pattern.role is None and pattern.part.free != pattern.term.free and not is_of_a_sequence:
                 for match in matches(aiming, pattern, atom):
                     values = [match.filled(part) for part in atoms(pattern.part)]
                     if len({*values}) == len(values) and (fact := instance(place, match, part=pattern.part)):
