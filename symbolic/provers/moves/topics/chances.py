@@ -1,11 +1,12 @@
 """What the moves about events, tails and moments share. They serve finite spaces and all spaces alike."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from symbolic.kernel.logic import discharge, logic, use
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, ZERO, Operand, Term, fn, make, negation, num
+from symbolic.kernel.terms import ONE, ZERO, Operand, Term, eq, fn, make, negation, num
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import indicator
 from symbolic.numerics.polynomials import Algebra, plus, power, times
@@ -24,6 +25,7 @@ from symbolic.provers.steps.instances import used
 from symbolic.provers.steps.matching import Match
 from symbolic.system.budget import Stuck
 
+_T = TypeVar("_T")
 TWO = num(2)
 Law = Mean | Weighted
 _RANDOM = "ABKXYZ"
@@ -109,7 +111,8 @@ class Draw(NamedTuple):
         zero = law.combined(place, self.function(0), [(ZERO, one)])
         split = law.combined(place, self.function(body), [(c, self.function(quantity)) for c, quantity in parts])
         means = plus([times([c, ONE if quantity is ONE else self.mean(quantity)]) for c, quantity in parts])
-        return converted(place, ZERO <= means, compared, zero, split, law.total(place))
+        split = algebra(eq(self.mean(body), means), split, equations=[law.total(place)])
+        return converted(place, ZERO <= means, compared, zero, split)
 
     def cite(self, name: str, *facts: Theorem, **values: Operand) -> Theorem:
         """The form of `library/name` for this law. The outcome is free in the values for random variables."""
@@ -149,6 +152,12 @@ def deduced(place: Place, goal: Term, *facts: Theorem) -> Theorem:
     if found := rearranged(place, goal, *facts) or by_scalars(place, goal, near, DIRECT):
         return found
     raise Stuck("the goal does not follow by arithmetic")
+
+
+def until_stuck(place: Place, found: Iterator[_T]) -> Iterator[_T]:
+    """The first of many bounds mostly serves, so each is looked for only when it is needed."""
+    while (each := place.attempt(partial(next, found, None))) is not None:
+        yield each
 
 
 def without(theorem: Theorem, *facts: Theorem) -> Theorem:

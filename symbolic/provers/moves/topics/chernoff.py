@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from symbolic.kernel.analysis import derivative, differentiable
 from symbolic.kernel.logic import discharge, generalize, use
 from symbolic.kernel.terms import ZERO, Term, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import both, exp, log, sqrt
+from symbolic.language.functions import both, exp, sqrt
 from symbolic.numerics.polynomials import variables
 from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place, discharged
@@ -16,7 +17,8 @@ from symbolic.provers.moves.table import DIRECT, Step, estimate
 from symbolic.provers.moves.topics.chances import Draw, converted, deduced, law_of, tidy
 from symbolic.provers.moves.topics.moment_bounds import Moment
 from symbolic.provers.moves.topics.moments import moments, with_parameter
-from symbolic.provers.moves.topics.solving import factored, root
+from symbolic.provers.moves.topics.solving import cancelled, factored, logarithm, root
+from symbolic.provers.moves.topics.told import scales_told
 
 
 class Profile(NamedTuple):
@@ -35,18 +37,24 @@ class Profile(NamedTuple):
 
 
 class Tilt(NamedTuple):
-    """A bound on the moment generating function of a quantity at t, which is a new variable."""
+    """A bound on the moment generating function of a quantity at t: a new variable, or the one value that is told."""
 
     draw: Draw
     quantity: Term
     t: Term
     moment: Moment
 
+    @property
+    def is_fixed(self) -> bool:
+        return self.t.free <= self.draw.place.fixed
+
     def _where(self, *guards: Term) -> Draw:
         return with_parameter(self.draw)[1].assuming(*guards)
 
     def profile(self) -> Profile | None:
         """If the bound has that form, and needs no more than that t is positive and `c*t < 1`."""
+        if self.is_fixed:
+            return None
         t = self.t
         parts = tidied(polynomial(self.moment.value, lambda part: t in part.free))
         k, m, half, c = (*(parts.pop(key, ZERO) for key in ((), (t,), (t, t))), ZERO)
@@ -73,6 +81,8 @@ class Tilt(NamedTuple):
         return replace(self.moment.value, {self.t: parameter})
 
     def at(self, parameter: Term) -> Theorem:
+        if self.is_fixed:
+            return self.moment.prove(self.draw)
         place, t = self.draw.place, self.t
         guards = [ZERO < t if place.prove(ZERO < parameter, DIRECT) else ZERO <= t, *self.moment.needs]
         always = generalize(t, discharged(self.moment.prove(self._where(*guards)), *guards))
@@ -80,6 +90,9 @@ class Tilt(NamedTuple):
 
     def parameters(self, objective: Term | None, *named: Term) -> Iterator[Term]:
         """Where the objective is stationary, the ends of the range, and the claim's own parameters."""
+        if self.is_fixed:
+            yield self.t
+            return
         t, needs = self.t, self.moment.needs
         is_smooth = objective is not None and differentiable(objective, t)
         best = root(derivative(objective, t).slope, t) if objective is not None and is_smooth else None
@@ -87,13 +100,8 @@ class Tilt(NamedTuple):
         ends = [end for side in sides if (end := root(side, t)) is not None and end is not ZERO]
         taken = self.quantity.free | self.moment.value.free
         own = [x for x in variables(*named) if x.type == t.type and x not in taken]
-        found = [
-            *[best] * (best is not None),
-            *ends,
-            *(make("min", best, end) for end in ends if best is not None),
-            *own,
-        ]
-        for value in filter(lambda x: x is not None, found):
+        found = ends if best is None else [best, *ends, *(make("min", best, end) for end in ends)]
+        for value in (*found, *own):
             if all(self.draw.place.plausible(replace(need, {t: value})) for need in (ZERO <= t, *needs)):
                 yield value
 
@@ -102,9 +110,13 @@ def _without_abs(term: Term) -> Term:
     return replace(term, {part: part.args[0] for part in subterms([term]) if part.op == "abs"})
 
 
-def tilts(draw: Draw, quantity: Term) -> list[Tilt]:
+def tilts(draw: Draw, quantity: Term) -> Iterator[Tilt]:
     t, general = with_parameter(draw)
-    return [Tilt(draw, quantity, t, moment) for moment in moments(general.assuming(ZERO < t), t * quantity)]
+    yield from (Tilt(draw, quantity, t, moment) for moment in moments(general.assuming(ZERO < t), t * quantity))
+    scale = draw.affine(quantity)[1]
+    for own in scales_told(draw):
+        for fixed in filter(lambda x: draw.place.prove(ZERO <= x), (cancelled(sign * own / scale) for sign in (1, -1))):
+            yield from (Tilt(draw, quantity, fixed, moment) for moment in islice(moments(draw, fixed * quantity), 1))
 
 
 def _step(draw: Draw, small: Term, value: Term, prove: Callable[[], Theorem]) -> Step:
@@ -117,7 +129,14 @@ def _levels(profile: Profile, threshold: Term, wanted: Term | None) -> list[Term
     logs = [part for part in subterms([threshold]) if part.op == "log" and part.free and not part.loose]
     if wanted is None or len(logs) == 1:
         return logs[:1]
-    return [tidy(profile.k - wanted.args[0]) if wanted.op == "exp" else tidy(profile.k - log(wanted))]
+    return [tidy(profile.k - logarithm(wanted))]
+
+
+def _unshared(threshold: Term, wanted: Term | None) -> list[Term]:
+    """A parameter that the claim leaves free stands in the bound, or in a threshold that is solved for the bound."""
+    if wanted is None:
+        return []
+    return variables(*(threshold.free - wanted.free if wanted.op == "var" else wanted.free - threshold.free))
 
 
 def chernoff_bounds(
@@ -138,7 +157,7 @@ def chernoff_bounds(
                 exponent = -(distance**2) / (2 * room) if profile.k is ZERO else profile.k - distance**2 / (2 * room)
                 yield False, _step(draw, weak, exp(exponent), partial(tilt.cite, "tail/sub-gamma", profile, a=a))
         objective = None if profile else tilt.moment.value - tilt.t * a
-        for t in tilt.parameters(objective, *[wanted] * (wanted is not None)):
+        for t in tilt.parameters(objective, *_unshared(a, wanted)):
             yield False, Step(exp(tilt.value_at(t) - t * a), "<=", partial(_at_parameter, tilt, a, t))
 
 

@@ -8,7 +8,7 @@ from symbolic.kernel.logic import generalize, logic, use
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, implies, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
-from symbolic.language.functions import absolute, both, reals
+from symbolic.language.functions import absolute, both, exp, log, reals, sqrt
 from symbolic.provers.context import is_unequal
 from symbolic.provers.moves.citing import scalar_rule
 from symbolic.provers.moves.closing import facts_on
@@ -26,7 +26,7 @@ from symbolic.provers.moves.topics.told import told
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained
 
-_a, _p, _x = reals("a p x")
+_a, _m, _p, _x = reals("a m p x")
 
 
 def _have_means(draw: Draw, *bodies: Term) -> bool:
@@ -74,13 +74,37 @@ def _is_likely(draw: Draw, formula: Term) -> bool:
     return not Overlaps(draw.inside, [formula]).allows(negation(formula))
 
 
+def _without_root(draw: Draw, event: Term) -> Theorem:
+    """`event => another`, which is the event squared if it says that something passes a root."""
+    if event.op in ("<", "<=") and event.args[0].op == "sqrt":
+        a, y = event.args[0].args[0], event.args[1]
+        side, x = (absolute(_x), y.args[0]) if y.op == "abs" else (_x, y)
+        rule = scalar_rule(implies(make(event.op, sqrt(_a), side), make(event.op, _a, _x**2)), ZERO <= _a)
+        return use(rule.theorem, [a, x], [draw.inside.require(ZERO <= a)])
+    return logic(implies(event, event))
+
+
+def _reaching(draw: Draw, event: Term, X: Term, m: Term, p: Term) -> list[Theorem]:
+    """Why X is positive and at least m/p on the event. Roots and an exponential are taken off for the scalar prover."""
+    first = _without_root(draw, event)
+    logs = (part for part in subterms([event]) if part.op == "log" and not part.loose)
+    level = next((part for part in logs if is_zero(p * part.args[0] - m)), None)
+    if X.op != "exp" or level is None:
+        plain = first.conclusion.args[1] if not any(part.op == "sqrt" for part in subterms([X])) else event
+        return [first, *(entailed(draw.inside, implies(plain, part)) for part in (ZERO < X, m <= p * X))]
+    reached, y = both(ZERO < exp(_x), _m <= _p * exp(_x)), level.args[0]
+    rule = scalar_rule(implies(log(_a) <= _x, reached), ZERO < _a, ZERO <= _p, _m <= _p * _a)
+    last = use(rule.theorem, [y, m, p, X.args[0]], [*map(draw.inside.require, (ZERO < y, ZERO <= p, m <= p * y))])
+    return [first, entailed(draw.inside, implies(first.conclusion.args[1], level <= X.args[0])), last]
+
+
 def _at_level(draw: Draw, event: Term, X: Term, m: Term, p: Term) -> Iterator[Step]:
     """Markov's inequality, to give exactly the bound p."""
     parts = (ZERO < X, m <= p * X)
 
     def prove() -> Theorem:
         draw.place.require(draw.mean(X) <= m)
-        reason = logic(implies(event, both(*parts)), [entailed(draw.inside, implies(event, part)) for part in parts])
+        reason = logic(implies(event, both(*parts)), _reaching(draw, event, X, m, p))
         return draw.cite("tail/markov-level", draw.surely(reason), X=X, A=event, m=m, p=p)
 
     if draw.place.plausible(both(ZERO <= p, draw.mean(X) <= m)) and _is_likely(draw, implies(event, parts[1])):

@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, rebuild
+from symbolic.kernel.sums import algebra
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, rebuild
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, log
 from symbolic.provers.moves.closing import about, facts_on
@@ -71,12 +72,16 @@ def known_value(draw: Draw, term: Term) -> Theorem | None:
 
 
 def _value_of(draw: Draw, term: Term) -> Theorem | None:
-    given = [fact for f, fact in draw.place.facts.items() if f.op == "=" and term in f.args]
-    for fact in filter(None, (*given, *about(draw.place, term), normal(draw.place, term))):
+    def facts() -> Iterator[Theorem | None]:
+        yield from (fact for f, fact in draw.place.facts.items() if f.op == "=" and term in f.args)
+        yield from about(draw.place, term)
+        yield normal(draw.place, term)
+
+    for fact in filter(None, facts()):
         if fact.conclusion.op == "=" and term in fact.conclusion.args:
             fact = fact if fact.conclusion.args[0] is term else rewriting.symmetric(fact)
-            if not means_in(draw.law, fact.conclusion.args[1]):
-                return fact
+            if not means_in(draw.law, value := tidy(fact.conclusion.args[1])):
+                return algebra(eq(term, value), fact)
     return None
 
 

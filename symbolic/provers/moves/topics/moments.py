@@ -14,7 +14,7 @@ from symbolic.provers.moves.normal import normal, polynomial, tidied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
-from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in
+from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, until_stuck
 from symbolic.provers.moves.topics.moment_bounds import Moment, given_moments, range_moments
 from symbolic.provers.moves.topics.solving import factored, is_zero
 from symbolic.provers.moves.topics.told import quantities, speaks_of
@@ -22,30 +22,19 @@ from symbolic.provers.steps import rewriting
 
 composite: Table[Callable[[Draw, Term, Term], Iterator[Moment]]] = Table()
 """Takes a scale and a quantity, and gives bounds for their product from bounds for the quantity's parts."""
-MOST = 8
 
 
-def moments(draw: Draw, exponent: Term) -> list[Moment]:
+def moments(draw: Draw, exponent: Term) -> Iterator[Moment]:
     """The usual ones come first."""
-
-    def collect() -> Iterator[Moment]:
-        _, scale, quantity = draw.affine(exponent)
-        rules = (of_another_with_its_law, given_moments, *composite.of(quantity), range_moments)
-        for rule in rules if scale is not ZERO else ():
-            own = draw.place.attempt(lambda: [*rule(draw, scale, quantity)]) or []  # noqa: B023
-            yield from (moment.restated(exponent) for moment in own)
-            if own and rule is of_another_with_its_law:
-                return
-
-    known: dict[Term, list[Moment]] = draw.place.remembered(("moments", draw.law), dict)
-    if exponent not in known:
-        known[exponent] = []  # A question within gets none.
-        try:
-            found = {moment.value: moment for moment in collect()}
-        finally:
-            del known[exponent]
-        known[exponent] = [*found.values()][:MOST]
-    return known[exponent]
+    _, scale, quantity = draw.affine(exponent)
+    values = set[Term]()
+    for rule in (of_another_with_its_law, given_moments, *composite.of(quantity), range_moments) * (scale is not ZERO):
+        for own in until_stuck(draw.place, rule(draw, scale, quantity)):
+            if (moment := own.restated(exponent)).value not in values:
+                values.add(moment.value)
+                yield moment
+        if values and rule is of_another_with_its_law:
+            return
 
 
 def with_parameter(draw: Draw) -> tuple[Term, Draw]:

@@ -7,7 +7,7 @@ from itertools import islice
 from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.logic import discharge, generalize, law, use
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ZERO, Term, eq, fn, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import exp, integer, log
@@ -17,7 +17,7 @@ from symbolic.provers.moves.normal import multiplied_out
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import Step, estimate
-from symbolic.provers.moves.topics.chances import Draw, cite, converted
+from symbolic.provers.moves.topics.chances import Draw, cite, converted, tidy
 from symbolic.provers.moves.topics.double_sums import sums_outermost
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
@@ -26,6 +26,7 @@ from symbolic.provers.moves.topics.independent_means import freezings
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
 from symbolic.provers.moves.topics.moments import composite, exponent_of, moments
 from symbolic.provers.moves.topics.series import Series
+from symbolic.provers.moves.topics.solving import is_zero
 from symbolic.provers.moves.topics.surely import bounded
 from symbolic.provers.moves.topics.tallies import count, range_of
 from symbolic.provers.moves.topics.told import conditions_told, speaks_of
@@ -78,19 +79,12 @@ def of_two_parts(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
     parts = [scale * c * part for c, part in draw.parts(quantity)[1]]
     for k, last in enumerate(parts[:3]) if len(parts) > 1 else ():
         rest = plus([*parts[:k], *parts[k + 1 :]])
-        pairs = (
-            [*zip(factors(draw, rest, last), moments(draw, rest), strict=False)]
-            if _has_factors(draw, rest, last)
-            else []
-        )
-        for own, other in pairs:
+        is_split = False
+        for own, other in zip(factors(draw, rest, last), moments(draw, rest), strict=False):
+            is_split = True
             yield Moment(rest + last, own.value + other.value, partial(_joined, own, other), own.needs + other.needs)
-        if pairs:
+        if is_split:
             return
-
-
-def _has_factors(draw: Draw, rest: Term, last: Term) -> bool:
-    return next(factors(draw, rest, last), None) is not None
 
 
 def _joined(own: Moment, other: Moment, draw: Draw) -> Theorem:
@@ -140,6 +134,30 @@ def of_a_sum(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
         yield found.rewritten(multiplied_out(draw.place, found.value, series))
 
 
+@composite("+ -", rank=35)
+def of_a_martingale(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
+    """The difference of two members of a sequence is the sum of the increments between them."""
+    ends = draw.random_atoms(quantity)
+    if len(ends) != 2 or any(end.op != "@" or end.args[1].type != REAL for end in ends):
+        return
+    if not speaks_of(draw.place, "given"):
+        return
+    early, late = ends if draw.place.prove(ends[0].args[1] <= ends[1].args[1]) else ends[::-1]
+    sign = next((sign for sign in (ONE, -ONE) if is_zero(quantity - sign * (late - early))), None)
+    if sign is None or early.args[0] is not late.args[0]:
+        return
+    series, k = Series(tidy(early.args[1] + 1), late.args[1]), draw.inside.point(REAL)[0]
+    total = series.of(fn(k, late.args[0](k) - late.args[0](k - 1)))
+    telescoped = series.cite(draw.place, "series/telescope", a=fn(k, -late.args[0](k - 1)))
+    same = algebra(eq(scale * quantity, scale * sign * total), equations=[algebra(eq(total, late - early), telescoped)])
+
+    def prove(moment: Moment, there: Draw) -> Theorem:
+        return _with_exponent(there, same, moment.prove(there))
+
+    for moment in moments(draw, scale * sign * total):
+        yield moment._replace(exponent=scale * quantity, prove=partial(prove, moment))
+
+
 @composite("series *", rank=35)
 def with_a_part_frozen(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
     """Weights that are independent of the rest are held fixed."""
@@ -159,7 +177,7 @@ def with_a_part_frozen(draw: Draw, scale: Term, quantity: Term) -> Iterator[Mome
     inner = Draw.at(draw.inside, draw.law)
     for thing in things_in(draw.place, condition_of(draw.law.weight).mu, draw.function(quantity))[:2]:
         for frozen, same in freezings(draw.place, mean, [thing]):
-            for moment in moments(inner, inner.body(draw.body(frozen)).args[0])[:2]:
+            for moment in islice(moments(inner, inner.body(draw.body(frozen)).args[0]), 2):
                 for each in (
                     each for each in uniform(inner.place, moment, draw.outcome) if not draw.varies(each.value)
                 ):

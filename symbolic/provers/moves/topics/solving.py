@@ -12,7 +12,7 @@ from symbolic.provers.steps.arithmetic import atoms, is_atom
 def _field(term: Term) -> Algebra:
     """In which no denominator of the term is 0."""
     bottoms = (part.args[1] for part in subterms([term]) if part.op == "/" and not part.args[1].loose)
-    return Algebra(negation(eq(bottom, 0)) for bottom in bottoms)
+    return Algebra(negation(eq(bottom, 0)) for bottom in sorted(bottoms, key=lambda bottom: bottom.depth))
 
 
 def _in_factors(ring: Algebra, term: Term) -> Term:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import islice, product
+from itertools import islice, permutations, product, zip_longest
 
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.terms import ONE, ZERO, Term, make
@@ -11,7 +11,7 @@ from symbolic.language.functions import both, sqrt
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
-from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy
+from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy, until_stuck
 from symbolic.provers.moves.topics.chernoff import chernoff_bounds
 from symbolic.provers.moves.topics.events import complement, covered, proved, union_bound
 from symbolic.provers.moves.topics.markov import markov_bounds, second_moment_method, variance_bounds
@@ -27,7 +27,7 @@ MOST = 10
 
 def upper_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     for each in rule.of(event):
-        for step in draw.place.attempt(lambda: [*islice(each(draw, event, wanted), MOST)]) or ():  # noqa: B023
+        for step in islice(until_stuck(draw.place, each(draw, event, wanted)), MOST):
             if each not in _FROM_MOMENTS or draw.place.plausible(draw.chance(event) <= step.new):
                 yield Step(step.new, "<=", cache(partial(draw.place.attempt, step.prove)))
 
@@ -110,15 +110,23 @@ def _split(draw: Draw, event: Term, first: Term, second: Term, wanted: Term | No
     """Bounds of one kind are paired first."""
     half = None if wanted is None else tidy(wanted / 2)
     shares = wanted.args if wanted is not None and wanted.op == "+" else (half, half)
-    left, right = ([*islice(upper_bounds(draw, *pair), MOST)] for pair in zip((first, second), shares, strict=True))
-    for i, j in sorted(product(range(len(left)), range(len(right))), key=lambda pair: (pair[0] != pair[1], sum(pair))):
-        yield covered(draw, event, (first, left[i]), (second, right[j]))
+    sides = (islice(upper_bounds(draw, *pair), MOST) for pair in zip((first, second), shares, strict=True))
+    pairs = []
+    for left, right in zip_longest(*sides):
+        pairs.append((left, right))
+        if left and right:
+            yield covered(draw, event, (first, left), (second, right))
+        elif len(pairs) == 1:
+            return
+    for (left, _), (_, right) in permutations(pairs, 2):
+        if left and right:
+            yield covered(draw, event, (first, left), (second, right))
 
 
 @rule("or =>", rank=30)
 def of_a_union(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     first, second = event.args
-    return _split(draw, event, first if event.op == "or" else opposite(first), second, wanted)
+    yield from _split(draw, event, first if event.op == "or" else opposite(first), second, wanted)
 
 
 @rule("not", rank=30)

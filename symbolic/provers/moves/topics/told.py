@@ -102,7 +102,7 @@ def told(draw: Draw, *terms: Term) -> list[Told]:
         patterns = _all_patterns(place)
         found = (Told(match, pattern) for pattern in patterns for match in _matched(draw, pattern, targets))
         usable = (each for each in found if [x.type for x in each.match.missing] in ([], [REAL]))
-        return [*{(each.formula, each.subject): each for each in usable}.values()]
+        return [*{(each.formula, each.subject): each for each in usable if not draw.varies(each.formula)}.values()]
 
     return place.remembered(("told of", draw.law, *targets), collect)
 
@@ -119,3 +119,11 @@ def conditions_told(draw: Draw, term: Term) -> list[Term]:
                 match = Match(pattern.lemma).extended(own, target)
                 found += [match.filled(weight.args[1])] if match and not match.is_open(weight.args[1]) else []
     return [*dict.fromkeys(found)]
+
+
+def scales_told(draw: Draw) -> list[Term]:
+    """The constants of the claim at which a fact speaks of a moment generating function."""
+    functions = (pattern.term.args[-1] for pattern in _all_patterns(draw.place) if pattern.term is not pattern.part)
+    bodies = (function(draw.outcome) for function in functions if function.type.parts[0] == draw.outcome.type)
+    scales = (draw.affine(body.args[0])[1] for body in bodies if body.op == "exp")
+    return [*dict.fromkeys(scale for scale in scales if scale.free <= draw.place.fixed)]
