@@ -14,6 +14,7 @@ from symbolic.provers.moves.topics.divergences import (
     shifts,
     structure,
     support,
+    tilts,
     variational,
 )
 
@@ -31,5 +32,6 @@ __all__ = [
     "shifts",
     "structure",
     "support",
+    "tilts",
     "variational",
 ]

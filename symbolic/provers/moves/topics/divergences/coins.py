@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from symbolic.kernel.logic import assume, discharge, logic, unfold, use
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import uses
-from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make, negation, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import log, maximum, reals, sqrt
@@ -38,7 +37,7 @@ def _usual_summand(place: Place, kind: str, own: Term, other: Term) -> Theorem:
     inside = cited(place.assuming(possible), scalar_rule(general, ZERO < _p, needed), p=own, q=other)
     none = logic(eq(own, 0), [place.require(ZERO <= own), assume(negation(possible))])
     at_zero = substituted(
-        algebra(replace(general, {_p: ZERO, _q: other})),
+        place.require(replace(general, {_p: ZERO, _q: other})),
         symmetric(none),
         fn(_hole, replace(general, {_p: _hole, _q: other})),
     )

@@ -6,6 +6,7 @@ from symbolic.kernel.terms import Term, num
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import ROUTINE, Step, estimate, head, source
+from symbolic.provers.moves.topics.divergences.laws import points
 from symbolic.provers.moves.topics.divergences.offers import Offer, as_written, offered, offers, steps_from
 from symbolic.provers.moves.topics.divergences.reading import (
     HEADS,
@@ -35,6 +36,13 @@ def ranges(place: Place, term: Term) -> Iterator[Theorem]:
         order = dict(zip("a", own.order, strict=False))
         for offer in offers(place, name, ROUTINE, P=own.laws[0], Q=own.laws[1], **order):
             yield as_written(place, offer, [own]).prove()
+
+
+@source("finite_renyi")
+def moment_of_density(place: Place, term: Term) -> Iterator[Theorem]:
+    order, first, second = term.args
+    if points(first).finite:
+        yield offers(place, "renyi-moment", ROUTINE, P=first, Q=second, a=order)[-1].prove()
 
 
 def _with_renyi(place: Place, own: Divergence, renyi: Divergence) -> Iterator[Offer]:

@@ -15,7 +15,7 @@ from symbolic.provers.moves.table import DIRECT, Step, estimate
 from symbolic.provers.moves.topics.chances import cite
 from symbolic.provers.moves.topics.divergences.laws import table_of
 from symbolic.provers.moves.topics.divergences.reading import Divergence, divergence, near
-from symbolic.provers.moves.topics.divergences.variational import Gathered, gathered
+from symbolic.provers.moves.topics.divergences.tilts import Gathered, gathered
 from symbolic.provers.moves.topics.suprema import value_below
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained, congruent

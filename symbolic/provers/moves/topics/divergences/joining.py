@@ -16,7 +16,7 @@ from symbolic.provers.moves.topics.divergences.comparisons import relations
 from symbolic.provers.moves.topics.divergences.offers import Offer, is_hopeful
 from symbolic.provers.moves.topics.divergences.reading import closed_parts, near
 from symbolic.provers.moves.topics.divergences.shifts import changes, ends, partners
-from symbolic.provers.moves.topics.divergences.structure import processings, triangles
+from symbolic.provers.moves.topics.divergences.structure import convexity, processings, triangles
 from symbolic.provers.scalar.methods.divergence import kl_parts
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained
@@ -74,7 +74,8 @@ def _choices(place: Place) -> Iterator[list[Offer]]:
     """Only lemmas that bring in no new atom."""
     present = {*closed_parts(place)}
     means = [term for term in closed_parts(place) if head(term) in ("E", "@")] if near(place) else []
-    offers = [offer for own in near(place) for way in (relations, processings, triangles) for offer in way(place, own)]
+    ways = relations, processings, convexity, triangles
+    offers = [offer for own in near(place) for way in ways for offer in way(place, own)]
     for own, function in dict.fromkeys(pair for mean in means for pair in partners(place, mean)):
         offers += changes(place, own, function)
     tied = [o for o in offers if all(atom.op == "var" or atom in present for atom in atoms(o.formula))]

@@ -183,6 +183,13 @@ def offered(place: Place, name: str, own: Divergence, laws: Sequence[Term] = (),
     return [as_written(place, offer, [own, *near(place)]) for offer in found]
 
 
+def with_equal(place: Place, offer: Offer, equation: Term) -> Offer:
+    """With the right side of the equation for the left. That has a direct proof."""
+    old, new = equation.args
+    formula = replace(offer.formula, {old: new})
+    return Offer(formula, lambda: rewritten(offer.prove(), place.require(equation)), offer.premises)
+
+
 def is_hopeful(place: Place, offer: Offer) -> bool:
     return all(place.known(premise) or place.plausible(premise) for premise in offer.premises)
 

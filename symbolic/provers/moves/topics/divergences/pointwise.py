@@ -16,7 +16,7 @@ from symbolic.provers.moves.closing import algebra_at
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, move, rewrite
+from symbolic.provers.moves.table import DIRECT, consequence, move, rewrite
 from symbolic.provers.moves.topics.chances import cite
 from symbolic.provers.moves.topics.divergences.laws import at_argument, integrand, points, table_of
 from symbolic.provers.moves.topics.divergences.offers import restored
@@ -36,6 +36,18 @@ def _laws(goal: Term) -> list[Term]:
     found += [law for atom in atoms(goal) if not uses(atom, "I") and (own := divergence(atom)) for law in own.laws]
     found.sort(key=lambda law: table_of(law) is not None)  # A mixture is split before its parts.
     return [*dict.fromkeys(found)] if len({law.type for law in found}) == 1 and points(found[0]).finite else []
+
+
+def _densities(place: Place) -> list[Term]:
+    """Those that the facts speak of."""
+    return place.remembered("densities", lambda: [t for t in subterms(place.facts) if uses(t, "finite_density")])
+
+
+def _laws_of_densities(place: Place, goal: Term) -> list[Term]:
+    """Those of a density that a fact speaks of, if the goal has a mean under each."""
+    weights = {atom.args[0] for atom in atoms(goal) if uses(atom, "E")}
+    pairs = ([*word.args[:2]] for word in _densities(place) if not any(law.loose for law in word.args[:2]))
+    return next((laws for laws in pairs if all(table_of(law) in weights for law in laws)), [])
 
 
 def _as_sum(tables: Chart, own: Divergence) -> Theorem:
@@ -132,7 +144,7 @@ def by_zeros(
             return logic(goal, [positive, place.require(negation(ZERO < zero))])
     present = {*subterms([goal])}
     open_ = [value for value in masses if value in present and (ZERO < value) not in place.facts]
-    if not open_ or not (zeros or _is_partial(goal, masses)):
+    if not open_ or not (zeros or _densities(place) or _is_partial(goal, masses)):
         return deepening(place, goal, effort)
     value, sign = open_[0], ZERO < open_[0]
     if positive := _positive(place, value, masses):
@@ -163,7 +175,7 @@ def _summed(tables: Chart, goal: Term, sums: dict[Term, Theorem], compared: Theo
 
 @move("<= =", rank=61, effort=DIRECT)
 def point_by_point(place: Place, goal: Term, effort: int) -> Theorem | None:
-    if not is_comparison(goal) or not (laws := _laws(goal)):
+    if not is_comparison(goal) or not (laws := _laws(goal) or _laws_of_densities(place, goal)):
         return None
     if any(x.type == points(laws[0]) for x in goal.free.intersection(place.points)):
         return None  # A sum was opened already, and the others hold no clue to this point.
@@ -184,14 +196,24 @@ def point_by_point(place: Place, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
+def _masses(formula: Term) -> list[Term]:
+    return [t for t in subterms([formula]) if uses(t, "finite_density", "mass") and not t.loose]
+
+
 def densities_spelled(place: Place, formula: Term) -> Theorem:
     """`formula = the same`, with each density and mass in tables."""
     found = reflexive(formula)
-    while words := [t for t in atoms(found.conclusion.args[1]) if uses(t, "finite_density", "mass")]:
+    while words := _masses(found.conclusion.args[1]):
         equation = unfold(words[0]) if uses(words[0], "finite_density") else mass_value(place, *words[0].args)
         hole = fresh("#hole", REAL, [found.conclusion])
         found = substituted(found, equation, fn(hole, eq(formula, replace(found.conclusion.args[1], {words[0]: hole}))))
     return found
+
+
+@consequence("< <= =")
+def in_tables(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    if any(uses(word, "finite_density") for word in _masses(fact.conclusion)):
+        yield transported(fact, symmetric(densities_spelled(place, fact.conclusion)))
 
 
 @rewrite("E", rank=40)

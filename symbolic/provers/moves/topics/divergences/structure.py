@@ -8,6 +8,7 @@ from symbolic.kernel.terms import Term, eq, fn, fresh, joined, negation
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import indicator
+from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import Step, estimate, move
 from symbolic.provers.moves.topics.chances import cite
@@ -83,9 +84,9 @@ def processings(place: Place, own: Divergence) -> Iterator[Offer]:
 def _components(form: Term) -> list[tuple[Term, Term]]:
     """The weights and the laws of a mixture in linear form."""
     body = form(g := probe(form))
-    if body.op == "+" and all(arg.op == "*" and g not in arg.args[0].free for arg in body.args):
-        return [(arg.args[0], fn(g, arg.args[1])) for arg in body.args]
-    return []
+    parts = tidied(polynomial(body, lambda part: g in part.free))
+    is_pair = len(parts) == 2 and all(len(monomial) == 1 for monomial in parts)
+    return [(c, fn(g, mean)) for (mean,), c in parts.items()] if is_pair else []
 
 
 def convexity(place: Place, own: Divergence) -> Iterator[Offer]:
