@@ -1,18 +1,38 @@
 """The means that a learning problem fixes: over a fair bit, a pair, and the example of a pair that is not used."""
 
 from symbolic.kernel.terms import FALSE, TRUE, eq, fn, negation, var
-from symbolic.kernel.types import BOOL, REAL, arrow
-from symbolic.language.functions import exp
-from symbolic.language.probability import LAWS, SAMPLE, STANDARD, SUPERSAMPLE, H, Q, Z, i, k, p, s, subgaussian, w, z
+from symbolic.kernel.types import BOOL, REAL, arrow, product
+from symbolic.language.functions import exp, indicator, pair, total
+from symbolic.language.probability import (
+    LAWS,
+    SAMPLE,
+    STANDARD,
+    SUPERSAMPLE,
+    H,
+    Q,
+    Z,
+    i,
+    iid,
+    joint,
+    k,
+    p,
+    s,
+    subgaussian,
+    w,
+    z,
+)
 from symbolic.provers.steps.argument import Argument
-from symbolic.provers.steps.notation import MU, E, mu, o, sigma, t
+from symbolic.provers.steps.notation import MU, E, Pr, mu, o, sigma, t
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import copy, independent_coordinate, over_samples
+from symbolic.theorems.library.information import information_independent
 from symbolic.theorems.library.marginals import two_of_a_sample
-from symbolic.theorems.library.setting_laws import DRAWN, TWO, V, drawn_one, pairs_mass
+from symbolic.theorems.library.setting_laws import DRAWN, TWO, V, bits_mass, drawn_one, pairs_mass
 from symbolic.theorems.library.supersample import (
+    BITS_WEIGHT,
     GIVEN,
     PAIRS,
+    PAIRS_WEIGHT,
     UNUSED,
     J,
     S,
@@ -21,10 +41,13 @@ from symbolic.theorems.library.supersample import (
     bits,
     flip_bits_given,
     ghost_sample,
+    halves,
     pairs,
+    selected,
     standard_law,
     summary,
     value,
+    weight_total,
 )
 
 ENTRIES = Theorems(uses=[])
@@ -83,6 +106,54 @@ def ghost(P: Argument) -> None:
         .eq(STANDARD.E(E(p, here)), by=independent_coordinate)
         .eq(P.claim.conclusion.args[1], by=standard_law(p=p, Q=Q, F=fn(s, fn(w, E(p, _F(s, w))))))
     )
+
+
+_TRAINED, _x = pair(S, W), var("x", product(SAMPLE, H))
+_seen = fn(s, fn(w, indicator(eq(pair(s, w), _x))))
+
+
+@ENTRIES.state(
+    "library/setting/ghost-independent",
+    "Ghost example",
+    "it tells nothing about the sample and the hypothesis",
+    eq(SUPERSAMPLE.I(T(i, negation(J(i))), _TRAINED), 0),
+    LAWS,
+)
+def ghost_independent(P: Argument) -> None:
+    unused, y, fresh = T(i, negation(J(i))), var("y", Z), ghost(p=p, Q=Q, i=i)
+    alone = P.show(
+        eq(SUPERSAMPLE.law(unused)(y), p(y)), by=P.apply(fresh(F=fn(s, fn(w, fn(z, indicator(eq(z, y))))))), unfold=Pr
+    )
+    both = P.apply(fresh(F=fn(s, fn(w, fn(z, indicator(eq(z, y)) * _seen(s, w))))))
+    chain = P.calc(SUPERSAMPLE.law(pair(unused, _TRAINED))(pair(y, _x)))
+    chain.eq(SUPERSAMPLE.E(indicator(eq(unused, y)) * _seen(S, W)), unfold=Pr)
+    chain.eq(SUPERSAMPLE.E(E(p, fn(z, indicator(eq(z, y)) * _seen(S, W)))), by=both)
+    chain.eq(p(y) * SUPERSAMPLE.law(_TRAINED)(_x), unfold=Pr)
+    chain.eq(SUPERSAMPLE.law(unused)(y) * SUPERSAMPLE.law(_TRAINED)(_x), by=alone)
+    P.show(P.claim.conclusion, by=[information_independent, chain])
+
+
+@ENTRIES.state(
+    "library/setting/bits-hidden",
+    "Supersample",
+    "without the pairs, the sample and the hypothesis tell nothing about the bits",
+    eq(SUPERSAMPLE.I(J, _TRAINED), 0),
+    LAWS,
+)
+def bits_hidden(P: Argument) -> None:
+    y, learnt = var("y", J.type), fn(s, fn(copy, total(w, Q(s, w) * _seen(s, w))))
+    weights, chosen = ["supersample", "standard", joint, Pr], selected(pairs, y)
+    at_bits = P.apply(halves(p=p, F=learnt, **{bits.data: y}))
+    apart = P.calc(over_samples(s, over_samples(copy, learnt(s, copy)))).eq(
+        STANDARD.E(_seen(STANDARD.S, STANDARD.W)) * total(copy, iid(p, copy)), unfold=weights
+    )
+    apart.eq(STANDARD.E(_seen(STANDARD.S, STANDARD.W)) * 1, by=weight_total(mu=fn(s, iid(p, s))))
+    apart.eq(SUPERSAMPLE.law(_TRAINED)(_x), by=P.apply(standard_law(p=p, Q=Q, F=_seen)), unfold=Pr)
+    chain = P.calc(SUPERSAMPLE.law(pair(J, _TRAINED))(pair(y, _x)))
+    chain.eq(BITS_WEIGHT(y) * total(pairs, PAIRS_WEIGHT(pairs) * learnt(chosen, chosen)), unfold=weights)
+    chain.eq(BITS_WEIGHT(y) * SUPERSAMPLE.law(_TRAINED)(_x), by=[at_bits, apart])
+    chain.eq(SUPERSAMPLE.law(J)(y) * SUPERSAMPLE.law(_TRAINED)(_x), by=P.apply(bits_mass(p=p, Q=Q, u=y)), unfold=iid)
+    P.show(P.claim.conclusion, by=[information_independent, chain])
 
 
 _g = var("g", arrow(Z, REAL))

@@ -13,7 +13,7 @@ from symbolic.kernel.types import BOOL, REAL
 from symbolic.language.functions import between, exp
 from symbolic.language.probability import N, subgaussian
 from symbolic.numerics.polynomials import plus, times
-from symbolic.provers.context import gap
+from symbolic.provers.context import gap, is_unequal
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.closing import about
 from symbolic.provers.moves.logic import deepening
@@ -28,6 +28,7 @@ from symbolic.provers.moves.topics.information.comparing import by_bounds, by_kn
 from symbolic.provers.moves.topics.information.quantities import (
     I,
     conditioned_on,
+    outcome_for,
     quantities,
 )
 from symbolic.provers.moves.topics.information.splitting import (
@@ -130,7 +131,7 @@ def _at_best_tilt(split: Split, quantity: Term) -> Theorem | None:
     is_whole = _is_built(split, quantity) or any(atom.op == "series" for atom in atoms(quantity))
     for moment in moments(tilted.second, t * quantity) if is_whole else told:
         parts = tidied(polynomial(moment.value, lambda part: t in part.free))
-        k, m, u = (factored(place, parts.get(key, ZERO)) for key in ((), (t,), (t, t)))
+        k, m, u = (factored(tilted.first.inside, parts.get(key, ZERO)) for key in ((), (t,), (t, t)))
         if parts.keys() <= {(), (t,), (t, t)} and not split.first.varies(k + u) and not moment.needs:
             centred = quantity if m is ZERO else quantity - m
             each = moment.restated(t * centred).weakened(k + t**2 * (2 * u) / 2).prove(tilted.second)
@@ -209,9 +210,15 @@ def _toward(place: Place, fact: Theorem, own: Term, target: Term) -> Theorem:
     return rewriting.chained(fact, more)
 
 
-@move("< <=", rank=32, effort=DIRECT)
+def _is_error(mean: Term) -> bool:
+    """The probability that two things differ is a matter for Fano's inequality."""
+    body = mean.args[1](outcome_for(*mean.args))
+    return is_indicator(body) and is_unequal(body.args[0])
+
+
+@move("< <=", rank=35, effort=DIRECT)
 def by_decoupling(place: Place, goal: Term, effort: int) -> Theorem | None:
-    if not any(head(atom) == "E" and not has_information(atom) for atom in atoms(goal)):
+    if not any(head(atom) == "E" and not has_information(atom) and not _is_error(atom) for atom in atoms(goal)):
         return None
     for target in quantities(goal) or quantities(*filter(is_comparison, place.facts)):
         for split in splits(place, target):

@@ -6,12 +6,29 @@ from functools import partial
 from symbolic.kernel.logic import assume, discharge, generalize, logic
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import is_indicator
-from symbolic.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, eq, fn, fresh, make, negation, num, subterms
+from symbolic.kernel.scalar import whole
+from symbolic.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    eq,
+    fn,
+    fresh,
+    is_whole,
+    make,
+    negation,
+    num,
+    subterms,
+    var,
+)
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
 from symbolic.language.functions import indicator, integer, log, series
 from symbolic.provers.context import conjuncts
-from symbolic.provers.moves.table import head
+from symbolic.provers.moves.place import Place
+from symbolic.provers.moves.table import head, move
 from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.chances import Draw, cite
 from symbolic.provers.moves.topics.equal_laws import drawn
@@ -22,8 +39,10 @@ from symbolic.provers.moves.topics.information.facts import Problem, knowledge, 
 from symbolic.provers.moves.topics.information.quantities import E, Quantity, entropy
 from symbolic.provers.moves.topics.series import Series, tidy
 from symbolic.provers.steps.arithmetic import atoms
-from symbolic.provers.steps.rewriting import chained
+from symbolic.provers.steps.rewriting import chained, symmetric
 from symbolic.provers.tactics import substituted
+
+_WHOLE = fn(var("x"), integer(var("x")))
 
 
 def _h(chance: Term) -> Term:
@@ -66,6 +85,20 @@ def _is_whole(problem: Problem, thing: Term) -> bool:
     return bool(_draw(problem).inside.prove(integer(thing)))
 
 
+@move("integer", rank=7)
+def whole_either_way(place: Place, goal: Term, effort: int) -> Theorem | None:
+    x = goal.args[0]
+    for formula, fact in place.facts.items():
+        if formula.op == "or" and all(f.op == "=" and f.args[0] is x and is_whole(f.args[1]) for f in formula.args):
+            cases = [substituted(whole(f.args[1], []), symmetric(assume(f)), _WHOLE) for f in formula.args]
+            return logic(goal, [fact, *map(discharge, formula.args, cases)])
+    return None
+
+
+def _is_compared(problem: Problem, thing: Term) -> bool:
+    return next(_guesses(problem, thing), None) is not None
+
+
 def _span(problem: Problem, thing: Term) -> Series | None:
     """A range of integers that the givens may keep the thing to."""
     if thing.type != REAL:
@@ -76,6 +109,8 @@ def _span(problem: Problem, thing: Term) -> Series | None:
                 return span
     if uniform := _uniform(problem, thing):
         return uniform[0]
+    if {*_two_values(problem, thing)} == {ZERO, ONE} and _is_compared(problem, thing):
+        return Series(ZERO, ONE)
     low, high = extent(_draw(problem), thing) if _is_whole(problem, thing) else (None, None)
     return None if low is None or high is None else Series(low, high)
 
@@ -106,22 +141,22 @@ def _uniform(problem: Problem, thing: Term) -> tuple[Series, Term] | None:
 
 def _in_range(problem: Problem, thing: Term, span: Series) -> Theorem:
     """That the probabilities of the integers of the range add up to 1. May raise `Stuck`."""
-    place, things, whole = problem.place, problem.things, eq(_mass(problem, thing, span), 1)
+    place, things, certain = problem.place, problem.things, eq(_mass(problem, thing, span), 1)
     if uniform := _uniform(problem, thing):
         inside = k, inner = span.inside(place)
         each = inner.require(eq(_chance(problem, eq(thing, k)), uniform[1]))
-        return by_known_numbers(place.knowing(span.compared(place, inside, each)), whole) or place.require(whole)
+        return by_known_numbers(place.knowing(span.compared(place, inside, each)), certain) or place.require(certain)
     if not _is_whole(problem, thing):
-        return place.require(whole)
+        return place.require(certain)
     return cite(place, "entropy/whole-values", mu=things.weight, X=fn(things.here, thing), m=span.first, n=span.last)
 
 
 def _about_range(problem: Problem, name: str, thing: Term, span: Series, *facts: Theorem, **values: Term) -> Theorem:
-    X, whole = fn(problem.things.here, thing), _in_range(problem, thing, span)
+    X, certain = fn(problem.things.here, thing), _in_range(problem, thing, span)
     return cite(
         problem.place,
         f"entropy/{name}",
-        whole,
+        certain,
         *facts,
         mu=problem.things.weight,
         X=X,

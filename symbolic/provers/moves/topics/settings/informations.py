@@ -3,24 +3,34 @@
 from collections.abc import Iterator
 from functools import partial
 
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, generalize, logic
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import Term, conjuncts, eq, fn, fresh, implies, negation, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import log, pair
 from symbolic.language.probability import N, restricted, size
+from symbolic.provers.context import gap
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, head, move
-from symbolic.provers.moves.topics.chances import cite
+from symbolic.provers.moves.table import DIRECT, ROUTINE, head, move
+from symbolic.provers.moves.topics.chances import cite, tidy
 from symbolic.provers.moves.topics.determination import together
 from symbolic.provers.moves.topics.finite import Sum
 from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
-from symbolic.provers.moves.topics.information.comparing import by_entropies
+from symbolic.provers.moves.topics.information.comparing import by_entropies, by_known_numbers, is_flat
 from symbolic.provers.moves.topics.information.dependence import dependence
 from symbolic.provers.moves.topics.information.facts import Problem, knowledge
-from symbolic.provers.moves.topics.information.quantities import I, Quantity, components, entropy, quantities, quantity
+from symbolic.provers.moves.topics.information.quantities import (
+    I,
+    Quantity,
+    components,
+    entropy,
+    outcome_for,
+    quantities,
+    quantity,
+)
 from symbolic.provers.moves.topics.information.things import Agreed, Rule, Things
-from symbolic.provers.moves.topics.settings.setting import Setting, positions, setting_of, shown
+from symbolic.provers.moves.topics.settings.setting import Drawn, Setting, positions, setting_of, shown
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.tactics import substituted
@@ -69,9 +79,12 @@ def of_selected(things: Things, term: Term) -> Iterator[Rule]:
 
 
 def _denied(place: Place, condition: Term) -> Theorem | None:
-    """Its negation, if one of its parts routinely fails."""
-    found = (place.prove(negation(part)) for part in conjuncts(condition))
-    return next((logic(negation(condition), [fact]) for fact in found if fact), None)
+    """Its negation, if one of its parts fails by a constant, or routinely."""
+    for part in conjuncts(condition):
+        is_constant = is_comparison(part) and tidy(gap(part)).op == "num"
+        if found := place.prove(negation(part), DIRECT if is_constant else ROUTINE):
+            return logic(negation(condition), [found])
+    return None
 
 
 def _within(place: Place, part: Term, subset: Term) -> Theorem | None:
@@ -127,6 +140,8 @@ def pairs_and_bits(problem: Problem) -> None:
     def H(thing: Term) -> Term:
         return entropy(setting.weight, fn(o, thing))
 
+    if W in subterms(seen) and T not in seen and not any(thing.args[:1] == (T,) for thing in seen):
+        _apart_from_training(problem, setting, seen)
     if {S, W} <= {*subterms(things.terms)}:
         chain = eq(H(pair(W, pair(T, J))) - H(pair(T, J)), H(pair(W, S)) - H(S))
         problem.know(chain, partial(setting.cite, place, "setting/markov"))
@@ -134,6 +149,18 @@ def pairs_and_bits(problem: Problem) -> None:
         problem.know(eq(H(J), size(N) * log(num(2))), partial(setting.cite, place, "setting/bits-entropy"))
     for i in (i for i in positions(seen, J) if J(i) in seen and o not in i.free):
         problem.know(eq(H(J(i)), log(num(2))), partial(setting.cite, place, "setting/bit-entropy", i=i))
+
+
+def _apart_from_training(problem: Problem, setting: Setting, seen: list[Term]) -> None:
+    """Where no pair is known, the bits and the unused examples say nothing of the sample and the hypothesis."""
+    o, cite_own = problem.things.here, partial(setting.cite, problem.place)
+    T, J, trained = setting.T(o), setting.J(o), fn(o, pair(setting.S(o), setting.W(o)))
+    if any(J in (thing, *thing.args[:1]) for thing in seen) and not positions(seen, T):
+        problem.unrelated(Quantity(setting.weight, fn(o, J), trained), partial(cite_own, "setting/bits-hidden"))
+    for i in positions(seen, T):
+        if (unused := T(i, negation(J(i)))) in seen:
+            apart = Quantity(setting.weight, fn(o, unused), trained)
+            problem.unrelated(apart, partial(cite_own, "setting/ghost-independent", i=i))
 
 
 def _by_either_name(problem: Problem, setting: Setting, seen: list[Term]) -> None:
@@ -150,12 +177,19 @@ def _by_either_name(problem: Problem, setting: Setting, seen: list[Term]) -> Non
                 problem.equate(eq(thing, other), partial(same, eq(thing, other)))
 
 
+def _reads(total: Term, family: Drawn) -> bool:
+    """Whether the information that is summed is about the family's members."""
+    i = fresh("i", N, [total])
+    own, o = quantity(total.args[0](i)), outcome_for(family.members, total)
+    return own is not None and family.members(o, i) in (*components(own.first(o)), *components(own.second(o)))
+
+
 def _together(place: Place, total: Term, target: Quantity) -> Iterator[Theorem]:
     """The sum is at most what the rest of the target's things tell about one family among them."""
     setting, o = setting_of(target.weight), fresh("v", target.weight.type.parts[0], [target.term])
     parts = [fn(o, thing) for part in target.parts for thing in components(part(o))]
     i, inner = inside = Sum(N).inside(place)
-    for family in (family for family in (setting.families() if setting else ()) if family.members in parts):
+    for family in (family for family in (setting.families() if setting else ()) if _reads(total, family)):
         X = together([part for part in dict.fromkeys(parts) if part is not family.members], o.type)
         each = inner.prove(total.args[0](i) <= I(target.weight, X, fn(o, family.members(o, i))), DIRECT)
         if setting and each:
@@ -163,12 +197,19 @@ def _together(place: Place, total: Term, target: Quantity) -> Iterator[Theorem]:
             yield rewriting.chained(Sum(N).compared(place, inside, each), whole)
 
 
+def _with_sum(place: Place, goal: Term, fact: Theorem, target: Term) -> Theorem | None:
+    if is_flat(gap(goal)):
+        return by_entropies(place.knowing(fact), goal, DIRECT)
+    below = by_entropies(place.knowing(fact), fact.conclusion.args[0] <= target, DIRECT)
+    return below and by_known_numbers(place.knowing(below), goal)
+
+
 @move("< <=", rank=34, effort=DIRECT)
 def by_superadditivity(place: Place, goal: Term, effort: int) -> Theorem | None:
     sums = [atom for atom in atoms(goal) if atom.op == "sum" and atom.args[0].type.parts[0] == N]
     for total in (total for total in sums if quantity(total.args[0](fresh("i", N, [total])))):
         for target in quantities(goal):
-            for fact in _together(place, total, target):
-                if found := by_entropies(place.knowing(fact), goal, effort):
-                    return found
+            found = (_with_sum(place, goal, fact, target.term) for fact in _together(place, total, target))
+            if result := next(filter(None, found), None):
+                return result
     return None
