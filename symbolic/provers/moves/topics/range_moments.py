@@ -144,7 +144,7 @@ def of_a_martingale(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]
         return
     early, late = ends if draw.place.prove(ends[0].args[1] <= ends[1].args[1]) else ends[::-1]
     sign = next((sign for sign in (ONE, -ONE) if is_zero(quantity - sign * (late - early))), None)
-    if sign is None or early.args[0] is not late.args[0]:
+    if sign is None or early.args[0] is not late.args[0] or is_zero(late.args[1] - early.args[1] - 1):
         return
     series, k = Series(tidy(early.args[1] + 1), late.args[1]), draw.inside.point(REAL)[0]
     total = series.of(fn(k, late.args[0](k) - late.args[0](k - 1)))
