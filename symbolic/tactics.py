@@ -17,12 +17,10 @@ from flint import fmpq
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.documents import parse
 from symbolic.kernel.limits import Rejected
-from symbolic.kernel.logic import generalize, use
 from symbolic.kernel.replay import Verifier, shipped_path
-from symbolic.kernel.terms import TRUE, ZERO, Operand, Term, eq, fn, forall, implies, make, num, subterms, var
+from symbolic.kernel.terms import TRUE, Operand, Term, eq, fn, forall, implies, make, num, var
 from symbolic.kernel.text import read_name
 from symbolic.kernel.theorem import Theorem
-from symbolic.kernel.types import REAL, arrow
 from symbolic.kernel.verdicts import Checked
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import absolute, between, differs, exp, fst, indicator, kl, log, pair, snd, sqrt, total
@@ -52,7 +50,7 @@ from symbolic.language.writer import certificate, dumps
 from symbolic.provers.entries import Built
 from symbolic.provers.moves import written
 from symbolic.provers.moves.proving import Open, shown
-from symbolic.provers.moves.table import LONG, SHORT, head
+from symbolic.provers.moves.table import SHORT
 from symbolic.provers.steps.argument import Argument, By, Unproved
 from symbolic.provers.steps.foundations import argument_for
 from symbolic.provers.steps.lemmas import Lemma, law
@@ -65,6 +63,7 @@ from symbolic.provers.steps.written import cited, leading
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters.models import Models
 from symbolic.settling import finite_spaces
+from symbolic.settling.guided import settled
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import Reading
 from symbolic.settling.replaying import shipped_ids
@@ -154,27 +153,6 @@ def inf(variable: Term, body: Operand, where: Term = TRUE) -> Term:
     return WORDS["infimum"](fn(variable, body), fn(variable, where))
 
 
-def _possible(proof: Argument, outcome: Term) -> list[Term]:
-    """That the outcome has a positive weight in the claim's own space."""
-    parts = subterms(map(proof.term, (proof.claim.conclusion, *proof.claim.hypotheses)))
-    weights = (part for part in parts if part.type == arrow(outcome.type, REAL) and not part.loose)
-    own = [weight for weight in weights if head(weight) in ("standard", "supersample") or weight.data == "mu"]
-    return [ZERO < weight(outcome) for weight in own[:1]]
-
-
-def _settled(proof: Argument, formula: Term, by: By) -> Lemma:
-    """A random formula has the outcome `o` free, and the search needs that bound."""
-    o = next((x for x in formula.free if x.data == "o" and x.type != REAL), None)
-    if o is None:
-        return written.settle(proof, formula, by, LONG)
-    is_fixed = o in proof.scope.fixed
-    facts = [fact.theorem for fact in proof.scope.facts if o in fact.theorem.conclusion.free]
-    for premise in (*([] if is_fixed else _possible(proof, o)), *(fact.conclusion for fact in reversed(facts))):
-        formula = implies(premise, formula)
-    found = use(written.settle(proof, forall(o, formula), by, LONG).theorem, [o], facts)
-    return proof.keep(found if is_fixed else generalize(o, found))
-
-
 def settle(proof: Argument, goal: Term | str, by: By = (), timeout: float = 20) -> Lemma:
     """As `proof.show`, by the search of `prove`. It uses the facts so far, the library, and the lemmas named.
 
@@ -182,9 +160,10 @@ def settle(proof: Argument, goal: Term | str, by: By = (), timeout: float = 20) 
     """
     try:
         with limited(timeout):
-            return _settled(proof, proof.term(goal), by)
-    except Stuck:
-        raise Unproved(f"cannot show {goal if isinstance(goal, str) else readable(goal)} in {timeout:g} s") from None
+            return proof.keep(settled(proof, proof.term(goal), by))
+    except Stuck as error:
+        late = "" if isinstance(error, Open) else f" in {timeout:g} s"
+        raise Unproved(f"cannot show {goal if isinstance(goal, str) else readable(goal)}{late}") from None
 
 
 class Proved(Lemma):

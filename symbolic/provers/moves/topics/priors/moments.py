@@ -6,27 +6,30 @@ from itertools import islice
 
 from symbolic.kernel.logic import generalize
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import exp, sqrt
 from symbolic.language.probability import H, N, empirical_risk, loss, n, risk
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves import words
 from symbolic.provers.moves.closing import rearranged
-from symbolic.provers.moves.linearity import gathered
+from symbolic.provers.moves.linearity import Gathered, gathered
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import applied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move, source
+from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, head, move, source
 from symbolic.provers.moves.topics.chances import Draw, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
 from symbolic.provers.moves.topics.finite import Sum, Weighted
+from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
 from symbolic.provers.moves.topics.moments import composite, exponent_of, moments
 from symbolic.provers.moves.topics.settings.setting import Drawn, Setting, abstracted, setting_of
 from symbolic.provers.moves.topics.solving import cancelled
 from symbolic.provers.moves.topics.surely import bounded
 from symbolic.provers.steps import rewriting
+from symbolic.provers.tactics import substituted
 
 _MAURER = 2 * sqrt(n)
 
@@ -47,6 +50,10 @@ def _as_sums(value: Term) -> Theorem | None:
     return None if plain is value else algebra(eq(value, plain), unfolding=["E"])
 
 
+def _summand(whole: Gathered, i: Term) -> Term:
+    return plus([times([cancelled(c), f(i)]) for c, f in whole.parts])
+
+
 def _means_needed(moment: Moment) -> int:
     """The bounds by the risk alone are the usual ones here, and come before those by a variance."""
     return sum(head(part) == "E" for part in subterms([moment.value]))
@@ -65,13 +72,9 @@ def of_a_sample(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
     if not (setting := _setting(draw)):
         return
     whole = gathered(scale * quantity, Sum(N))
-
-    def summand(i: Term) -> Term:
-        return plus([times([cancelled(c), f(i)]) for c, f in whole.parts])
-
     for family in setting.families() if whole.parts and whole.rest is ZERO else ():
         i, one = _of_one_term(draw, family)
-        if (term := abstracted(summand(i), draw.outcome, family.members(draw.outcome)(i))) is None:
+        if (term := abstracted(_summand(whole, i), draw.outcome, family.members(draw.outcome)(i))) is None:
             continue
         for moment in sorted(moments(one, term(one.outcome)), key=_means_needed):
             for each in uniform(one.place, moment, i):
@@ -80,6 +83,45 @@ def of_a_sample(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
                     prove = partial(_over_draws, setting, family, fn(i, term), scale * quantity, each)
                     yield Moment(scale * quantity, n * each.value, prove, each.needs)
         return
+
+
+def _with_pairs_fixed(draw: Draw, setting: Setting, exponent: Term) -> Theorem:
+    """Given the pairs, the moment equals the one that has their value in place of them."""
+    pairs, value = setting.T(draw.outcome), setting.weight.args[2]
+    x = fresh("x", pairs.type, [exponent, value])
+    pattern = fn(x, eq(exp(exponent), exp(replace(exponent, {pairs: x}))))
+    same = substituted(rewriting.reflexive(exp(exponent)), draw.inside.require(eq(pairs, value)), pattern)
+    return draw.law.compared(draw.place, draw.law.inside(draw.place), same)
+
+
+@move("<=", rank=32, effort=DIRECT)
+def bit_by_bit(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """Given the pairs, the bits are independent coins, and each term of a sum may take its share of the bound."""
+    small, large = goal.args
+    if loss not in goal.free or not (large is ONE or large.op == "exp") or not (found := exponent_of(place, small)):
+        return None
+    draw, setting = found[0], _setting(found[0])
+    if (
+        not setting
+        or setting.weight is setting.base
+        or setting.weight.args[1] is not draw.function(setting.T(draw.outcome))
+    ):
+        return None
+    fixed, (bits,) = _with_pairs_fixed(draw, setting, found[1]), setting.families()
+    moment, (i, one) = fixed.conclusion.args[1], _of_one_term(draw, bits)
+    whole = gathered(draw.body(moment).args[0], Sum(N))
+    term = abstracted(
+        unselected(_summand(whole, i)) + cancelled(whole.rest / n), draw.outcome, setting.J(draw.outcome)(i)
+    )
+    if term is None or not whole.parts:
+        return None
+    share = ZERO if large is ONE else cancelled(large.args[0] / n)
+    each = deepening(one.place, one.mean(exp(term(one.outcome))) <= exp(share), max(effort, SHORT))
+    if each is None:
+        return None
+    bound = setting.of_family(place, bits, "moment-of-sum", generalize(i, each), G=fn(i, term), c=share)
+    same = algebra(eq(moment, bound.conclusion.args[0]), unfolding=SELECTED)
+    return deduced(place, goal, fixed, same, bound)
 
 
 def _fixed_hypothesis(draw: Draw, exponent: Term) -> Term | None:
@@ -133,7 +175,8 @@ def moment_under_a_prior(place: Place, term: Term) -> Iterator[Theorem]:
     outer = equation.conclusion.args[1]
     w, inner = inside = Weighted(outer.args[0]).inside(place)
     if found := exponent_of(inner, each := outer.args[1](w)):
-        usual = (exp(moment.value) for moment in moments(*found) if w not in moment.value.free)
+        levels = (cancelled(moment.value) for moment in moments(*found))
+        usual = (exp(level) for level in levels if w not in level.free)
         for bound in (*islice(usual, 1), ONE, _MAURER):
             if inner.plausible(each <= bound) and (fact := inner.prove(each <= bound, DIRECT)):
                 yield rewriting.chained(equation, bounded(place, outer, inside, fact))
