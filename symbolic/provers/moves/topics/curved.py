@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, is_whole, make
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, is_whole, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, log, reals, sqrt
 from symbolic.numerics.polynomials import Algebra, power, times
@@ -117,6 +117,45 @@ def root_of_means(place: Place, term: Term, up: bool) -> Iterator[Step]:
 
     if (own[1:] or h.op != "sqrt") and place.prove(ZERO <= scale):
         yield Step(new, "<=", prove, 0.9)
+
+
+@estimate("mean E")
+def to_the_mean_square(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """For the size of a sum, whose square can be multiplied out."""
+    mean = mean_of(term)
+    body = mean.body(term)(point := mean.inside(place).x)
+    if up and body.op == "abs" and _has_a_sum(body):
+        square = mean.of(fn(point, body.args[0] ** 2))
+
+        def prove() -> Theorem | None:
+            squared = split_square(place, mean, body, body.args[0] ** 2, ONE)
+            facts = [squared, mean.total(place), place.require(ZERO <= square)]
+            return by_scalars(place, term <= sqrt(square), facts, SHORT)
+
+        yield Step(sqrt(square), "<=", prove, 0.7)
+
+
+def _has_a_sum(term: Term) -> bool:
+    return any(part.op == "series" for part in subterms([term]))
+
+
+@move("<=", rank=49, effort=DIRECT)
+def by_squaring(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The root of such a mean square, against a number."""
+    root, bound = goal.args
+    if root.op != "sqrt" or not _means(root) or not _has_a_sum(root) or _means(bound):
+        return None
+    facts = [place.require(ZERO <= side) for side in (root.args[0], bound)]
+    rule = scalar_rule(sqrt(x) <= y, x <= y**2, ZERO <= x, ZERO <= y)
+    square = times(factor if factor is ONE else _squared(factor) for factor in factors_of(bound))
+    found = rewriting.chained(place.require(root.args[0] <= square, effort), place.require(square <= bound**2))
+    return cited(place, rule, found, *facts, x=root.args[0], y=bound)
+
+
+def _squared(factor: Term) -> Term:
+    if factor.op == "/":
+        return 1 / _squared(factor.args[1])
+    return factor.args[0] if factor.op == "sqrt" else factor**2
 
 
 @estimate("log exp")

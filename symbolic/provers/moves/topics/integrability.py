@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbolic.kernel.logic import use
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, is_whole, make, negation, num, subterms, var
 from symbolic.kernel.theorem import Theorem
-from symbolic.kernel.types import REAL
+from symbolic.kernel.types import REAL, Type
 from symbolic.language.functions import absolute, exp
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves.binders import Average, Inside, binder_of
@@ -106,7 +106,7 @@ class Space:
         return self.place.remembered(("known integrable", self.x, indices), collect)
 
     def _instances(self, fact: Theorem, indices: Sequence[Term]) -> Iterator[Known]:
-        formula, types = fact.conclusion, []
+        formula, types = fact.conclusion, list[Type]()
         while formula.op in ("forall", "=>", "fn"):
             types += formula.type.parts[:1]
             formula = formula.args[-1]

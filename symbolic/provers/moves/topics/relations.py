@@ -1,19 +1,19 @@
 """The standard inequalities that hold among some means. Sample points show which, and proofs come on demand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, permutations, product
 
 import numpy as np
 from flint import fmpq
 
-from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, num, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, is_whole, num, subterms
 from symbolic.kernel.types import REAL
+from symbolic.language.functions import reals
 from symbolic.numerics.arrays import Values
-from symbolic.numerics.clouds import Cloud, unknowns
 from symbolic.numerics.polynomials import times
 from symbolic.provers.context import gap
+from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.normal import product_of
 from symbolic.provers.moves.table import DIRECT
@@ -24,20 +24,21 @@ from symbolic.provers.moves.topics.mean_tangents import (
     tangents_and_chords,
     weighted_tangents,
 )
-from symbolic.provers.moves.topics.means import certain_event
+from symbolic.provers.moves.topics.multipliers import in_deviations, uncentred, with_a_deviation, with_a_multiplier
 from symbolic.provers.moves.topics.survey import Relation, Survey, distinct
 
-_NUMBERS = [fmpq(1, 8), fmpq(1, 4), fmpq(1, 2), *map(fmpq, (1, 2, 3, 4, 8))]
 _WEIGHTS = [num(fmpq(*pair)) for pair in ((1, 3), (2, 3), (1, 4), (3, 4))]
 
 
 def relations(survey: Survey) -> list[Relation]:
     """The plainest come first."""
-    kinds = [_by_lemmas, _centred, _of_givens, _triples, _pairs]
-    kinds += [tangents_and_chords, weighted_tangents, monotone_together, dual_to_entropy, _with_a_multiplier]
+    kinds = [in_deviations, _by_lemmas, _centred, _of_givens, _triples, _pairs, tangents_and_chords]
+    kinds += [weighted_tangents, monotone_together, dual_to_entropy, with_a_multiplier, with_a_deviation, uncentred]
+    found: list[Relation] = []
     with np.errstate(all="ignore"):
-        found = (survey.place.attempt(partial(list, kind(survey))) for kind in kinds if survey.cloud.size)
-        return [relation for some in found for relation in some or ()]
+        for kind in kinds if survey.cloud.size else ():
+            survey.place.attempt(partial(found.extend, kind(survey)))
+    return found
 
 
 def _by_lemmas(survey: Survey) -> Iterator[Relation]:
@@ -70,36 +71,16 @@ def _of_givens(survey: Survey) -> Iterator[Relation]:
             yield survey.linear(ZERO <= survey.averaged(body))
 
 
-def _scales(survey: Survey) -> list[Term]:
-    """The nonnegative constants that may be a factor in a relation."""
-    names = [x for x in unknowns([*survey.givens, *survey.bodies]) if x.op == "var" and x.type == REAL]
-    ends = [side for f in survey.givens for side in f.args if not survey.varies(side) and side.op != "num"]
-    powers = (c for x in dict.fromkeys([*ends, *names][:4]) for c in (x, x**2))
-    return [ONE, *(c for c in powers if survey.cloud.holds(ZERO <= c))]
-
-
-def _least_factor(cloud: Cloud, scales: Sequence[Term], small: Values, large: Values) -> Term | None:
-    """The multiple c of a scale for which `small <= c*large` is sharpest, if one serves."""
-    ratio, found = np.where(small > 1e-9, small / large, 0.0), []
-    for scale in scales if np.isfinite(ratio).mean() > 0.7 else ():
-        values = cloud.of(scale)
-        top = np.nanmax(np.where(ratio == 0, 0.0, ratio / values))
-        c = next((c for c in _NUMBERS if top <= float(c) * (1 + 1e-8)), None)
-        if c is not None and top > 0.7 * float(c):
-            found.append((float(c) * np.median(values), times([num(c), scale])))
-    return min(found, key=lambda pair: pair[0])[1] if found else None
-
-
 def _pairs(survey: Survey) -> Iterator[Relation]:
     """One body against a multiple of another."""
-    cloud, scales = survey.cloud, _scales(survey)
+    cloud = survey.cloud
     for h, f in permutations([ONE, *survey.bodies], 2):
         if f not in survey.nonnegative or h is ONE:
             if cloud.holds(h <= f):
                 yield survey.linear(survey.of(h) <= survey.of(f))
             continue
         for side, values in ((survey.of(h), cloud.of(h)), (-survey.of(h), -cloud.of(h))):
-            if (c := _least_factor(cloud, scales, values, cloud.of(f))) is not None:
+            if (c := survey.least_factor(values, cloud.of(f))) is not None:
                 yield survey.linear(side <= times([c, survey.of(f)]))
 
 
@@ -119,15 +100,16 @@ def _is_a_weight(values: Values) -> bool:
 
 def _triples(survey: Survey) -> Iterator[Relation]:
     """Cauchy-Schwarz and Hoelder, where one body is a geometric mean of two others."""
-    of, scales, weights = survey.cloud.of, _scales(survey), _weights(survey)
+    of, weights = survey.cloud.of, _weights(survey)
     for h in (*survey.bodies, ONE):
         for f, g in combinations([body for body in survey.nonnegative if body is not h], 2):
-            if (c := _least_factor(survey.cloud, scales, of(h) ** 2, of(f) * of(g))) is not None:
-                yield _between(survey, h, times([c, f]), g)
+            if (c := survey.least_factor(of(h) ** 2, of(f) * of(g))) is not None:
+                yield _by_cauchy_schwarz(survey, h, times([c, f]), g)
                 continue
             for a, (first, second) in product(weights, ((f, g), (g, f))):
                 if _is_sharp(np.abs(of(h)), of(first) ** of(a) * of(second) ** of(1 - a)):
-                    yield _between(survey, h, first, second, a)
+                    b = next((b for b in weights if np.allclose(of(a + b), 1)), 1 - a)
+                    yield _by_hoelder(survey, h, first, second, (a, b))
                     break
 
 
@@ -137,18 +119,19 @@ def _is_sharp(small: Values, large: Values) -> bool:
     return bool(ratio.size and not (np.isfinite(ratio) & (ratio > 1 + 1e-8)).any() and (ratio > 1 - 1e-8).mean() > 0.1)
 
 
-def _between(survey: Survey, h: Term, f: Term, g: Term, a: Term | None = None) -> Relation:
+def _by_cauchy_schwarz(survey: Survey, h: Term, f: Term, g: Term) -> Relation:
     H, F, G = (survey.mean.of(fn(survey.inside.x, body)) for body in (h, f, g))
-    if a is None:
-        return Relation(H**2 <= F * G, partial(split_square, survey.place, survey.mean, h, f, g))
-    return Relation(H <= F**a * G ** (1 - a), partial(geometric, survey.place, survey.mean, h, f, g, a))
+    return Relation(H**2 <= F * G, partial(split_square, survey.place, survey.mean, h, f, g))
 
 
-def _with_a_multiplier(survey: Survey) -> Iterator[Relation]:
-    """The goal may hold at each outcome once a multiple of a given about other means is added to it."""
-    for given in (f for f in survey.place.facts if is_comparison(f) and certain_event(f) is None):
-        if survey.varies(survey.pointwise(given)):
-            for c in (num(sign * c) for c in _NUMBERS for sign in ((1, -1) if given.op == "=" else (1,))):
-                if survey.cloud.holds(survey.pointwise(formula := c * gap(given) <= gap(survey.goal))):
-                    yield survey.linear(formula)
-                    break
+def _by_hoelder(survey: Survey, h: Term, f: Term, g: Term, weights: tuple[Term, Term]) -> Relation:
+    """With whole exponents where that is possible, unless the goal has others."""
+    (a, b), place = weights, survey.place
+    H, F, G = (survey.mean.of(fn(survey.inside.x, body)) for body in (h, f, g))
+    prove = partial(geometric, place, survey.mean, h, f, g, a, b)
+    powers = (part for part in subterms([survey.goal]) if part.op == "^" and not part.loose)
+    if a not in _WEIGHTS or h not in survey.nonnegative or not all(is_whole(part.args[1]) for part in powers):
+        return Relation(H <= F**a * G**b, prove)
+    (x, y, z), p, q = reals("x y z"), int(a.data.p), int(a.data.q)
+    rule = partial(scalar_rule, x**q <= y**p * z ** (q - p), x <= y**a * z**b, ZERO <= x, ZERO <= y, ZERO <= z)
+    return Relation(H**q <= F**p * G ** (q - p), lambda: cited(place, rule(), prove(), x=H, y=F, z=G))

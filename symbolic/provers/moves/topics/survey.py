@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
+import numpy as np
+from flint import fmpq
+
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, replace
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, num
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
+from symbolic.numerics.arrays import Values
 from symbolic.numerics.clouds import Cloud, meeting, unknowns
 from symbolic.numerics.polynomials import Algebra, plus, times
 from symbolic.provers.moves.closing import facts_on, rearranged
@@ -21,6 +25,8 @@ from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.steps.arithmetic import atoms
 
 MAX_BODIES = 10
+NUMBERS = [num(fmpq(*pair)) for pair in ((1, 8), (1, 4), (1, 2), (1, 1), (2, 1), (3, 1), (4, 1), (8, 1))]
+"""Those that may be a factor in a relation."""
 
 
 class Relation(NamedTuple):
@@ -59,10 +65,10 @@ class Survey:
         """Its mean, multiplied out."""
         return plus([times([c, self.of(product_of(factors))]) for factors, c in self.expanded(body).items()])
 
-    def pointwise(self, formula: Term) -> Term:
-        """With each mean's body in its place."""
-        own = [atom for atom in atoms(formula) if is_mean(atom) and mean_of(atom) == self.mean]
-        return replace(formula, {atom: self.mean.body(atom)(self.inside.x) for atom in own})
+    def bodies_in(self, term: Term) -> dict[Term, Term]:
+        """By mean."""
+        own = (atom for atom in atoms(term) if is_mean(atom) and mean_of(atom) == self.mean)
+        return {atom: self.mean.body(atom)(self.inside.x) for atom in own}
 
     def linear(self, formula: Term) -> Relation:
         """One that holds with each mean's body in its place."""
@@ -117,6 +123,25 @@ class Survey:
     @cached_property
     def nonnegative(self) -> list[Term]:
         return [ONE, *(body for body in self.bodies if self.cloud.holds(ZERO <= body))]
+
+    @cached_property
+    def scales(self) -> list[Term]:
+        """The other nonnegative constants that may be a factor in a relation."""
+        names = [x for x in unknowns([*self.givens, *self.bodies]) if x.op == "var" and x.type == REAL]
+        ends = [side for f in self.givens for side in f.args if not self.varies(side) and side.op != "num"]
+        powers = (c for x in dict.fromkeys([*ends, *names][:4]) for c in (x, x**2))
+        return [c for c in powers if self.cloud.holds(ZERO <= c)]
+
+    def least_factor(self, small: Values, large: Values) -> Term | None:
+        """The multiple c of a scale for which `small <= c*large` is sharpest, if one serves."""
+        ratio, found = np.where(small > 1e-9, small / large, 0.0), []
+        for scale in (ONE, *self.scales) if np.isfinite(ratio).mean() > 0.7 else ():
+            values = self.cloud.of(scale)
+            top = np.nanmax(np.where(ratio == 0, 0.0, ratio / values))
+            c = next((c for c in NUMBERS if top <= float(c.data) * (1 + 1e-8)), None)
+            if c is not None and top > 0.7 * float(c.data):
+                found.append((float(c.data) * np.median(values), times([c, scale])))
+        return min(found, key=lambda pair: pair[0])[1] if found else None
 
     def ranges(self, u: Term) -> list[tuple[Term, Term]]:
         """The constants that are given below and above it."""
