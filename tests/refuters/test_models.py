@@ -83,10 +83,14 @@ def test_a_true_claim_with_cases_of_equality_has_no_counterexample(line):
         "E(X) = 0 ;; Var(X) = 1",
         "iid(U[i], i, 1, n) ;; U[1] ~ Rademacher ;; n >= 2 ;; random U ;; finite",
         "distribution P, Q ;; KL(P || Q) > 1 ;; finite",
+        "c > 0 ;; forall t: 0 < t < 1/c => log(E(exp(t*X))) <= t^2/(2*(1 - c*t))",
+        "forall t: t >= 1 => 0 < eta[t] <= 1/sqrt(t)",
+        "function f, g ;; c > 0 ;; forall x, y: f(y) >= f(x) + g(x)*(y - x) + c*(y - x)^2",
+        "setting standard ;; n >= 8",
         "event A, B ;; Pr(A) = 1/3 ;; Pr(B | A) = 1/2",
     ],
 )
-def test_an_example_meets_givens_that_a_constant_does_not(givens):
+def test_an_example_meets_the_givens(givens):
     claim = read(f"0 <= 1 ;; {givens}")
     with counted(20):
         proof = next(Models(claim).examples(1))

@@ -24,7 +24,8 @@ from symbolic.system.budget import Stuck, limited, tick
 _ROUNDS, _SECONDS = (12, 200, 2000), (0.3, 4.0, 60.0)
 """A search for a counterexample ends after either, for each effort."""
 _EXAMPLES = (60, 300, 3000)
-_DEGENERATE = [Style("zero", 1, 0), Style("one", 1, 0), Style("zero", 1, 1), Style("one", 1, 1)]
+_DEGENERATE = [Style(numbers, 1, integer) for integer in (0, 1) for numbers in ("zero", "one")]
+_DEGENERATE += [Style("zero", 1, 1, bowl) for bowl in (0, 1)]
 _PLAIN = [Style("plain", 1, 1), Style("plain", 2, 1), Style("simple", 2, 1), Style("simple", 2, 2), Style("wide", 3, 2)]
 
 

@@ -8,10 +8,25 @@ from functools import lru_cache
 from flint import fmpq
 
 from symbolic.kernel.claims import Claim
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.limits import Rejected
-from symbolic.kernel.logic import assume, at_types, discharge, generalize, law, logic, use
+from symbolic.kernel.logic import assume, at_types, discharge, follows, generalize, law, logic, use
 from symbolic.kernel.scalar import compute, convert
-from symbolic.kernel.terms import FALSE, ZERO, Term, conjuncts, fn, forall, fresh, implies, make, num, opened, subterms
+from symbolic.kernel.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    conjuncts,
+    fn,
+    forall,
+    fresh,
+    implies,
+    make,
+    num,
+    opened,
+    subterms,
+)
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import between
@@ -39,18 +54,23 @@ _NOWHERE = new_world(Kinds(Claim(make("true"))), Style("zero", 1, 1), 0)
 def proved(formula: Term) -> Theorem:
     """Raises `Stuck` if there is no proof."""
     plain = words.plain(formula, _OF_SUPREMA)
-    if any(term.op in ("def", "mean") for term in subterms([plain])):
+    if any(term.op in ("def", "mean") or _is_squared_root(term) for term in subterms([plain])):
         return Prover(Claim(formula, defined=False)).derivation(SHORT)
     return words.folded(formula, _by_scalars(plain), _OF_SUPREMA)
+
+
+def _is_squared_root(term: Term) -> bool:
+    """As a squared norm is. The search puts it plainly, and the scalar prover alone is slow."""
+    return term.op == "^" and term.args[0].op == "sqrt" and bool(term.loose)
 
 
 def _by_scalars(formula: Term) -> Theorem:
     if formula.op in ("and", "true"):
         return logic(formula, [*map(_by_scalars, formula.args)])
-    if formula.op == "forall" and (found := _whatever_the_index(formula)):
-        return found
     with suppress(Rejected, Stuck, *FAILURES):
         return _by_hoeffding(formula)
+    if formula.op == "forall" and (found := _for_all(formula)):
+        return found
     tick()
     facts = [*_about_suprema(formula), *_about_instances(formula)]
     with suppress(Rejected):
@@ -58,13 +78,36 @@ def _by_scalars(formula: Term) -> Theorem:
     return solve(Context().add(*facts), formula)
 
 
-def _whatever_the_index(formula: Term) -> Theorem | None:
-    """In a statement about members that are all alike, only the guards still hold the index."""
-    k, body = opened(formula.args[0])
-    rest = body
-    while rest.op == "=>" and k in rest.free:
-        rest = rest.args[1]
-    return None if k in rest.free or rest is FALSE else generalize(k, logic(body, [_by_scalars(rest)]))
+def _simplified(formula: Term, facts: list[Theorem]) -> Term:
+    """Without the comparisons of constants, whose truth is added to the facts. `A or not B` becomes `B => A`."""
+    op = formula.op
+    if is_comparison(formula) and not formula.free:
+        for value, fact in ((TRUE, formula), (FALSE, make("not", formula))):
+            with suppress(Rejected):
+                facts.append(compute(fact))
+                return value
+    if op not in ("not", "and", "or", "=>"):
+        return formula
+    parts = [_simplified(part, facts) for part in formula.args]
+    rebuilt = make(op, *parts)
+    if TRUE in parts or FALSE in parts:
+        return next((x for x in (TRUE, FALSE, *parts) if follows(x, [rebuilt]) and follows(rebuilt, [x])), rebuilt)
+    return implies(parts[1].args[0], parts[0]) if op == "or" and parts[1].op == "not" else rebuilt
+
+
+def _for_all(formula: Term) -> Theorem | None:
+    """Evaluation leaves constants in it. If all the members of a family are alike, only guards hold the variable."""
+    (t, body), facts = opened(formula.args[0]), list[Theorem]()
+    rest = last = _simplified(body, facts)
+    while last.op == "=>" and t in last.free:
+        last = last.args[1]
+    if t not in last.free and last is not FALSE:
+        found = _by_scalars(last)
+    elif rest is not body:
+        found = use(_by_scalars(forall(t, rest)), [t])
+    else:
+        return None
+    return generalize(t, logic(body, [*facts, found]))
 
 
 def _at(function: Term, x: float) -> float:
@@ -101,7 +144,7 @@ def _bounded(function: Term, condition: Term) -> tuple[Term, Term, Theorem]:
     """A point at which the function is nearly greatest, a number just above its values, and the proof of that."""
     try:
         place, height = reals.peak(lambda x: _at(function, x) if _at(condition, x) else -math.inf)
-        y, top = opened(function)[0], _short(height, 1)
+        y, top = opened(function)[0], _short(height, int(reals.fraction(height, 100) is None))
         inside = (_short(place + step) for step in (0, 1e-3, -1e-3))
         point = next((point for point in inside if _at(condition, float(point.data))), ZERO)
     except FAILURES:

@@ -137,8 +137,8 @@ def _connective(a: Code, b: Code, deciding: bool, result: bool) -> Code:
 def _definition(term: Term) -> Code:
     word = word_of(term)
     if word == "bounded_above":
-        if is_discrete(term.args[0].type.parts[0]) or Points(term.args[1], True).is_complete:
-            return lambda *_: True
+        if term.args[0].type.parts[0] != REAL or Points(term.args[1], True).is_complete:
+            return lambda *_: True  # over vectors, only the kernel's check will tell
         top = compiled(make("sup", *term.args))
         return lambda world, env: top(world, env) < math.inf
     if (native := laws.native(word, term)) is None:

@@ -1,6 +1,7 @@
 """What a claim's givens say of each variable, which decides how its values are drawn."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -94,7 +95,11 @@ class Kinds:
         self.definitions: dict[Term, Term] = {}
         """The sequences and functions that a given spells out, each as a function of others."""
         for formula in self.givens:
-            self._define(formula, [])
+            self._define(self.definitions, "=", formula, [])
+        self.tight = dict(self.definitions)
+        """The same, and each endless sequence with a bound that varies, at that bound."""
+        for formula in self.givens:
+            self._define(self.tight, "<=", formula, [])
 
     def is_random(self, x: Term) -> bool:
         return x.type.name == "->" and x.type.parts[0] == self.outcome and x not in self.distributions
@@ -118,18 +123,20 @@ class Kinds:
                 ends = (max(old.low, bound), old.high) if side else (old.low, min(old.high, bound))
                 self.ranges[head(term)] = Range(*ends, old.excluded | ({bound} if part.op == "<" else set()))
 
-    def _define(self, formula: Term, points: list[Term]) -> None:
+    def _define(self, found: dict[Term, Term], relation: str, formula: Term, points: list[Term]) -> None:
         if formula.op == "forall":
             y = fresh("y", formula.args[0].type.parts[0], [formula, *points])
-            self._define(formula.args[0](y), [*points, y])
-        elif formula.op == "=>":
-            self._define(formula.args[1], points)
-        elif formula.op == "=" and points:
+            self._define(found, relation, formula.args[0](y), [*points, y])
+        elif formula.op in ("=>", "and"):
+            for part in formula.args[formula.op == "=>" :]:
+                self._define(found, relation, part, points)
+        elif formula.op == relation and points:
             for side, value in (formula.args, formula.args[::-1]):
                 x, at = _spine(side)
-                is_new = x not in value.free.union(self.definitions, *(f.free for f in self.definitions.values()))
-                if x in self.claim.variables and is_new and len(at) == len(points) and set(at) == set(points):
-                    self.definitions[x] = reduce(lambda body, y: fn(y, body), reversed(at), value)
+                is_new = x not in value.free.union(found, *(f.free for f in found.values()))
+                is_wanted = relation == "=" or (x in self.endless and not value.free.isdisjoint(points))
+                if x in self.claim.variables and is_new and is_wanted and Counter(at) == Counter(points):
+                    found[x] = reduce(lambda body, y: fn(y, body), reversed(at), value)
                     return
 
     def _find_quantified(self) -> None:

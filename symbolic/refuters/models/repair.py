@@ -14,7 +14,7 @@ from symbolic.refuters.models.reals import fraction
 from symbolic.refuters.models.worlds import COEFFICIENT, MASS, SIZE, Cell, World
 
 _PASSES, _REPAIRS, _CELLS, _REDRAWS = 5, 40, 5, 6
-_LARGEST = 2000.0
+_LARGEST, _LARGEST_SIZE = 2000.0, 10
 
 
 def is_number(cell: Cell) -> bool:
@@ -83,7 +83,10 @@ class _Repair:
     def _mend(self, condition: Condition, env: Env) -> bool:
         world = self.world
         sides = [[*world.traced(lambda: side(world, env))] for side in (condition.left, condition.right)]  # noqa: B023
-        cells = [*dict.fromkeys(sides[0] + sides[1])]
+        is_shaped = world.style.bowl is not None
+        cells = [cell for cell in dict.fromkeys(sides[0] + sides[1]) if not (is_shaped and cell[0] == COEFFICIENT)]
+        if len(cells) == 1 and cells[0][0] == SIZE:
+            return self._resize(condition, env, cells[0])
         movable = [*self._in_order(condition, sides, cells)[:_CELLS], *self._masses(condition, cells)]
         if any(self._solve(condition, env, cell) for cell in movable):
             return True
@@ -110,6 +113,14 @@ class _Repair:
             return (0, alone.index(cell)) if cell in alone else (1 if len(cell) == 1 else 2, chance)
 
         return sorted(numbers, key=rank) if formula.op != "def" or not _is_structural(formula) else []
+
+    def _resize(self, condition: Condition, env: Env, cell: Cell) -> bool:
+        """Such as the number of examples in a setting."""
+        for size in range(1, _LARGEST_SIZE + 1):
+            self.world.write(cell, size)
+            if condition.holds(self.world, env):
+                return True
+        return False
 
     def _masses(self, condition: Condition, cells: list[Cell]) -> list[Cell]:
         """A few, if it gives a probability or a mean as a number, which a draw would seldom hit."""

@@ -31,6 +31,8 @@ class Style:
     size: int
     """Of the largest type, and of the outcomes if no given says how they are built."""
     integer: int
+    bowl: int | None = None
+    """For strong convexity: the closed form at this position is the square, and any other is the gradient of that."""
 
 
 class Space(Protocol):
@@ -52,7 +54,7 @@ class Engine(NamedTuple):
 class World:
     def __init__(self, kinds: Kinds, style: Style, seed: int, engine: Engine) -> None:
         self.kinds, self.style, self.seed, self._engine = kinds, style, seed, engine
-        self.definitions = kinds.definitions if seed % 5 != 4 else {}
+        self.definitions = {} if seed % 5 == 4 else kinds.tight if seed % 5 in (1, 3) else kinds.definitions
         """A definition may hold only at some indices, so a few worlds do without."""
         self.cells: dict[Cell, Value] = {}
         self.points: dict[Term, Value] = {}
@@ -144,6 +146,8 @@ class World:
                 return 1
             most = style.size if cell[1] in ("O", "'O") else min(style.size, 2 if style.size < 4 else 3)
             return max(random.randint(1, most), random.randint(1, most), most > 1 and cell[1] not in ("Dim", "N") and 2)
+        if x in (BEND, COEFFICIENT) and style.bowl is not None:
+            return self._of_a_bowl(cell, style.bowl)
         if x == BEND:
             return random.choice(shapes.BENDS[: 1 if style.size == 1 else None])
         if x == MASS:
@@ -155,6 +159,12 @@ class World:
         if (result := arguments(x.type)[1]) == REAL:
             return drawing.number(style.numbers, self.random(x), random, self.kinds.range(x))
         return random.choice(self.elements(result)[: 1 if style.numbers == "zero" else None])
+
+    def _of_a_bowl(self, cell: Cell, position: int) -> Value:
+        is_square = cell[1] in [f for f in self.kinds.claim.functions if f in self.kinds.formulas][position:][:1]
+        if cell[0] == BEND:
+            return "square" if is_square else "none"
+        return ({"bend": 1.0} if is_square else {"slope 0": 2.0}).get(cell[-1], 0.0)
 
     def size(self, name: str) -> int:
         return len(self.space.weights) if name in ("O", "'O") else int(self.read((SIZE, name)))
