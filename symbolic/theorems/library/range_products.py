@@ -97,3 +97,15 @@ def log_of_product(P: Argument) -> None:
     log(prod(a[i], i, m, n)) = sum(log(a[i]), i, m, n)
     """
     P.show(P.claim.conclusion, by=as_exp)
+
+
+@ENTRIES.state("library/series/product-at-most-one", "Product over a range", "that of factors in [0, 1] is at most 1")
+def at_most_one(P: Argument) -> None:
+    """for all real a[i]; integer m, n
+    given forall i in Integer: m <= i <= n => 0 <= a[i]
+    given forall i in Integer: m <= i <= n => a[i] <= 1
+    prod(a[i], i, m, n) <= 1
+    """
+    with P.assuming(integer(k), m <= k, k <= n, P.term("prod(a[i], i, m, k - 1) <= 1")):
+        step = P.show("prod(a[i], i, m, k - 1)*a[k] <= 1", by=[P.show(0 <= a(k)), P.show(a(k) <= 1)])
+    along_the_range(P, step)

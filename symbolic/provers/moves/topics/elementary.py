@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from symbolic.kernel.terms import ZERO, Term, num
+from symbolic.kernel.terms import ZERO, Term, eq, num
+from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, reals
 from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import facts_on
 from symbolic.provers.moves.matches import applied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import Step, estimate
+from symbolic.provers.moves.table import Step, consequence, estimate
 
 x, y, z = reals("x y z")
 
@@ -27,9 +28,11 @@ def _step(place: Place, term: Term, new: Term, up: bool) -> Step:
 
 @estimate("log")
 def tangent_of_log(place: Place, term: Term, up: bool) -> Iterator[Step]:
-    """Only under a binder, since the scalar prover knows it elsewhere."""
+    """Only under a binder or around a sum, since the scalar prover knows it elsewhere."""
     if not term.free.isdisjoint(place.points) and (small := _less_one(term.args[0])) is not None:
         yield _step(place, term, small if up else small / term.args[0], up)
+    elif up and term.args[0].op == "series":
+        yield _step(place, term, term.args[0] - 1, up)
 
 
 @estimate("^")
@@ -60,3 +63,11 @@ def to_a_low_power(place: Place, term: Term, up: bool) -> Iterator[Step]:
             bound = fact.conclusion.args[1]
             prove = partial(cited, place, rule, fact, x=base, y=exponent, z=bound)
             yield Step(bound ** (exponent - j) * base**j, "<=", prove)
+
+
+@consequence("=")
+def square_of_a_size(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    size, value = fact.conclusion.args
+    if size.op == "abs" and value.op == "num":
+        rule = scalar_rule(eq(x**2, y**2), eq(absolute(x), y))
+        yield cited(place, rule, fact, x=size.args[0], y=value)

@@ -195,8 +195,10 @@ def laws_about(place: Place, term: Term) -> list[Theorem]:
     return [each for fact in facts for each in instances(place, fact, [*dict.fromkeys(values)])]
 
 
-def _rank(term: Term) -> tuple[bool, int, tuple[int, str]]:
-    return uses(term, "E"), sum(1 for _ in subterms([term])), order(term)
+def _rank(term: Term) -> tuple[bool, int, int, tuple[int, str]]:
+    """A member with a fixed index comes before one whose index varies."""
+    varying = [x for x in subterms([term]) if x.op == "@" and x.args[1].type == REAL and x.args[1].free]
+    return uses(term, "E"), len(varying), sum(x.op != "num" for x in subterms([term])), order(term)
 
 
 def other_forms(place: Place, term: Term, facts: list[Theorem]) -> dict[Term, Callable[[], Theorem]]:

@@ -16,7 +16,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, move
 from symbolic.provers.moves.topics.norms import cauchy_schwarz, nonnegative
 from symbolic.provers.moves.topics.summands import cancelling, multiple_of
-from symbolic.provers.moves.topics.vectors import Span, dot, factors, is_dot, is_norm, parts_of, written
+from symbolic.provers.moves.topics.vectors import DIM, Span, dot, factors, is_dot, is_norm, parts_of, written
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
 
@@ -98,10 +98,17 @@ def is_polynomial(goal: Term) -> bool:
     return not any(map(is_norm, subterms([goal])))
 
 
+def is_in_pieces(goal: Term) -> bool:
+    """Whether it is about one coordinate, or has a norm multiplied out. The goal that it came from serves better."""
+    roots = [part for part in subterms([goal]) if part.op == "sqrt"]
+    pairs = filter(None, map(factors, atoms(*roots)))
+    return any(x.type == DIM for x in goal.free) or any(u is not v for u, v in pairs)
+
+
 def _has_facts(place: Place, goal: Term) -> bool:
-    return bool(written([goal]) or written(filter(is_comparison, place.facts))) and any(
-        written([fact.conclusion]) for fact in facts_near(place, goal)
-    )
+    if is_in_pieces(goal) or not written([goal, *filter(is_comparison, place.facts)]):
+        return False
+    return any(written([fact.conclusion]) for fact in facts_near(place, goal))
 
 
 @move("< <= =", rank=37, effort=DIRECT)
@@ -114,7 +121,7 @@ def from_facts_on_vectors(place: Place, goal: Term, effort: int) -> Theorem | No
 def without_facts(place: Place, goal: Term, effort: int) -> Theorem | None:
     """Most such goals hold coordinate by coordinate, which is tried first."""
     wanted = is_comparison(goal) and written([goal]) and is_polynomial(goal) and not _has_facts(place, goal)
-    return by_dot_products(place, goal, effort) if wanted else None
+    return by_dot_products(place, goal, effort) if wanted and not is_in_pieces(goal) else None
 
 
 @move("< <= =", rank=69, effort=SHORT)

@@ -89,7 +89,7 @@ def _between(place: Place, series: Series, c: Term, a: Term, b: Term) -> Theorem
     return _evaluated(place, series, found, (ONE, a), (ONE, b))
 
 
-@move("< <=", rank=55, effort=DIRECT)
+@move("< <=", rank=53, effort=DIRECT)
 def by_three_sums(place: Place, goal: Term, effort: int) -> Theorem | None:
     """Among the sums in the goal and in the facts, and the number of terms, one lies between two others."""
     own = [atom for atom in atoms(goal) if atom.op == "series"]
@@ -115,8 +115,9 @@ def _splits(body: Term, k: Term) -> Iterator[tuple[Term, Term]]:
         yield from _splits(body.args[0], k)
     elif body.op == "*" and all(k in arg.free for arg in body.args):
         first, second = body.args
-        yield _square(first), _square(second)
-        yield first, first * _square(second)
+        if not any(arg.op == "^" and arg.args[1] is num(2) for arg in body.args):
+            yield _square(first), _square(second)
+            yield first, first * _square(second)
     elif (pair := factors(body)) and pair[0] is not pair[1]:
         yield dot(pair[0], pair[0]), dot(pair[1], pair[1])
 

@@ -112,15 +112,15 @@ def _between(place: Place, formula: Term, k: Term) -> Iterator[Theorem]:
         yield from filter(None, (at_index(place, fact, index) for index in indices))
 
 
-def _where_it_counts(term: Term, n: Term, k: Term) -> Term:
+def where_it_counts(term: Term, n: Term, k: Term) -> Term:
     """With k for n in limits, indices and exponents only."""
     if n not in term.free:
         return term
     if term.op == "fn":
         x, body = opened(term, "bound")
-        return fn(x, _where_it_counts(body, n, k))
+        return fn(x, where_it_counts(body, n, k))
     counts = term.op in ("@", "^", *RANGED)
-    args = [replace(a, {n: k}) if counts and j else _where_it_counts(a, n, k) for j, a in enumerate(term.args)]
+    args = [replace(a, {n: k}) if counts and j else where_it_counts(a, n, k) for j, a in enumerate(term.args)]
     return rebuild(term, args)
 
 
@@ -175,7 +175,7 @@ def by_induction(place: Place, goal: Term, effort: int) -> Theorem | None:
     """Each case gets this effort."""
     for n in _counters(place, goal) if is_comparison(goal) else ():
         k = place.point(REAL)[0]
-        for holds in dict.fromkeys([fn(n, goal), fn(k, _where_it_counts(goal, n, k))]):
+        for holds in dict.fromkeys([fn(n, goal), fn(k, where_it_counts(goal, n, k))]):
             if found := place.attempt(partial(_on, place, goal, n, holds, effort)):
                 return found
     return None

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import generalize
+from symbolic.kernel.logic import assume, generalize, use
 from symbolic.kernel.notation import uses
-from symbolic.kernel.terms import ONE, Term, eq, fn, fresh, replace, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.linearity import term_by_term
@@ -24,7 +24,10 @@ from symbolic.provers.moves.topics.conditional_means import (
 from symbolic.provers.moves.topics.determination import components, is_determined
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
-from symbolic.provers.moves.topics.sources import indices_in, instances, stated, with_neighbours
+from symbolic.provers.moves.topics.means import certain_event
+from symbolic.provers.moves.topics.members import stated
+from symbolic.provers.moves.topics.sources import indices_in, instances, with_neighbours
+from symbolic.provers.moves.topics.surely import at_each_outcome
 from symbolic.provers.moves.topics.vectors import DIM, VECTOR
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import reflexive, symmetric, transitive, transported
@@ -40,6 +43,20 @@ def in_each_coordinate(place: Place, fact: Theorem) -> Iterator[Theorem]:
     if u.type == VECTOR and any(uses(part, "given") for part in subterms([fact.conclusion])):
         j, x = place.point(DIM)[0], fresh("x", VECTOR, [u])
         yield generalize(j, substituted(reflexive(u(j)), fact, fn(x, eq(u(j), x(j)))))
+
+
+@consequence("=")
+def on_average(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    """A bound on a conditional mean is, by the tower property, one on the mean. So a drift becomes a recurrence."""
+    event = certain_event(fact.conclusion)
+    if event is None or not uses(fact.conclusion.args[0], "E"):
+        return
+    mean = Weighted(fact.conclusion.args[0].args[0])
+    o = place.point(event.type.parts[0])[0]
+    if event(o).op == "<=" and any(uses(x, "E") and condition_of(x.args[0]).o is o for x in event(o).args):
+        for everywhere in at_each_outcome(place, fact):
+            pointwise = use(everywhere, [o], [assume(ZERO < mean.weight(o))])
+            yield normal_fact(place, mean.compared(place, mean.inside(place), pointwise))
 
 
 def conditional_facts(place: Place) -> list[Theorem]:

@@ -10,14 +10,17 @@ from symbolic.kernel.scalar import sign
 from symbolic.kernel.terms import ZERO, Term, eq, fresh, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
+from symbolic.language.functions import absolute, reals
 from symbolic.provers.context import Context
 from symbolic.provers.moves.binders import binder_of
+from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.normal import normal
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, move
-from symbolic.provers.moves.topics.gram import Basis, facts_near, is_polynomial
-from symbolic.provers.moves.topics.norms import bound_on_product, nonnegative, of_a_norm
+from symbolic.provers.moves.topics.gram import Basis, facts_near, is_in_pieces, is_polynomial
+from symbolic.provers.moves.topics.members import stated
+from symbolic.provers.moves.topics.norms import cauchy_schwarz, nonnegative, of_a_norm
 from symbolic.provers.moves.topics.vectors import AXIS, dot, factors, is_dot, is_norm, norm, parts_of, written
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import symmetric
@@ -26,6 +29,7 @@ from symbolic.system.budget import Stuck
 
 Promises = dict[Term, Callable[[], Theorem | None]]
 """Formulas with the means to prove them. Only those that serve are proved."""
+_a, _b, _x, _y, _z = reals("a b x y z")
 
 
 def _norms(*terms: Term) -> list[Term]:
@@ -60,9 +64,29 @@ def _products(place: Place, formulas: Sequence[Term], normed: Sequence[Term]) ->
         if not {*products[atom]} <= {*normed} and value is not atom:
             found[eq(atom, value)] = partial(rearranged, place, eq(atom, value))
     for u, v in _mixed(*products, *found).values():
-        found[dot(u, v) <= norm(u) * norm(v)] = partial(bound_on_product, place, u, v, True)
-        found[-(norm(u) * norm(v)) <= dot(u, v)] = partial(bound_on_product, place, u, v, False)
+        bounds = [_bound(place, w, formulas[0]) for w in (u, v)]
+        size = bounds[0].conclusion.args[1] * bounds[1].conclusion.args[1]
+        found[dot(u, v) <= size] = partial(_within, place, u, v, bounds, True)
+        found[-size <= dot(u, v)] = partial(_within, place, u, v, bounds, False)
     return found
+
+
+def _bound(place: Place, u: Term, goal: Term) -> Theorem:
+    """On the norm. It is the norm itself if the goal has that, or if the facts have more than one bound."""
+    facts = [f for f in facts_on(place, [norm(u)], reach=1) if norm(u) in subterms([f.conclusion])]
+    if len(facts) == 1 and dot(u, u) not in atoms(goal):
+        formula = facts[0].conclusion
+        if formula.op == "<=" and formula.args[0] is norm(u) and not written(formula.args[1:]):
+            return facts[0]
+    return place.require(norm(u) <= norm(u))
+
+
+def _within(place: Place, u: Term, v: Term, bounds: Sequence[Theorem], up: bool) -> Theorem:
+    """Cauchy-Schwarz, with bounds for the two norms."""
+    premises = (absolute(_z) <= _x * _y, ZERO <= _x, ZERO <= _y, _x <= _a, _y <= _b)
+    rule = scalar_rule(_z <= _a * _b if up else -(_a * _b) <= _z, *premises)
+    a, b = (fact.conclusion.args[1] for fact in bounds)
+    return cited(place, rule, cauchy_schwarz(place, u, v), *bounds, x=norm(u), y=norm(v), z=dot(u, v), a=a, b=b)
 
 
 def _mixed(*terms: Term) -> dict[Term, tuple[Term, Term]]:
@@ -119,7 +143,8 @@ def by_norms(place: Place, goal: Term, effort: int) -> Theorem | None:
 @move("< <= =", rank=37, effort=DIRECT)
 def by_the_triangle_inequality(place: Place, goal: Term, effort: int) -> Theorem | None:
     """The goal or a fact must have a norm that is not squared."""
-    if not is_comparison(goal) or not any(map(is_dot, subterms([goal]))):
+    if not is_comparison(goal) or not any(map(is_dot, subterms([goal]))) or is_in_pieces(goal):
         return None
-    has_roots = not is_polynomial(goal) or any(t.op == "sqrt" and is_dot(t.args[0]) for t in subterms(place.facts))
+    told = [formula for formula in place.facts if is_comparison(stated(formula))]
+    has_roots = not is_polynomial(goal) or any(t.op == "sqrt" and is_dot(t.args[0]) for t in subterms(told))
     return by_norms(place, goal, effort) if has_roots else None

@@ -13,9 +13,12 @@ from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import integer
 from symbolic.numerics.polynomials import Algebra, monomials
+from symbolic.provers.moves.normal import normal_fact
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import rewrite, source
+from symbolic.provers.moves.table import consequence, rewrite, source
+from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.matching import spine
+from symbolic.provers.steps.rewriting import chained
 
 RANGED = ("series", "product", "list")
 _INDEX = var("the index")
@@ -109,6 +112,14 @@ def offsets_in(formula: Term) -> dict[Hashable, list[int]]:
     return offsets(body, _INDEX) if body.op in ("<", "<=", "=") else {}
 
 
+@lru_cache(maxsize=2**12)
+def stated(formula: Term) -> Term:
+    """What a fact says, under its quantifiers and guards. It may hold loose indices."""
+    if formula.op == "forall" and formula.args[0].op == "fn":
+        return stated(formula.args[0].args[0])
+    return stated(formula.args[1]) if formula.op == "=>" else formula
+
+
 def recurring(found: dict[Hashable, list[int]]) -> dict[Hashable, list[int]]:
     """The families that occur at more than one offset."""
     return {family: each for family, each in found.items() if len(each) > 1}
@@ -143,3 +154,34 @@ def at_shifted_indices(place: Place, atom: Term) -> Iterator[Theorem]:
     for formula, fact in place.facts.items() if members(atom) else ():
         if any(each != [0] for each in offsets_in(formula).values()):
             yield from (found for found in instances(place, fact, atom) if is_comparison(found.conclusion))
+
+
+@source("E mean sum")
+def multiplied_out(place: Place, atom: Term) -> Iterator[Theorem]:
+    """A given about the mean of a square for each index, in the normal form in which its atoms meet the goal's."""
+    for formula, fact in place.facts.items() if members(atom) else ():
+        if offsets_in(formula) and any(map(_is_square_of_a_sum, subterms([formula]))):
+            for found in instances(place, fact, atom):
+                if is_comparison(found.conclusion) and atom in atoms((plain := normal_fact(place, found)).conclusion):
+                    yield plain
+
+
+def _is_square_of_a_sum(term: Term) -> bool:
+    return term.op == "^" and term.args[0].op in ("+", "-") and term.args[1] is num(2)
+
+
+@consequence("<=")
+def sign_of_a_bound(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    """Once a range has a first index, a constant that bounds a nonnegative member there is nonnegative."""
+    first, last = fact.conclusion.args
+    for formula, general in place.facts.items() if is_whole(first) and integer(last) in place.facts else ():
+        body = stated(formula)
+        if (
+            offsets_in(formula)
+            and body.op == "<="
+            and body.args[1].op == "var"
+            and not place.prove(ZERO <= body.args[1])
+        ):
+            found = at_index(place, general, first) or at_index(place, general, first - 1)
+            if found and (sign := place.prove(ZERO <= found.conclusion.args[0])):
+                yield chained(sign, found)

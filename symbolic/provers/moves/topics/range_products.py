@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from symbolic.kernel.terms import ZERO, Term, eq, fn, make
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import exp, log, series
 from symbolic.numerics.polynomials import Algebra
@@ -40,6 +40,8 @@ def sign_of_product(place: Place, term: Term) -> Iterator[Theorem]:
         yield product.cite(place, "series/product-positive", product.everywhere(k, strict), a=a)
     elif weak := inner.prove(ZERO <= a(k)):
         yield product.cite(place, "series/product-nonnegative", product.everywhere(k, weak), a=a)
+    if inner.prove(ZERO <= a(k)) and inner.prove(a(k) <= ONE):
+        yield product.cite(place, "series/product-at-most-one", a=a)
 
 
 @rewrite("product")

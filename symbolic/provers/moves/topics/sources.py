@@ -14,7 +14,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import consequence
 from symbolic.provers.moves.topics.determination import Guards, Members, components, entries_of, index_in, mapped
 from symbolic.provers.moves.topics.indices import is_decided, is_linear
-from symbolic.provers.moves.topics.series import tidy
+from symbolic.provers.moves.topics.members import stated, tidy
 from symbolic.provers.steps.rewriting import symmetric, transported
 
 MOST = 12
@@ -24,14 +24,6 @@ MOST = 12
 @consequence("finite_iid_among")
 def independent_with_one_law(place: Place, fact: Theorem) -> Iterator[Theorem]:
     yield transported(fact, symmetric(words.defined_as(fact.conclusion)))
-
-
-@lru_cache(maxsize=2**12)
-def stated(formula: Term) -> Term:
-    """What a fact says, under its quantifiers and guards. It may hold loose indices."""
-    if formula.op == "forall" and formula.args[0].op == "fn":
-        return stated(formula.args[0].args[0])
-    return stated(formula.args[1]) if formula.op == "=>" else formula
 
 
 def facts_using(place: Place, *names: str) -> list[Theorem]:

@@ -1,17 +1,19 @@
 """Jensen's inequality for sums over a range, and its kin: a comparison is shown on its tangent plane."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, replace
+from symbolic.kernel.scalar import sign
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import absolute, log
 from symbolic.numerics.polynomials import Algebra, over, plus, times
 from symbolic.provers.context import gap
-from symbolic.provers.moves.binders import binder_of
-from symbolic.provers.moves.closing import algebra_at
-from symbolic.provers.moves.linearity import averages_in
+from symbolic.provers.moves.binders import Average, binder_of
+from symbolic.provers.moves.closing import algebra_at, by_numbers
+from symbolic.provers.moves.linearity import averages_in, term_by_term
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, move
@@ -21,6 +23,8 @@ from symbolic.provers.scalar.slopes import slope
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
+
+Move = Callable[[Place, Term, int], Theorem | None]
 
 
 def _slopes(place: Place, term: Term, sums: list[Term]) -> dict[Term, Term]:
@@ -41,32 +45,54 @@ def weights(place: Place, series: Series) -> Iterator[Theorem]:
                 yield rewriting.symmetric(fact) if side else fact
 
 
-def on_the_tangent(place: Place, goal: Term, series: Series, effort: int = DIRECT) -> Theorem:
+def on_the_tangent(place: Place, goal: Term, series: Series, effort: int, prove: Move = by_numbers) -> Theorem:
     """The gap is its own slopes times the sums, and a rest. With the rest shared out, no term of that is negative.
 
     This holds wherever the gap is a concave function of the sums. May raise `Stuck`.
     """
     difference, inside = gap(goal), series.inside(place)
     slopes = _slopes(place, difference, [atom for atom in atoms(goal) if binder_of(atom) == series])
-    rest = difference - plus([c * total for total, c in slopes.items()])
+    rest = _simplest(place, difference - plus([c * total for total, c in slopes.items()]))
     for known in weights(place, series):
         total, size = known.conclusion.args
         parts = [*((c, series.body(each)) for each, c in slopes.items()), (over(rest, size), series.body(total))]
         function = fn(inside.x, plus([times([c, f(inside.x)]) for c, f in parts]))
-        if place.prove(ZERO < size) and (found := inside.place.prove(ZERO <= function(inside.x), effort)):
+        each = ZERO <= function(inside.x)
+        if place.prove(ZERO < size) and inside.place.plausible(each) and (found := prove(inside.place, each, effort)):
             facts = [series.compared(place, inside, found), series.cite(place, "series/zero")]
             facts += [series.combined(place, function, parts), rewriting.congruent(parts[-1][0] * total, {1: known})]
             return following(place, goal, *facts)
     raise Stuck("the tangent does not serve")
 
 
-@move("<=", rank=56, effort=DIRECT)
+def _is_curved(place: Place, goal: Term, sums: list[Term]) -> bool:
+    slopes = _slopes(place, gap(goal), sums).values()
+    return any(atom in sums for c in slopes for atom in atoms(Algebra().tidy(c)))
+
+
+@move("<=", rank=54, effort=DIRECT)
 def by_a_tangent(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A linear goal is its own tangent. It is left to other moves, unless there are weights to share its rest by."""
     for series in (average for average in averages_in(goal) if isinstance(average, Series)):
         sums = [atom for atom in atoms(goal) if binder_of(atom) == series]
-        slopes = _slopes(place, gap(goal), sums).values()
-        if any(atom in sums for c in slopes for atom in atoms(Algebra().tidy(c))):
-            return on_the_tangent(place, goal, series)
+        if any(part.op == "series" for total in sums for part in subterms(total.args)):
+            continue
+        if _is_curved(place, goal, sums):
+            return on_the_tangent(place, goal, series, effort)
+        if len([*weights(place, series)]) > 1:
+            return on_the_tangent(place, goal, series, effort, deepening)
+    return None
+
+
+@move("<=", rank=49, effort=DIRECT)
+def without_the_total_weight(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A weighted average is compared term by term, once the goal is multiplied by the sum of its weights."""
+    sums = [atom for atom in atoms(goal) if isinstance(binder_of(atom), Average) and atom.op != "sum"]
+    for total in dict.fromkeys(t.args[1] for t in subterms([goal]) if t.op == "/" and t.args[1] in sums):
+        if positive := place.prove(ZERO < total):
+            cleared = _simplest(place, gap(goal) * total)
+            if not _is_curved(place, ZERO <= cleared, sums) and (found := term_by_term(place, ZERO <= cleared, effort)):
+                return following(place, goal, sign(ZERO <= cleared / total, facts=[found, positive]))
     return None
 
 
@@ -138,7 +164,7 @@ def jensen_from_outside(place: Place, term: Term, up: bool) -> Iterator[Step]:
             total, size = known.conclusion.args
             p = series.body(total)(k)
             each = _simplest(inner, f(k) * size / p)
-            if p is ONE or p not in atoms(each):
+            if p is ONE or p not in atoms(each) or (term.op == "log" and inner.prove(ZERO < p)):
                 yield _step(
                     place, series, term, over(series.of(fn(k, times([p, _applied(term, each)]))), size), up, 1.0
                 )

@@ -6,15 +6,27 @@ from functools import partial
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import product, series
+from symbolic.language.functions import absolute, product, series
 from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.context import gap
 from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import Step, estimate
-from symbolic.provers.moves.topics.members import instances, members, recurrences, restated, tidy, with_tidy_indices
+from symbolic.provers.moves.table import DIRECT, Step, estimate, move
+from symbolic.provers.moves.topics.induction import by_induction, where_it_counts
+from symbolic.provers.moves.topics.members import (
+    instances,
+    members,
+    offset,
+    offsets_in,
+    recurrences,
+    restated,
+    tidy,
+    with_tidy_indices,
+)
 from symbolic.provers.moves.topics.series import Series, cite
+from symbolic.provers.moves.topics.vectors import AXIS, is_norm, norm, written
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.rewriting import chained
 
 
 def _coefficients(place: Place, fact: Theorem, now: Term, later: Term) -> tuple[Term, Term] | None:
@@ -50,6 +62,11 @@ def _unrolled(place: Place, a: Term, m: Term, n: Term) -> Iterator[Step]:
         yield Step(new, "<=", partial(lambda goal, proof: restated(goal, proof()), a(n) <= new, proof), 0.6)
 
 
+def _at_index(term: Term, n: Term, k: Term) -> Term:
+    """With the members at k for those at n."""
+    return replace(term, {part: part.args[0](k) for part in subterms([term]) if part.op == "@" and part.args[1] is n})
+
+
 @estimate()
 def along_its_recurrence(place: Place, term: Term, up: bool) -> Iterator[Step]:
     """From an earlier member that the goal or a fact names."""
@@ -62,5 +79,41 @@ def along_its_recurrence(place: Place, term: Term, up: bool) -> Iterator[Step]:
     named = [at for t in (*place.targets, *place.facts) for family, at in members(t) if family in families]
     for m in dict.fromkeys(named):
         if m is not n and place.prove(m <= n):
-            at = {part: part.args[0](k) for part in subterms([term]) if part.op == "@" and part.args[1] is n}
-            yield from _unrolled(place, fn(k, replace(term, at)), m, n)
+            yield from _unrolled(place, fn(k, _at_index(term, n, k)), m, n)
+
+
+@move("<=", rank=48, effort=DIRECT)
+def at_a_linear_rate(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A bound `r^n*A + c` names the recurrence from which it comes. That is shown for one step, and unrolled."""
+    value, bound = goal.args
+    for power in (part for part in subterms([bound]) if part.op == "^" and not part.loose):
+        r, steps = power.args
+        for n in dict.fromkeys(at for _, at in members(value) if at.op == "var" and at not in r.free):
+            if n in (m := tidy(n - steps)).free or n not in steps.free:
+                continue
+            c, k = Algebra().tidy(replace(bound, {power: ZERO})), place.point(n.type)[0]
+            a = fn(k, where_it_counts(value, n, k))
+            found = cite(place, "series/unroll-constant", effort=effort, a=a, r=r, c=c, m=m, n=n)
+            found = restated(with_tidy_indices(found.conclusion), found)
+            return chained(found, place.require(found.conclusion.args[1] <= bound))
+    return None
+
+
+def _size(term: Term, difference: Term) -> Term:
+    return absolute(difference) if term.op == "abs" else norm(fn(AXIS, difference))
+
+
+@estimate("abs sqrt")
+def by_its_increments(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """The distance between two members of a family is at most the length of the path from one to the other."""
+    difference = term.args[0] if term.op == "abs" else written([term])[0](AXIS) if is_norm(term) else term
+    if not up or difference.op != "-" or len(ends := members(difference)) != 2 or ends[0].family != ends[1].family:
+        return
+    (family, n), (_, m) = ends if place.prove(ends[1].at <= ends[0].at) else ends[::-1]
+    if offset(n, m) is not None:
+        return
+    k, later = place.point(n.type)[0], difference.args[n is not ends[0].at]
+    for top in {each[-1] for fact in recurrences(place) if (each := offsets_in(fact.conclusion).get(family))}:
+        now, before = (_at_index(later, n, tidy(k + shift)) for shift in (top, top - 1))
+        new = series(_size(term, now - before), k, tidy(m + 1 - top), tidy(n - top))
+        yield Step(new, "<=", partial(by_induction, place, term <= new, DIRECT), 0.6)

@@ -11,7 +11,7 @@ from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal_fact
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, consequence, move, rewrite
+from symbolic.provers.moves.table import DIRECT, consequence, head, move, rewrite
 from symbolic.provers.moves.topics.members import instances, members, offset, offsets_in, recurring, tidy
 from symbolic.provers.moves.topics.series import cite
 from symbolic.provers.moves.topics.summands import following
@@ -73,10 +73,15 @@ def _equations(place: Place) -> dict[Term, Theorem]:
     return place.remembered("vectors", lambda: {f.args[0]: x for f, x in place.facts.items() if _is_solved(f)})
 
 
+def _mean_of_a_member(place: Place, u: Term) -> Theorem | None:
+    found = _for_members(place, u) if head(u(AXIS)) in ("mean", "E") else ()
+    return next((equation for equation in found if equation.conclusion.args[0] is u), None)
+
+
 @rewrite("@ mean E series", rank=20)
 def coordinate(place: Place, term: Term) -> Theorem | None:
     for j in (x for x in term.free if x.type == DIM):
-        if equation := _equations(place).get(fn(j, term)):
+        if equation := _equations(place).get(u := fn(j, term)) or _mean_of_a_member(place, u):
             return _at(equation, j)
     return None
 
