@@ -6,7 +6,8 @@ from symbolic.language.functions import integer, product, reals, series
 from symbolic.provers.steps.argument import Argument
 from symbolic.provers.steps.lemmas import law
 from symbolic.provers.steps.statements import Theorems
-from symbolic.theorems.library.series import a, b, congruent, k, m, n, scaled, upward
+from symbolic.theorems.library.ranges import telescope
+from symbolic.theorems.library.series import a, b, congruent, k, m, monotone, n, scaled, upward
 
 ENTRIES = Theorems(uses=[])
 i, j, c, r = reals("i j c r")
@@ -85,3 +86,26 @@ def accumulate(P: Argument) -> None:
     a[n] <= a[m] + sum(b[i], i, m, n - 1)
     """
     upward(P, m, [law("series-empty")(m=m, n=m - 1)], [law("series-last")(f=b, m=m, n=k)])
+
+
+@ENTRIES.state("library/series/power-tail", "Integral test", "for terms that fall faster than 1/i")
+def power_tail(P: Argument) -> None:
+    """for all real a[i], c, s; integer m, n
+    given 0 <= c
+    given 0 < s
+    given 1 < m
+    given m <= n + 1
+    given forall i in Integer: m <= i <= n => a[i] <= c*i^(-1 - s)
+    sum(a[i], i, m, n) <= c*((m - 1)^(-s)/s)
+    """
+    s = P.term("s")
+    powers, rest = fn(i, i ** (-1 - s)), fn(i, (i - 1) ** -s / s)
+    with P.assuming(integer(k), m <= k):
+        ratio = P.show(1 + s / k <= (k / (k - 1)) ** s)
+        scaled_up = P.show(k**-s * (1 + s / k) <= k**-s * (k / (k - 1)) ** s, by=ratio)
+        sides = [P.show(eq(k**-s * (k / (k - 1)) ** s, (k - 1) ** -s)), P.show(eq(k**-s / k, powers(k)))]
+        each = P.show(powers(k) <= rest(k) - rest(k + 1), by=[scaled_up, *sides])
+    total = P.calc(series(powers(i), i, m, n)).le(series(rest(i) - rest(i + 1), i, m, n), by=[monotone, each])
+    total.eq(rest(m) - rest(n + 1), by=telescope(a=rest, m=m, n=n)).le(rest(m), by=P.show(ZERO <= rest(n + 1)))
+    whole = P.calc(series(a(i), i, m, n)).le(series(c * powers(i), i, m, n), by=monotone)
+    whole.eq(c * series(powers(i), i, m, n), by=scaled).le(c * rest(m), by=total)

@@ -13,7 +13,9 @@ from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.moves.closing import SCALAR_SECONDS, facts_on
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, LONG, SHORT, Step, estimate, move
-from symbolic.provers.moves.topics.members import tidy
+from symbolic.provers.moves.topics.hoelder_sums import from_powers, powers
+from symbolic.provers.moves.topics.members import restated, tidy
+from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.scalar.auto import solve
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.steps.arithmetic import atoms
@@ -68,3 +70,16 @@ def harmonic(place: Place, term: Term, up: bool) -> Iterator[Step]:
     else:
         new = c * (1 + log(last))
     yield Step(new, "<=", partial(place.require, term <= new if up else new <= term, SHORT), 0.6)
+
+
+@estimate("series")
+def tail_of_powers(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """A sum of `c/k^(1 + s)` with s > 0, against the integral."""
+    series, a = Series(*term.args[1:]), term.args[0]
+    others = powers(a(k := series.inside(place).x))
+    s, c = Algebra().tidy(-1 - others.pop(k, ZERO)), from_powers(others)
+    if up and k not in (s * c).free and all(map(place.prove, (ZERO < s, ZERO <= c, ONE < series.first))):
+        new = c * (tidy(series.first - 1) ** -s / s)
+        yield Step(
+            new, "<=", lambda: restated(term <= new, series.cite(place, "series/power-tail", a=a, c=c, s=s)), 0.5
+        )

@@ -1,18 +1,23 @@
-"""A sum over the integers that meet a condition becomes one over a range, with an indicator for what else is asked."""
+"""Sums and extremes over the integers that meet a condition, by way of sums over a range."""
 
 from symbolic.kernel.logic import logic
 from symbolic.kernel.measure import bounds, evident
-from symbolic.kernel.terms import TRUE, Term, conjunction, conjuncts, eq, make, subterms
+from symbolic.kernel.terms import TRUE, ZERO, Term, conjunction, conjuncts, eq, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import indicator, integer
 from symbolic.numerics.polynomials import order
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import within
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import head, move, plainer
-from symbolic.provers.moves.topics.members import restated, tidy
+from symbolic.provers.moves.table import DIRECT, head, move, plainer
+from symbolic.provers.moves.topics.cases import coefficient
+from symbolic.provers.moves.topics.members import recurrences, restated, tidy
 from symbolic.provers.moves.topics.series import Series
+from symbolic.provers.moves.topics.summands import following, multiple_of
+from symbolic.provers.moves.topics.suprema import value_below
 from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
 
 
@@ -68,3 +73,22 @@ def is_an_end(place: Place, goal: Term, effort: int) -> Theorem | None:
         return None
     condition = top.args[1]
     return logic(goal, [_range_of(place, condition).cite(place, "series/ends", K=condition)])
+
+
+@move("<=", rank=57, effort=DIRECT)
+def below_the_average(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A minimum over a range gives way to the average, if something may be known of that."""
+    for term in (atom for atom in atoms(goal) if atom.op == "sup" and atom.args[0].type.parts[0] == REAL):
+        c, rest = coefficient(goal, term) or (ZERO, ZERO)
+        is_told = recurrences(place) or any(part.op == "series" for part in subterms([*place.facts, goal]))
+        if is_told and place.prove(c < ZERO):
+            series = _range_of(place, term.args[1])
+            new = c * series.of(term.args[0]) / series.count <= rest
+            if not (found := deepening(place, new, effort)):
+                return None
+            inside = series.inside(place)
+            each = series.compared(place, inside, value_below(inside.place, term, inside.x))
+            total = rewriting.congruent(each.conclusion, {1: series.of_constant(place, term)})
+            share = multiple_of(place, -c / series.count, rewriting.transported(each, rewriting.symmetric(total)))
+            return share and following(place, goal, found, share)
+    return None

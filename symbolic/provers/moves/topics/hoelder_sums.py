@@ -30,6 +30,9 @@ def powers(term: Term, exponent: Term = ONE) -> Powers:
     if term.op in ("abs", "neg", "sqrt", "^"):
         inner = {"sqrt": _HALF, "^": term.args[-1]}.get(term.op, ONE)
         return powers(term.args[0], exponent * inner)
+    if term.op == "exp" and term.args[0].op == "*" and term.args[0].args[1].op == "log":
+        c, logarithm = term.args[0].args
+        return powers(logarithm.args[0], exponent * c)
     if term.op not in ("*", "/"):
         return {} if term is ONE else {term: Algebra().tidy(exponent)}
     left, right = powers(term.args[0], exponent), powers(term.args[1], exponent if term.op == "*" else -exponent)
@@ -43,7 +46,7 @@ def _product(*factors: tuple[Powers, Term]) -> Powers:
     return {base: exponent for base, x in found.items() if (exponent := Algebra().tidy(x)) is not ZERO}
 
 
-def _term(found: Powers) -> Term:
+def from_powers(found: Powers) -> Term:
     return times(base if exponent is ONE else base**exponent for base, exponent in found.items())
 
 
@@ -75,8 +78,8 @@ def _between(place: Place, series: Series, c: Term, a: Term, b: Term) -> Theorem
     k, inner = series.inside(place)
     own, first, second = (powers(f(k)) for f in (c, a, b))
     left = _product((own, num(2)), (first, -ONE), (second, -ONE))
-    if k not in _term(left).free:
-        return cauchy_schwarz(place, series, c, a, b, _term(left))
+    if k not in from_powers(left).free:
+        return cauchy_schwarz(place, series, c, a, b, from_powers(left))
     apart = _product((first, ONE), (second, -ONE))
     base = next((base for base in apart if k in base.free), None)
     if base is None or {x for x in own if k in x.free} != {x for x in {*first, *second} if k in x.free}:

@@ -163,12 +163,15 @@ def _counters(place: Place, goal: Term) -> list[Term]:
 
 
 def _is_recursive(place: Place, goal: Term) -> bool:
-    """Has it a product, a partial sum within a sum, or a family with a recurrence?"""
+    """Has it a family with a recurrence, or a partial sum within a sum?"""
     families = {family for fact in recurrences(place) for family in recurring(offsets_in(fact.conclusion))}
-    for part in subterms([goal]):
-        if part.op == "product" or part in families or (part.op == "series" and any(a.loose for a in part.args[1:])):
-            return True
-    return any(part.op == "@" and part.args[1].loose and part.args[1].args for part in subterms([goal]))
+    return any(part in families or (part.op == "series" and part.args[2].loose) for part in subterms([goal]))
+
+
+def _grows_by_steps(goal: Term) -> bool:
+    """Has it a product, or a limit or a shifted index that moves with a bound variable?"""
+    moving = (part.args[1] for part in subterms([goal]) if part.op in ("@", "series"))
+    return any(part.op == "product" for part in subterms([goal])) or any(x.loose and x.args for x in moving)
 
 
 def by_induction(place: Place, goal: Term, effort: int) -> Theorem | None:
@@ -186,7 +189,12 @@ def along_a_recursion(place: Place, goal: Term, effort: int) -> Theorem | None:
     return by_induction(place, goal, DIRECT) if _is_recursive(place, goal) else None
 
 
+@move("< <= =", rank=71, effort=SHORT)
+def after_a_short_chain(place: Place, goal: Term, effort: int) -> Theorem | None:
+    return by_induction(place, goal, DIRECT) if _grows_by_steps(goal) and not _is_recursive(place, goal) else None
+
+
 @move("< <= =", rank=75, effort=LONG)
 def after_other_ways(place: Place, goal: Term, effort: int) -> Theorem | None:
     """Most claims about plain sums have a shorter proof, so induction waits, as does a long search in its step."""
-    return by_induction(place, goal, effort - 1 if _is_recursive(place, goal) else effort - 2)
+    return by_induction(place, goal, effort - 1 if _is_recursive(place, goal) or _grows_by_steps(goal) else effort - 2)

@@ -15,7 +15,7 @@ from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.linearity import gathered
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import Step, consequence, estimate
+from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, consequence, estimate
 from symbolic.provers.moves.topics.means import is_mean
 from symbolic.provers.moves.topics.members import restated
 from symbolic.provers.moves.topics.series import Series, cite
@@ -74,7 +74,8 @@ def squared(place: Place, fact: Theorem) -> Iterator[Theorem]:
 
 def _size(place: Place, c: Term) -> Term:
     opposite = Algebra().tidy(-c)
-    return next((size for size in (c, opposite) if place.prove(ZERO <= size)), absolute(c))
+    signed = (size for effort in (ROUTINE, DIRECT) for size in (c, opposite) if place.prove(ZERO <= size, effort))
+    return next(signed, absolute(c))
 
 
 def _same_norm(place: Place, u: Term, v: Term) -> Theorem:
@@ -177,9 +178,10 @@ def of_a_norm(place: Place, term: Term, up: bool) -> Iterator[Step]:
         return
     (u,) = written([term])
     for parts in _combinations(place, u):
-        if len(parts) == 1:
-            yield _homogeneous(place, u, *next(iter(parts.items())))
-        elif up:
+        (v, c), *more = parts.items()
+        if not more and (v.depth <= u.depth or v in written(filter(is_comparison, place.facts))):
+            yield _homogeneous(place, u, v, c)
+        elif more and up:
             yield _triangle(place, u, parts)
     yield from _through_means(place, u) if up else ()
     for series, g in _as_one_sum(place, u) if up else ():
@@ -209,7 +211,7 @@ def of_a_dot_product(place: Place, term: Term, up: bool) -> Iterator[Step]:
         new = norm(u) * norm(v)
         yield Step(new if up else -new, "<=", partial(bound_on_product, place, u, v, up))
     elif up:
-        for step in of_a_norm(place, norm(u), up):
+        for step in (step for rule in estimate.of(norm(u)) for step in rule(place, norm(u), up)):
             yield Step(step.new**2, "<=", partial(_square_of, place, u, step), step.cost + 0.3)
         for series, g in _as_one_sum(place, u):
             k = series.inside(place).x

@@ -14,8 +14,10 @@ from symbolic.provers.moves.linearity import averages_in, gathered
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import Step
+from symbolic.provers.moves.table import DIRECT, Step, move
+from symbolic.provers.moves.topics.cases import after
 from symbolic.provers.moves.topics.series import Series
+from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
 
 Bounds = Callable[[Place, Series, Term], Iterable[Step]]
@@ -58,8 +60,8 @@ def following(place: Place, goal: Term, *facts: Theorem) -> Theorem:
     raise Stuck("the facts do not add up to the goal")
 
 
-def by_bounding(bounds: Bounds, place: Place, goal: Term, effort: int) -> Theorem | None:
-    """All sums over one range go to the smaller side, as one."""
+def by_bounding(bounds: Bounds, place: Place, goal: Term, effort: int, then: Place | None = None) -> Theorem | None:
+    """All sums over one range go to the smaller side, as one. What is left may be shown at a place with fewer facts."""
     for series in (average for average in averages_in(goal) if isinstance(average, Series)):
         left, right = (gathered(side, series) for side in goal.args)
         whole = left._replace(parts=[*left.parts, *((-c, f) for c, f in right.parts)])
@@ -67,7 +69,7 @@ def by_bounding(bounds: Bounds, place: Place, goal: Term, effort: int) -> Theore
         function = fn(k, whole.at(k))
         for step in bounds(place, series, function) if whole.parts else ():
             rest = make(goal.op, left.rest + step.new, right.rest)
-            found = deepening(place, rest, effort) if place.plausible(rest) else None
+            found = deepening(then or place, rest, effort) if place.plausible(rest) else None
             if found and (link := place.attempt(step.prove)):
                 return following(place, goal, found, link, series.combined(place, function, whole.parts))
     return None
@@ -101,3 +103,13 @@ def as_one_sum(place: Place, term: Term) -> Iterator[tuple[Series, Term]]:
         whole, k = gathered(term, series), series.inside(place).x
         if whole.parts and (whole.rest is ZERO or place.prove(ZERO < series.count)):
             yield series, fn(k, plus([whole.at(k), over(whole.rest, series.count)]))
+
+
+@move("< <= =", rank=57, effort=DIRECT)
+def with_its_definition(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A name for a sum gives way to the sum."""
+    for formula, fact in place.facts.items():
+        name, value = formula.args if formula.op == "=" else (ZERO, ZERO)
+        if name in goal.free - value.free and any(atom.op == "series" for atom in atoms(value)):
+            return after(place.remembered(("without", formula), partial(place.without, formula)), goal, fact, effort)
+    return None

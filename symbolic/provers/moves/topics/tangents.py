@@ -10,13 +10,13 @@ from symbolic.kernel.types import REAL
 from symbolic.language.functions import absolute, log
 from symbolic.numerics.polynomials import Algebra, over, plus, times
 from symbolic.provers.context import gap
-from symbolic.provers.moves.binders import Average, binder_of
+from symbolic.provers.moves.binders import binder_of
 from symbolic.provers.moves.closing import algebra_at, by_numbers
-from symbolic.provers.moves.linearity import averages_in, term_by_term
+from symbolic.provers.moves.linearity import averages_in
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, move
+from symbolic.provers.moves.table import DIRECT, ROUTINE, SHORT, Step, estimate, move
 from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.moves.topics.summands import as_one_sum, following
 from symbolic.provers.scalar.slopes import slope
@@ -37,8 +37,20 @@ def _slopes(place: Place, term: Term, sums: list[Term]) -> dict[Term, Term]:
 
 
 def weights(place: Place, series: Series) -> Iterator[Theorem]:
-    """Each says that the sum of some weights is a term with no sum. The first has equal weights."""
+    """Each says that the sum of some weights is a term with no sum. The first has equal weights.
+
+    Two that are given also serve together.
+    """
     yield series.total(place)
+    yield from (given := [*_given_weights(place, series)])
+    if len(given) == 2:
+        (p, a), (q, b) = ((series.body(fact.conclusion.args[0]), fact.conclusion.args[1]) for fact in given)
+        k = series.inside(place).x
+        both = series.combined(place, fn(k, p(k) + q(k)), [(ONE, p), (ONE, q)])
+        yield following(place, eq(both.conclusion.args[0], a + b), both, *given)
+
+
+def _given_weights(place: Place, series: Series) -> Iterator[Theorem]:
     for formula, fact in place.facts.items():
         for side in (0, 1) if formula.op == "=" else ():
             if binder_of(formula.args[side]) == series and not averages_in(formula.args[1 - side]):
@@ -79,7 +91,7 @@ def by_a_tangent(place: Place, goal: Term, effort: int) -> Theorem | None:
             continue
         if _is_curved(place, goal, sums):
             return on_the_tangent(place, goal, series, effort)
-        if len([*weights(place, series)]) > 1:
+        if any(_given_weights(place, series)):
             return on_the_tangent(place, goal, series, effort, deepening)
     return None
 
@@ -87,13 +99,17 @@ def by_a_tangent(place: Place, goal: Term, effort: int) -> Theorem | None:
 @move("<=", rank=49, effort=DIRECT)
 def without_the_total_weight(place: Place, goal: Term, effort: int) -> Theorem | None:
     """A weighted average is compared term by term, once the goal is multiplied by the sum of its weights."""
-    sums = [atom for atom in atoms(goal) if isinstance(binder_of(atom), Average) and atom.op != "sum"]
-    for total in dict.fromkeys(t.args[1] for t in subterms([goal]) if t.op == "/" and t.args[1] in sums):
-        if positive := place.prove(ZERO < total):
-            cleared = _simplest(place, gap(goal) * total)
-            if not _is_curved(place, ZERO <= cleared, sums) and (found := term_by_term(place, ZERO <= cleared, effort)):
-                return following(place, goal, sign(ZERO <= cleared / total, facts=[found, positive]))
+    for total in _totals(goal)[:1]:
+        positive, cleared = place.require(ZERO < total, ROUTINE), _simplest(place, gap(goal) * total)
+        if not _totals(cleared) and (found := deepening(place, ZERO <= cleared, effort)):
+            return following(place, goal, sign(ZERO <= cleared / total, facts=[found, positive]))
     return None
+
+
+def _totals(term: Term) -> list[Term]:
+    """The sums over ranges that are factors of its denominators."""
+    bottoms = [part.args[1] for part in subterms([term]) if part.op == "/" and not part.loose]
+    return [x for bottom in bottoms for x in (bottom.args if bottom.op == "*" else [bottom]) if x.op == "series"]
 
 
 def is_convex(place: Place, term: Term, x: Term) -> bool | None:

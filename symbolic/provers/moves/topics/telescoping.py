@@ -1,7 +1,7 @@
 """Telescoping and summation by parts. A multiple of a given recurrence may first be added to the terms."""
 
 from collections.abc import Hashable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from symbolic.kernel.enclosure import is_comparison
@@ -21,11 +21,12 @@ from symbolic.provers.moves.topics.members import (
     offsets,
     recurrences,
     recurring,
+    stated,
     with_tidy_indices,
 )
 from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.moves.topics.summands import added_up, as_steps, by_bounding, cancelling, following, multiple_of
-from symbolic.provers.moves.topics.vector_equations import distances_after
+from symbolic.provers.moves.topics.vector_equations import distances_after, with_steps_in_products
 from symbolic.provers.steps.arithmetic import atoms
 
 
@@ -73,7 +74,7 @@ def _with_fact(place: Place, k: Term, start: Raised, fact: Theorem) -> Iterator[
     """By each multiple that cancels an atom."""
     slack, tops = gap(fact.conclusion), _tops(fact.conclusion, k)
     found = cancelling(_ring(place, start.term, slack), _collapsed(start.term, k, tops), _collapsed(slack, k, tops))
-    for c in dict.fromkeys(c for atom, c in found.items() if k in atom.free):
+    for c in dict.fromkeys(c for atom, c in found.items() if k in atom.free or atom.op == "sup"):
         is_plain = all(atom.op in ("var", "@") for atom in atoms(c)) and tops.keys().isdisjoint(offsets(c, k))
         if is_plain and (added := multiple_of(place, c, fact)):
             yield Raised(start.term + c * slack, (*start.added, added))
@@ -82,13 +83,14 @@ def _with_fact(place: Place, k: Term, start: Raised, fact: Theorem) -> Iterator[
 def _raised(place: Place, series: Series, k: Term, term: Term) -> Iterator[Raised]:
     """The term itself; then with a recurrence; and then with one other fact before that."""
     yield (start := Raised(term))
-    if not (general := recurrences(place)):
+    if not (general := sorted(recurrences(place), key=lambda fact: stated(fact.conclusion).op == "=")):
         return
     others = [f for f in facts_on(place, [term], reach=1) if is_comparison(f.conclusion) and offsets(f.conclusion, k)]
     others = [f for f in others if not _tops(f.conclusion, k) and all(side.free for side in f.conclusion.args)]
     for before in (start, *(each for fact in others for each in _with_fact(place, k, start, fact))):
         for fact in (each for recurrence in general for each in instances(place, recurrence, before.term)):
-            facts = [fact] if is_comparison(fact.conclusion) else distances_after(place, fact, k, series.first)
+            is_plain = is_comparison(fact.conclusion)
+            facts = [with_steps_in_products(place, fact)] if is_plain else distances_after(place, fact, k, series.first)
             yield from (each for one in facts for each in _with_fact(place, k, before, one))
 
 
@@ -140,7 +142,12 @@ def _may_telescope(place: Place, term: Term) -> bool:
 
 @move("< <=", rank=47, effort=DIRECT)
 def by_telescoping(place: Place, goal: Term, effort: int) -> Theorem | None:
-    return by_bounding(telescoped, place.aiming(goal), goal, effort) if _may_telescope(place, goal) else None
+    """An equation is used once, since a second use could undo the first."""
+    if not _may_telescope(place, goal):
+        return None
+    equations = [fact.conclusion for fact in recurrences(place) if stated(fact.conclusion).op == "="]
+    then = place.remembered("telescoped", lambda: reduce(Place.without, equations, place))
+    return by_bounding(telescoped, place.aiming(goal), goal, effort, then)
 
 
 @estimate("series")

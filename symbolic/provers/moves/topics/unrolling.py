@@ -9,9 +9,10 @@ from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, product, series
 from symbolic.numerics.polynomials import Algebra
 from symbolic.provers.context import gap
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, Step, estimate, move
+from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, move
 from symbolic.provers.moves.topics.induction import by_induction, where_it_counts
 from symbolic.provers.moves.topics.members import (
     instances,
@@ -82,20 +83,28 @@ def along_its_recurrence(place: Place, term: Term, up: bool) -> Iterator[Step]:
             yield from _unrolled(place, fn(k, _at_index(term, n, k)), m, n)
 
 
+def _rates(bound: Term, n: Term) -> Iterator[tuple[Term, Term, Term]]:
+    """Each power `r^(n - m)` with its r and m. `exp(x*n)` is taken for a bound on `(1 + x)^n`."""
+    for part in (part for part in subterms([bound]) if n in part.free and not part.loose):
+        if part.op == "^" and n not in part.args[0].free | (m := tidy(n - part.args[1])).free:
+            yield part, part.args[0], m
+        elif part.op == "exp" and all(atom.op == "var" for atom in atoms(part)):
+            x = Algebra([ZERO < n]).tidy(part.args[0] / n)
+            yield from [(part, 1 + x, ZERO)] * (n not in x.free)
+
+
 @move("<=", rank=48, effort=DIRECT)
 def at_a_linear_rate(place: Place, goal: Term, effort: int) -> Theorem | None:
     """A bound `r^n*A + c` names the recurrence from which it comes. That is shown for one step, and unrolled."""
     value, bound = goal.args
-    for power in (part for part in subterms([bound]) if part.op == "^" and not part.loose):
-        r, steps = power.args
-        for n in dict.fromkeys(at for _, at in members(value) if at.op == "var" and at not in r.free):
-            if n in (m := tidy(n - steps)).free or n not in steps.free:
-                continue
+    for n in dict.fromkeys(at for family, at in members(value) if at.op == "var" and isinstance(family, Term)):
+        for power, r, m in _rates(bound, n):
             c, k = Algebra().tidy(replace(bound, {power: ZERO})), place.point(n.type)[0]
             a = fn(k, where_it_counts(value, n, k))
             found = cite(place, "series/unroll-constant", effort=effort, a=a, r=r, c=c, m=m, n=n)
             found = restated(with_tidy_indices(found.conclusion), found)
-            return chained(found, place.require(found.conclusion.args[1] <= bound))
+            rest = deepening(place, found.conclusion.args[1] <= bound, SHORT)
+            return rest and chained(found, rest)
     return None
 
 
@@ -113,7 +122,8 @@ def by_its_increments(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if offset(n, m) is not None:
         return
     k, later = place.point(n.type)[0], difference.args[n is not ends[0].at]
-    for top in {each[-1] for fact in recurrences(place) if (each := offsets_in(fact.conclusion).get(family))}:
+    tops = {each[-1] for fact in recurrences(place) if (each := offsets_in(fact.conclusion).get(family))}
+    for top in tops or {1 for atom in atoms(*place.targets) if atom.op == "series"}:
         now, before = (_at_index(later, n, tidy(k + shift)) for shift in (top, top - 1))
         new = series(_size(term, now - before), k, tidy(m + 1 - top), tidy(n - top))
         yield Step(new, "<=", partial(by_induction, place, term <= new, DIRECT), 0.6)

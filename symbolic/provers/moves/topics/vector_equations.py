@@ -139,3 +139,17 @@ def distances_after(place: Place, equation: Theorem, k: Term, first: Term) -> It
     for square in dict.fromkeys(replace(x, {start: later}) for x in squares or [dot(start, start)]):
         x = fresh("x", VECTOR, [square])
         yield substituted(rewriting.reflexive(square), equation, fn(x, eq(square, replace(square, {later: x}))))
+
+
+def with_steps_in_products(place: Place, fact: Theorem) -> Theorem:
+    """In the dot products that hold two members of a family, the later one gives way to its recurrence."""
+    for equation in _for_members(place, fact.conclusion):
+        earlier = {*members(equation.conclusion.args[1])}
+        family = {member.family for member in members(equation.conclusion.args[0])}
+        own = [
+            x for x in atoms(fact.conclusion) if is_dot(x) and any(m.family in family for m in earlier & {*members(x)})
+        ]
+        x = fresh("x", VECTOR, [fact.conclusion, equation.conclusion])
+        pattern = fn(x, replace(fact.conclusion, {atom: _put_in(atom, equation)(x) for atom in own}))
+        fact = substituted(fact, equation, pattern) if own else fact
+    return fact
