@@ -19,7 +19,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
 from symbolic.provers.moves.topics.chances import converted
 from symbolic.provers.moves.topics.information.facts import program_for
-from symbolic.provers.moves.topics.information.program import Program
+from symbolic.provers.moves.topics.information.program import Known, Program
 from symbolic.provers.moves.topics.information.quantities import (
     Quantity,
     linear,
@@ -126,15 +126,19 @@ def _has_mean(term: Term) -> bool:
     return any(head(part) == "E" for part in subterms([term]))
 
 
+def _choices(program: Program) -> Iterator[tuple[tuple[Known, int], ...]]:
+    """A few of the rows that bound entropies by numbers, each with a sign."""
+    bounds = [(row, unit) for row in program.bounds for unit in ((1, -1) if row.formula.op == "=" else (1,))]
+    return islice((chosen for size in range(4) for chosen in combinations(bounds, size)), MAX_CHOICES)
+
+
 def _with_remainder(place: Place, program: Program, goal: Term) -> Theorem | None:
     """Some rows bound entropies by numbers, and those numbers are then compared."""
     own, rest = program.split(gap(goal))
     if rest is ZERO and goal.op == "<=":
         return None
-    bounds = [(row, unit) for row in program.bounds for unit in ((1, -1) if row.formula.op == "=" else (1,))]
-    choices = (chosen for size in range(4) for chosen in combinations(bounds, size))
     size = abs(next(iter(linear(own, atoms(own)).multiples.values()), ONE.data))
-    for chosen in islice(choices, MAX_CHOICES):
+    for chosen in _choices(program):
         parts = [program.split(size * unit * gap(row.formula)) for row, unit in chosen]
         entropies = ZERO <= own - plus([part for part, _ in parts])
         remainder = make(goal.op, 0, Algebra().tidy(rest - plus([part for _, part in parts])))
@@ -144,6 +148,28 @@ def _with_remainder(place: Place, program: Program, goal: Term) -> Theorem | Non
         if last := by_known_numbers(place, remainder) if is_near else place.prove(remainder):
             facts = [place.attempt(row.prove) for row, _ in chosen]
             if all(facts) and (found := rearranged(place, goal, program.prove(entropies), last, *filter(None, facts))):
+                return found
+    return None
+
+
+def bounded_informations(place: Place) -> list[Quantity]:
+    """Those on the smaller side of a fact, or on the left of an equation."""
+    return place.remembered("bounded", lambda: quantities(*(f.args[0] for f in place.facts if is_comparison(f))))
+
+
+@move("< <=", rank=36, effort=DIRECT)
+def by_eliminating_entropies(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A goal about probabilities alone, from rows whose entropies cancel, as in Fano's method."""
+    if not _has_mean(goal) or quantities(goal) or not (told := bounded_informations(place)):
+        return None
+    program, ring = program_for(place, _weight(told), goal), Algebra()
+    ring.of(gap(goal))  # so that it writes each mean as the goal does
+    for chosen in _choices(program):
+        parts = [program.split(unit * gap(row.formula)) for row, unit in chosen]
+        entropies, numbers = (plus([part[k] for part in parts]) for k in (0, 1))
+        if _has_mean(numbers) and program.holds(entropies <= ZERO):
+            facts = [program.prove(entropies <= ZERO), *(row.prove() for row, _ in chosen)]
+            if found := by_numbers(place.knowing(converted(place, ZERO <= ring.tidy(numbers), *facts)), goal, effort):
                 return found
     return None
 

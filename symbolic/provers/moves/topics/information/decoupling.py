@@ -24,7 +24,12 @@ from symbolic.provers.moves.topics.cases import after
 from symbolic.provers.moves.topics.chances import cite, means_in
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.information.bits import by_cases
-from symbolic.provers.moves.topics.information.comparing import by_bounds, by_known_numbers, is_flat
+from symbolic.provers.moves.topics.information.comparing import (
+    bounded_informations,
+    by_bounds,
+    by_known_numbers,
+    is_flat,
+)
 from symbolic.provers.moves.topics.information.quantities import (
     I,
     conditioned_on,
@@ -193,9 +198,11 @@ def _linear(split: Split, goal: Term, target: Term, effort: int) -> Iterator[lis
 
 
 def _bounds(split: Split, goal: Term, target: Term, effort: int) -> Iterator[list[Theorem]]:
-    if is_flat(gap(goal)):
+    if is_linear := is_flat(gap(goal)) and target in atoms(goal):
         yield from _linear(split, goal, target, effort)
     for body in filter(None, (separated(split, mean) for mean in bodies(split, goal))):
+        if is_linear and is_indicator(body.quantity):
+            continue
         for way in (_tilted,) if _is_built(split, body.quantity) else (_deviations, _tilted):
             yield from way(split, body)
     yield from _moments(split, goal)
@@ -220,7 +227,7 @@ def _is_error(mean: Term) -> bool:
 def by_decoupling(place: Place, goal: Term, effort: int) -> Theorem | None:
     if not any(head(atom) == "E" and not has_information(atom) and not _is_error(atom) for atom in atoms(goal)):
         return None
-    for target in quantities(goal) or quantities(*filter(is_comparison, place.facts)):
+    for target in quantities(tidy(gap(goal))) if quantities(goal) else bounded_informations(place):
         for split in splits(place, target):
             own = I(split.weight, split.X, split.Y)
             for found in _bounds(split, goal, target.term, effort):

@@ -6,7 +6,6 @@ from functools import partial
 from symbolic.kernel.logic import assume, discharge, generalize, logic
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.notation import is_indicator
-from symbolic.kernel.scalar import whole
 from symbolic.kernel.terms import (
     FALSE,
     ONE,
@@ -16,21 +15,18 @@ from symbolic.kernel.terms import (
     eq,
     fn,
     fresh,
-    is_whole,
     make,
     negation,
     num,
     subterms,
-    var,
 )
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, REAL
-from symbolic.language.functions import indicator, integer, log, series
+from symbolic.language.functions import between, both, indicator, integer, log, series
 from symbolic.provers.context import conjuncts
-from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import head, move
+from symbolic.provers.moves.table import head
 from symbolic.provers.moves.topics.cases import branch
-from symbolic.provers.moves.topics.chances import Draw, cite
+from symbolic.provers.moves.topics.chances import Draw, cite, converted
 from symbolic.provers.moves.topics.equal_laws import drawn
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.finite import Weighted
@@ -41,8 +37,6 @@ from symbolic.provers.moves.topics.series import Series, tidy
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained, symmetric
 from symbolic.provers.tactics import substituted
-
-_WHOLE = fn(var("x"), integer(var("x")))
 
 
 def _h(chance: Term) -> Term:
@@ -64,18 +58,26 @@ def _draw(problem: Problem) -> Draw:
     return draw
 
 
+def _coin(problem: Problem, thing: Term) -> Term | None:
+    """The parameter, if it is given a Bernoulli law."""
+    for formula in (fact.conclusion for fact in problem.facts):
+        own = drawn(formula.args[0]) if head(formula) == "finite_same" and head(formula.args[1]) == "coin_law" else None
+        if own and own.thing(problem.things.here) is thing:
+            return formula.args[1].args[0]
+    return None
+
+
 def _two_values(problem: Problem, thing: Term) -> tuple[Term, ...]:
     if thing.type == BOOL:
         return TRUE, FALSE
     if thing.op == "if" and not any(problem.things.here in branch.free for branch in thing.args[1:]):
         return thing.args[1:]
+    if _coin(problem, thing) is not None:
+        return ONE, ZERO
     for fact in problem.facts:
-        event, formula = sure_event(problem, fact), fact.conclusion
+        event = sure_event(problem, fact)
         if event is not None and event.op == "or" and all(x.op == "=" and x.args[0] is thing for x in event.args):
             return tuple(case.args[1] for case in event.args)
-        is_coin = head(formula) == "finite_same" and head(formula.args[1]) == "coin_law"
-        if is_coin and (own := drawn(formula.args[0])) and own.thing(problem.things.here) is thing:
-            return ONE, ZERO
     if thing.type == REAL and _is_whole(problem, thing) and (ends := extent(_draw(problem), thing)).low is ZERO:
         return (ONE, ZERO) if ends.high is ONE else ()
     return ()
@@ -83,16 +85,6 @@ def _two_values(problem: Problem, thing: Term) -> tuple[Term, ...]:
 
 def _is_whole(problem: Problem, thing: Term) -> bool:
     return bool(_draw(problem).inside.prove(integer(thing)))
-
-
-@move("integer", rank=7)
-def whole_either_way(place: Place, goal: Term, effort: int) -> Theorem | None:
-    x = goal.args[0]
-    for formula, fact in place.facts.items():
-        if formula.op == "or" and all(f.op == "=" and f.args[0] is x and is_whole(f.args[1]) for f in formula.args):
-            cases = [substituted(whole(f.args[1], []), symmetric(assume(f)), _WHOLE) for f in formula.args]
-            return logic(goal, [fact, *map(discharge, formula.args, cases)])
-    return None
 
 
 def _is_compared(problem: Problem, thing: Term) -> bool:
@@ -139,6 +131,16 @@ def _uniform(problem: Problem, thing: Term) -> tuple[Series, Term] | None:
     return None
 
 
+def _whole_either_way(problem: Problem, thing: Term, two: tuple[Term, ...]) -> Theorem:
+    """That a thing with the values 0 and 1 is an integer between them, at each possible outcome."""
+    here, cases, x = problem.things.here, [eq(thing, value) for value in two], fresh("x", REAL, [thing])
+    pattern, found = fn(x, both(integer(x), between(0, x, 1))), [_draw(problem).inside.require(make("or", *cases))]
+    for case in cases:
+        at_value = problem.place.require(pattern(case.args[1]))
+        found.append(discharge(case, substituted(at_value, symmetric(assume(case)), pattern)))
+    return generalize(here, discharge(problem.things.possible(here), logic(pattern(thing), found)))
+
+
 def _in_range(problem: Problem, thing: Term, span: Series) -> Theorem:
     """That the probabilities of the integers of the range add up to 1. May raise `Stuck`."""
     place, things, certain = problem.place, problem.things, eq(_mass(problem, thing, span), 1)
@@ -146,7 +148,9 @@ def _in_range(problem: Problem, thing: Term, span: Series) -> Theorem:
         inside = k, inner = span.inside(place)
         each = inner.require(eq(_chance(problem, eq(thing, k)), uniform[1]))
         return by_known_numbers(place.knowing(span.compared(place, inside, each)), certain) or place.require(certain)
-    if not _is_whole(problem, thing):
+    if two := _two_values(problem, thing):
+        place = place.knowing(_whole_either_way(problem, thing, two))
+    elif not _is_whole(problem, thing):
         return place.require(certain)
     return cite(place, "entropy/whole-values", mu=things.weight, X=fn(things.here, thing), m=span.first, n=span.last)
 
@@ -188,7 +192,15 @@ def _fano(problem: Problem, thing: Term, span: Series, guess: Term) -> None:
         few = problem.place.knowing(*sure).require(count - _mass(problem, guess, span) <= c)
         return _about_range(problem, "fano", thing, span, few, Y=Y, c=c)
 
-    problem.know(Quantity(things.weight, X, X, Y).term <= _h(error) + error * log(c), prove)
+    def coarsely() -> Theorem:
+        return converted(problem.place, coarse, prove(), problem.place.require(_h(error) <= log(num(2))))
+
+    unsure = Quantity(things.weight, X, X, Y).term
+    coarse = unsure <= log(num(2)) + error * log(c)
+    if any(part.op == "log" and things.weight in part.free for part in subterms([problem.goal])):
+        problem.know(unsure <= _h(error) + error * log(c), prove)
+    else:
+        problem.know(coarse, coarsely)
 
 
 def _either_branch(problem: Problem, choice: Term) -> Theorem:
@@ -202,6 +214,8 @@ def _binary(problem: Problem, thing: Term, first: Term, second: Term) -> None:
     things, place = problem.things, problem.place
     X, chance = fn(things.here, thing), _chance(problem, eq(thing, first))
     own, written = entropy(things.weight, X), _chance(problem, thing.args[0]) if is_indicator(thing) else chance
+    if first is ONE and things.weight is problem.space and (bias := _coin(problem, thing)) is not None:
+        written = bias
 
     def exact() -> Theorem:
         facts, x = [_either_branch(problem, thing)] if thing.op == "if" else [], fresh("x", REAL, [own])

@@ -14,6 +14,7 @@ from symbolic.language.probability import SUBSET, H, N, Z, loss
 from symbolic.numerics.polynomials import plus
 from symbolic.provers.moves.closing import about
 from symbolic.provers.moves.index import lemma, spelled
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import instance
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
@@ -149,7 +150,7 @@ def by_like_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
     """A known bound with informations of the same kinds as the goal's."""
     small, large = goal.args
     for step in _steps(place, small, True) if loss in small.free and _is_told(large) else ():
-        rest = place.prove(step.new <= large, DIRECT) if _kinds(step.new) == _kinds(large) else None
+        rest = deepening(place, step.new <= large, effort) if _kinds(step.new) == _kinds(large) else None
         if rest and (first := place.attempt(step.prove)):
             return rewriting.chained(first, rest)
     return None
