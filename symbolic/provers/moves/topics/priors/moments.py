@@ -8,7 +8,7 @@ from symbolic.kernel.logic import generalize
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import exp, sqrt
+from symbolic.language.functions import exp, snd, sqrt
 from symbolic.language.probability import H, N, empirical_risk, loss, n, risk
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves import words
@@ -19,7 +19,7 @@ from symbolic.provers.moves.matches import applied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, head, move, source
-from symbolic.provers.moves.topics.chances import Draw, converted, deduced
+from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
 from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
@@ -124,6 +124,21 @@ def bit_by_bit(place: Place, goal: Term, effort: int) -> Theorem | None:
     return deduced(place, goal, fixed, same, bound)
 
 
+@move("<=", rank=34, effort=DIRECT)
+def given_the_pairs(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A bound on a moment that holds for each value of the pairs holds on average."""
+    small, large = goal.args
+    is_own = head(small) == "E" and head(small.args[0]) == "supersample" and loss not in large.free
+    if not is_own or not (found := exponent_of(place, small)):
+        return None
+    draw, setting = found[0], Setting(small.args[0], small.args[0])
+    tower = cite(place, "tower", mu=setting.weight, G=draw.function(setting.T(draw.outcome)), f=small.args[1])
+    outer = tower.conclusion.args[0]
+    if not (each := draw.inside.prove(draw.body(outer) <= large, effort)):
+        return None
+    return rewriting.chained(rewriting.symmetric(tower), bounded(place, outer, draw.law.inside(place), each))
+
+
 def _fixed_hypothesis(draw: Draw, exponent: Term) -> Term | None:
     reads = {part.args[1] for part in subterms([exponent]) if part.op == "@" and part.args[0] is loss}
     w = reads.pop() if len(reads) == 1 else None
@@ -150,14 +165,19 @@ def by_maurer(place: Place, goal: Term, effort: int) -> Theorem | None:
 
 
 def _swapped(place: Place, term: Term) -> Theorem | None:
-    """A mean over the sample of one under a prior is that under the prior of the mean over the sample."""
+    """A mean over the sample of one under a prior is that under the prior of the mean over the sample.
+
+    The prior may also be the law of `W` in an independent copy.
+    """
     if loss not in term.free or not setting_of(term.args[0]):
         return None
     draw = Draw.at(place, Weighted(term.args[0]))
     inner = draw.body(term)
-    if head(inner) != "E" or draw.varies(inner.args[0]) or inner.args[0].type.parts[0] != H:
+    if head(inner) != "E" or draw.varies(inner.args[0]):
         return None
-    w, _ = draw.inside.point(H)
+    w, _ = draw.inside.point(inner.args[0].type.parts[0])
+    if w.type != H and (w.type != draw.outcome.type or abstracted(inner.args[1](w), w, snd(w)) is None):
+        return None
     return algebra(eq(term, Weighted(inner.args[0]).of(fn(w, draw.mean(inner.args[1](w))))))
 
 
@@ -165,6 +185,17 @@ def _swapped(place: Place, term: Term) -> Theorem | None:
 def prior_outermost(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if equation := _swapped(place, term):
         yield Step(equation.conclusion.args[1], "=", lambda: equation, 0.5)
+
+
+@move("<=", rank=32, effort=DIRECT)
+def for_each_hypothesis(place: Place, goal: Term, effort: int) -> Theorem | None:
+    small, large = goal.args
+    if head(small) != "E" or loss in large.free or not (equation := _swapped(place, small)):
+        return None
+    outer = equation.conclusion.args[1]
+    w, inner = inside = Weighted(outer.args[0]).inside(place)
+    each = deepening(inner, outer.args[1](w) <= large, effort)
+    return each and rewriting.chained(equation, bounded(place, outer, inside, each))
 
 
 @source("E")

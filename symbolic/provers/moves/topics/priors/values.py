@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from symbolic.kernel.logic import generalize, logic
+from symbolic.kernel.logic import generalize, logic, use
 from symbolic.kernel.notation import is_indicator, uses
+from symbolic.kernel.scalar import sign
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ZERO, Term, eq, fn, fresh, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
+from symbolic.language.functions import indicator
 from symbolic.language.probability import loss
 from symbolic.provers.context import is_unequal
 from symbolic.provers.moves import words
@@ -15,9 +17,12 @@ from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import concluded
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, move, source
+from symbolic.provers.moves.table import DIRECT, ROUTINE, move, source
+from symbolic.provers.moves.topics.cases import branch
+from symbolic.provers.moves.topics.determination import determination, is_determined
 from symbolic.provers.moves.topics.divergences.binary import arguments
 from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.given import Condition, Pr, condition_of
 
 
 @move("or", rank=4)
@@ -69,6 +74,31 @@ def of_a_marginal(place: Place, chance: Term) -> Iterator[Theorem]:
             if o.type == thing.type.parts[0] and thing(o) is value:
                 positive = cited(place, "probability-positive", mu=chance.args[0], X=thing, o=o)
                 yield algebra(ZERO < chance, positive, unfolding=["Pr"])
+
+
+def _finer(place: Place, condition: Condition, o: Term) -> Iterator[Term]:
+    """The things that determine the condition, and given which the outcome is known to be possible."""
+    weights = (f.args[1].args[0] for f in place.facts if f.op == "<" and f.args[1].op == "@" and f.args[1].args[1] is o)
+    for mu, known, at in map(condition_of, weights):
+        if mu is condition.mu and at is condition.o and is_determined(place, known, condition.known):
+            yield known
+
+
+@move("<", rank=4)
+def possible_given_less(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """An outcome that is possible given a random thing is possible given a function of it."""
+    zero, weight = goal.args
+    if zero is not ZERO or weight.op != "@" or not uses(weight.args[0], "given"):
+        return None
+    (mu, thing, at), o = (condition := condition_of(weight.args[0])), weight.args[1]
+    if at is None:
+        return None
+    for known in _finer(place, condition, o):
+        same = use(determination(place, known, thing), [o, at], [place.require(eq(known(o), known(at)), ROUTINE)])
+        meets, chance = indicator(same.conclusion), Pr(mu, thing, thing(at))
+        facts = [branch(meets, same), *(place.require(ZERO < each, ROUTINE) for each in (mu(o), chance))]
+        return algebra(goal, sign(ZERO < mu(o) * meets / chance, facts=facts), unfolding=["given"])
+    return None
 
 
 @move("dist", rank=10)
