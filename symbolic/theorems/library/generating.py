@@ -133,6 +133,25 @@ def bennett(P: Argument) -> None:
     _below_parabola(P, (exp(t * b) - 1 - t * b) / b**2, tilts.bennett_parabola(x=X, b=b, t=t))
 
 
+@twins(ENTRIES, "library/mgf/chord", _NAME, "it is at most that of the variable with the same mean at the two ends")
+def chord(P: Argument) -> None:
+    """for all type 'O; real a, b, t; random X
+    given a <= X <= b almost surely
+    (b - a)*E(exp(t*X)) <= (b - E(X))*exp(t*a) + (E(X) - a)*exp(t*b)
+    """
+    with P.assuming(a <= c, c <= b):
+        with P.assuming(a < b):
+            share = (c - a) / (b - a)
+            P.show(between(0, share, 1))
+            each = P.calc((b - a) * exp(t * c)).eq((b - a) * exp(t * a) * exp(t * (b - a) * (share - 0)))
+            line = (1 - share) * exp(-ZERO * (t * (b - a))) + share * exp((1 - ZERO) * (t * (b - a)))
+            each.le((b - a) * exp(t * a) * line, by=exponential_chord(a=share, b=0, t=t * (b - a)))
+            each.eq((b - c) * exp(t * a) + (c - a) * exp(t * b))
+        each = P.show((b - a) * exp(t * c) <= (b - c) * exp(t * a) + (c - a) * exp(t * b), cases=[a < b])
+    bound = in_the_mean(P, (b - a) * exp(t * X), (b - X) * exp(t * a) + (X - a) * exp(t * b), each(c=X))
+    P.show(P.claim.conclusion, by=bound)
+
+
 @twins(ENTRIES, "library/mgf/bernoulli", _NAME, "in [0, 1], it is at most that of a Bernoulli variable")
 def bernoulli(P: Argument) -> None:
     """for all type 'O; real t; random X

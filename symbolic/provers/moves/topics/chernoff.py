@@ -15,7 +15,7 @@ from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place, discharged
 from symbolic.provers.moves.table import DIRECT, Step, estimate
 from symbolic.provers.moves.topics.chances import Draw, converted, deduced, law_of, tidy
-from symbolic.provers.moves.topics.moment_bounds import Moment
+from symbolic.provers.moves.topics.moment_bounds import Moment, told_multiples
 from symbolic.provers.moves.topics.moments import moments, with_parameter
 from symbolic.provers.moves.topics.solving import cancelled, factored, logarithm, root
 from symbolic.provers.moves.topics.told import scales_told
@@ -110,13 +110,19 @@ def _without_abs(term: Term) -> Term:
     return replace(term, {part: part.args[0] for part in subterms([term]) if part.op == "abs"})
 
 
+def _values_told(draw: Draw, quantity: Term) -> list[Term]:
+    """Parameters at which the facts speak of the quantity, or may speak of its parts."""
+    _, scale, plain = draw.affine(quantity)
+    own = [factor for fact, factor in told_multiples(draw, plain) if fact.parameter is None]
+    factors = own or [sign * factor for factor in scales_told(draw) for sign in (1, -1)]
+    return [x for x in dict.fromkeys(cancelled(factor / scale) for factor in factors) if draw.place.prove(ZERO <= x)]
+
+
 def tilts(draw: Draw, quantity: Term) -> Iterator[Tilt]:
+    for fixed in _values_told(draw, quantity):
+        yield from (Tilt(draw, quantity, fixed, moment) for moment in islice(moments(draw, fixed * quantity), 1))
     t, general = with_parameter(draw)
     yield from (Tilt(draw, quantity, t, moment) for moment in moments(general.assuming(ZERO < t), t * quantity))
-    scale = draw.affine(quantity)[1]
-    for own in scales_told(draw):
-        for fixed in filter(lambda x: draw.place.prove(ZERO <= x), (cancelled(sign * own / scale) for sign in (1, -1))):
-            yield from (Tilt(draw, quantity, fixed, moment) for moment in islice(moments(draw, fixed * quantity), 1))
 
 
 def _step(draw: Draw, small: Term, value: Term, prove: Callable[[], Theorem]) -> Step:

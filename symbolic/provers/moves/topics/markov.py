@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import generalize, logic, use
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, implies, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
@@ -14,9 +15,9 @@ from symbolic.provers.moves.citing import scalar_rule
 from symbolic.provers.moves.closing import facts_on
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import discharged
-from symbolic.provers.moves.table import DIRECT, Step
+from symbolic.provers.moves.table import DIRECT, SHORT, Step
 from symbolic.provers.moves.topics.chances import Draw, converted, means_in, tidy
-from symbolic.provers.moves.topics.events import covered, union_bound
+from symbolic.provers.moves.topics.events import covered, proved, union_bound
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.moment_bounds import evaluated
@@ -46,7 +47,8 @@ def _written(draw: Draw, event: Term, wanted: Term | None) -> list[Term]:
     """The bodies of the means in the bound that is wanted, and of those that the facts bound."""
     linked = [fact.conclusion for fact in facts_on(draw.inside, [event], reach=1)]
     facts = [fact for fact in told(draw, event, *linked) if fact.parameter is None and fact.formula is not fact.subject]
-    means = [*(means_in(draw.law, wanted) if wanted is not None else ()), *(fact.subject for fact in facts)]
+    written = means_in(draw.law, ZERO if wanted is None else wanted, *(event.args if is_comparison(event) else ()))
+    means = [*written, *(fact.subject for fact in facts)]
     return [draw.body(mean) for mean in dict.fromkeys(means) if draw.event(mean) is None]
 
 
@@ -220,7 +222,7 @@ def variance_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[St
     is_size = quantity.op == "abs" and draw.place.prove(ZERO < scale)
     shift, size, Y = draw.affine(quantity.args[0]) if is_size else (ZERO, scale, quantity)
     X = Y if size is ONE else size * Y
-    if size is ZERO or is_exponential(event, wanted) or not _have_means(draw, X, X**2):
+    if size is ZERO or not _have_means(draw, X, X**2):
         return
     level, centre, variance = tidy(-constant / scale if is_size else -constant), draw.mean(X), draw.variance(X)
     draw, bias = _with_bias(draw, shift, size, Y)
@@ -230,9 +232,25 @@ def variance_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[St
             one_sided = _cited(draw, "cantelli", variance / (variance + a**2), X=X, a=a)
             yield covered(draw, event, (a <= X - centre, one_sided))
         far = a <= absolute(X - centre)
-        yield covered(draw, event, (far, _cited(draw, "chebyshev", variance / a**2, X=X, a=a)))
+        two_sided = _cited(draw, "chebyshev", variance / a**2, X=X, a=a)
+        yield covered(draw, event, (far, two_sided))
+        yield from (covered(draw, event, (far, step)) for step in _by_the_range(draw, X, two_sided))
     if wanted is not None and event.op == "<":
         yield from _at_level(draw, event, (X - centre) ** 2, wanted * a**2, wanted)
+
+
+def _by_the_range(draw: Draw, X: Term, step: Step) -> Iterator[Step]:
+    """The variance in Chebyshev's bound is at most the square of half the range."""
+    low, high = extent(draw, X)
+    if low is None or high is None:
+        return
+    variance, largest = step.new.args[0], (high - low) ** 2 / 4
+
+    def prove() -> Theorem:
+        slope = next(slopes(draw.place, step.new, 0))
+        return chained(proved(step), slope.carry(draw.place.require(variance <= largest, SHORT)))
+
+    yield Step(largest / step.new.args[1], "<=", prove)
 
 
 def _cited(draw: Draw, name: str, value: Term, **values: Term) -> Step:

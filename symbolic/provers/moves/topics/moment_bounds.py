@@ -9,6 +9,7 @@ from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, rebuild
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, log
+from symbolic.numerics.polynomials import times
 from symbolic.provers.moves.closing import about, facts_on
 from symbolic.provers.moves.normal import normal
 from symbolic.provers.moves.order import slopes
@@ -68,14 +69,18 @@ def known_value(draw: Draw, term: Term) -> Theorem | None:
     if not is_atom(term):
         equations = {k: found for k, arg in enumerate(term.args) if (found := known_value(draw, arg))}
         return rewriting.congruent(term, equations) if equations else None
-    return draw.place.remembered(("value", term), lambda: _value_of(draw, term)) if law_of(term) == draw.law else None
+    if law_of(term) != draw.law:
+        return None
+    return draw.place.guarded(("value", term), None, lambda: _value_of(draw, term))
 
 
 def _value_of(draw: Draw, term: Term) -> Theorem | None:
     def facts() -> Iterator[Theorem | None]:
         yield from (fact for f, fact in draw.place.facts.items() if f.op == "=" and term in f.args)
         yield from about(draw.place, term)
-        yield normal(draw.place, term)
+        if plain := normal(draw.place, term):
+            more = known_value(draw, plain.conclusion.args[1])
+            yield rewriting.transitive(plain, more) if more else plain
 
     for fact in filter(None, facts()):
         if fact.conclusion.op == "=" and term in fact.conclusion.args:
@@ -95,6 +100,8 @@ def _with_values(draw: Draw, moment: Moment) -> Moment:
 
 def uniform(place: Place, moment: Moment, *variables: Term) -> list[Moment]:
     """With each part that holds one of the variables at a bound that does not, if there are such; and as it is."""
+    if moment.value.free & {*variables} and not (plain := cancelled(moment.value)).free & {*variables}:
+        return [moment.weakened(plain)]
     bounds: dict[Term, Term] = {}
     for atom in (atom for atom in atoms(moment.value) if atom.free & {*variables}):
         formulas = (fact.conclusion for fact in facts_on(place, [atom]) if fact.conclusion.op in ("<", "<="))
@@ -109,18 +116,24 @@ def _with_atoms(term: Term, new: dict[Term, Term]) -> Term:
     return new.get(term, term) if is_atom(term) else rebuild(term, [_with_atoms(arg, new) for arg in term.args])
 
 
+def told_multiples(draw: Draw, quantity: Term) -> Iterator[tuple[Told, Term]]:
+    """The facts about the exponential of a constant plus a multiple of the quantity, each with that factor."""
+    for fact in told(draw, quantity):
+        if (body := fact.subject.args[-1](draw.outcome)).op == "exp":
+            _, scale, own = draw.affine(body.args[0])
+            if not draw.varies(ratio := ONE if own is quantity else cancelled(own / quantity)):
+                yield fact, times([ratio, scale])
+
+
 def told_exponents(draw: Draw, exponent: Term) -> Iterator[tuple[Told, Term]]:
     """The facts about the exponential of what differs from this exponent by a constant, each with its own."""
     _, scale, quantity = draw.affine(exponent)
-    for fact in told(draw, quantity):
-        if (body := fact.subject.args[-1](draw.outcome)).op != "exp":
+    for fact, factor in told_multiples(draw, quantity) if scale is not ZERO else ():
+        if fact.parameter is not None and (value := root(factor - scale, fact.parameter)) is not None:
+            fact = fact.at(value)
+        elif fact.parameter is not None or not is_zero(factor - scale):
             continue
-        _, own_scale, own = draw.affine(body.args[0])
-        for sign in (sign for sign in (1, -1) if is_zero(own - sign * quantity)):
-            if fact.parameter is None:
-                yield from [(fact, body.args[0])] * is_zero(sign * own_scale - scale)
-            elif (value := root(sign * own_scale - scale, fact.parameter)) is not None:
-                yield (at := fact.at(value)), at.subject.args[-1](draw.outcome).args[0]
+        yield fact, fact.subject.args[-1](draw.outcome).args[0]
 
 
 def _from_told(fact: Told, value: Term, draw: Draw) -> Theorem:

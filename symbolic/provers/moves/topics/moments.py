@@ -15,6 +15,7 @@ from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
 from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, until_stuck
+from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.moment_bounds import Moment, given_moments, range_moments
 from symbolic.provers.moves.topics.solving import factored, is_zero
 from symbolic.provers.moves.topics.told import quantities, speaks_of
@@ -154,3 +155,21 @@ def by_a_moment_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
                 return rewriting.chained(bound, closed) if limit is None else bound
             return rewriting.transitive(next(slopes(place, small, 0)).carry(bound), use(law("log-exp"), [limit]))
     return None
+
+
+@move("<=", rank=39, effort=DIRECT)
+def by_a_chord(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The first step toward Hoeffding's lemma, for a bound that is a sum of exponentials."""
+    if not (found := exponent_of(place, goal.args[0])) or goal.args[1].op == "exp":
+        return None
+    draw, exponent = found
+    constant, t, X = draw.affine(exponent)
+    a, b = extent(draw, X)
+    if constant is not ZERO or a is None or b is None:
+        return None
+    chord = ((b - draw.mean(X)) * exp(t * a) + (draw.mean(X) - a) * exp(t * b)) / (b - a)
+    if not place.plausible(chord <= goal.args[1]) or not place.prove(a < b, DIRECT):
+        return None
+    scaled = draw.cite("mgf/chord", X=X, t=t, a=a, b=b)
+    divided = next(slopes(place, scaled.conclusion.args[0] / (b - a), 0)).carry(scaled)
+    return rewriting.chained(converted(place, goal.args[0] <= chord, divided), place.require(chord <= goal.args[1]))

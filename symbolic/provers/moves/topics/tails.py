@@ -5,16 +5,16 @@ from functools import cache, partial
 from itertools import islice, permutations, product, zip_longest
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, make
+from symbolic.kernel.terms import ONE, ZERO, Term, make, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import both, sqrt
-from symbolic.provers.moves.closing import rearranged
+from symbolic.provers.moves.closing import facts_on, rearranged
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
 from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy, until_stuck
 from symbolic.provers.moves.topics.chernoff import chernoff_bounds
 from symbolic.provers.moves.topics.events import complement, covered, proved, union_bound
-from symbolic.provers.moves.topics.markov import markov_bounds, second_moment_method, variance_bounds
+from symbolic.provers.moves.topics.markov import is_exponential, markov_bounds, second_moment_method, variance_bounds
 from symbolic.provers.moves.topics.overlaps import conditions_of
 from symbolic.provers.moves.topics.solving import root, solved_for
 from symbolic.provers.moves.topics.told import Told, quantities, told
@@ -27,9 +27,8 @@ MOST = 10
 
 def upper_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     for each in rule.of(event):
-        for step in islice(until_stuck(draw.place, each(draw, event, wanted)), MOST):
-            if each not in _FROM_MOMENTS or draw.place.plausible(draw.chance(event) <= step.new):
-                yield Step(step.new, "<=", cache(partial(draw.place.attempt, step.prove)))
+        for step in islice(until_stuck(draw.place, each(draw, event, wanted)), 2 * MOST):
+            yield Step(step.new, "<=", cache(partial(draw.place.attempt, step.prove)))
 
 
 def _instances(draw: Draw, fact: Told, event: Term, wanted: Term | None) -> Iterator[Told]:
@@ -147,19 +146,46 @@ def of_either_side(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Ste
         yield from _split(draw, event, *(make(event.op, level, side) for side in sides), wanted)
 
 
-@rule("< <=", rank=25)
-def by_chernoff(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+def _beyond(draw: Draw, atom: Term, up: bool) -> Iterator[Term]:
+    """What a fact puts on that side of the atom. Facts that lead back to it would have no end."""
+    formulas = [fact.conclusion for fact in facts_on(draw.inside, [atom], reach=1)]
+    for formula in filter(is_comparison, formulas):
+        near, far = formula.args if up or formula.op == "=" else formula.args[::-1]
+        if near is atom and not any(f is not formula and {*f.args} == {near, far} for f in formulas):
+            yield far
+
+
+@rule("< <=", rank=45)
+def by_a_majorant(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """A random variable gives way to what it almost surely equals, or to what is further into the tail."""
+    for atom in draw.random_atoms(event):
+        if not (side := solved_for(event, atom)):
+            continue
+        for other in _beyond(draw, atom, not side[0]):
+            if draw.varies(other) and not {*draw.random_atoms(other)} & {*draw.random_atoms(event)}:
+                larger = replace(event, {atom: other})
+                yield from (covered(draw, event, (larger, step)) for step in upper_bounds(draw, larger, wanted))
+
+
+@rule(rank=20)
+def by_moments(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """Their premises may be false, so instances are asked. The other rules only pass bounds on."""
+    methods = (
+        (_by_chernoff, markov_bounds)
+        if is_exponential(event, wanted)
+        else (markov_bounds, variance_bounds, _by_chernoff)
+    )
+    for method in methods if event.op in ("<", "<=") else [markov_bounds]:
+        steps = until_stuck(draw.place, method(draw, event, wanted))
+        yield from islice((step for step in steps if draw.place.plausible(draw.chance(event) <= step.new)), MOST)
+
+
+def _by_chernoff(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     constant, scale, quantity = draw.affine(event.args[1] - event.args[0])
     if quantity.op not in ("abs", "max", "sup") and scale is not ZERO:
         X, a = quantity if scale is ONE else scale * quantity, tidy(-constant)
         for strict, step in chernoff_bounds(draw, X, a, event.op == "<", wanted):
             yield covered(draw, event, (a < X if strict else a <= X, step))
-
-
-rule(rank=20)(markov_bounds)
-rule("< <=", rank=38)(variance_bounds)
-_FROM_MOMENTS = (by_chernoff, markov_bounds, variance_bounds)
-"""Their steps have premises that may be false. The other rules only pass bounds on."""
 
 
 def lower_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
