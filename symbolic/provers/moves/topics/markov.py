@@ -15,7 +15,7 @@ from symbolic.provers.moves.citing import scalar_rule
 from symbolic.provers.moves.closing import facts_on
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import discharged
-from symbolic.provers.moves.table import DIRECT, SHORT, Step
+from symbolic.provers.moves.table import DIRECT, SHORT, Step, head
 from symbolic.provers.moves.topics.chances import Draw, converted, means_in, tidy
 from symbolic.provers.moves.topics.events import covered, proved, union_bound
 from symbolic.provers.moves.topics.extents import extent
@@ -177,7 +177,8 @@ def markov_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step
     """For the functions whose means are written, and for the event's own quantity."""
     constant, scale, own = draw.affine(event.args[1] - event.args[0]) if event.op in ("<", "<=") else (ZERO,) * 3
     is_plain = scale is not ZERO and own.op != "abs" and not is_exponential(event, wanted)
-    for body in dict.fromkeys([*_written(draw, event, wanted), *[own] * is_plain]):
+    bodies = [own, own**2] if head(own) in ("sqrt", "length") else [own]
+    for body in dict.fromkeys([*_written(draw, event, wanted), *bodies * is_plain]):
         for X, m in _nonnegative(draw, body, wanted) if _have_means(draw, body) else ():
             if scale is not ZERO:
                 is_upward = not draw.place.prove(scale < 0)

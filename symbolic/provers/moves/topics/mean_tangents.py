@@ -39,6 +39,8 @@ def _with_means(survey: Survey, parts: Sequence[Term]) -> Cloud:
 
 def _tangent(survey: Survey, body: Term, parts: Sequence[Term]) -> Iterator[Relation]:
     names = {x: var(f"at#{k}") for k, x in enumerate(unknowns([body])) if x.op != "var" and x.type == REAL}
+    if not names.keys() >= {*parts}:
+        return
     plain, means = replace(body, names), {name: survey.of(x) for x, name in names.items()}
     value = replace(plain, means)
     line = value + plus([replace(slope(plain, names[u]), means) * (u - survey.of(u)) for u in parts])
