@@ -29,9 +29,11 @@ class FiniteProduct(Binder):
         return concluded(place, "product-monotone", goal, DIRECT, generalize(inside.x, pointwise))
 
 
-@binder("prod")
-def multiplied(term: Term) -> Binder:
+def multiplied(term: Term) -> FiniteProduct:
     return FiniteProduct(term.args[0].type.parts[0])
+
+
+binder("prod")(multiplied)
 
 
 @source("prod")
