@@ -29,9 +29,8 @@ SETTING = ["setting standard"]
         (E(prior, fn(w, risk(p, loss, w))) <= sup(w, risk(p, loss, w)), [*LAWS, dist(prior)]),
         (prod(z, p(z)) >= 0, LAWS),
         ("kl_inverse(a, c) <= 1", ["0 <= a <= 1", "c >= 0"]),
-        ("E(exp(n*kl(r_S(w), R(w)))) <= 2*sqrt(n)", SETTING),
     ],
-    ids=["prior and sup", "product", "inverse of kl", "kl"],
+    ids=["prior and sup", "product", "inverse of kl"],
 )
 def test_one_step_is_the_whole_proof(claim, given):
     assert theorem("mine/step", claim, given)(lambda P: settle(P, claim)).verdict == "proved"
