@@ -69,7 +69,7 @@ def harmonic(place: Place, term: Term, up: bool) -> Iterator[Step]:
         new = c * log(last / tidy(first - 1))
     else:
         new = c * (1 + log(last))
-    yield Step(new, "<=", partial(place.require, term <= new if up else new <= term, SHORT), 0.6)
+    yield Step(new, "<=", partial(in_closed_form, place, term <= new if up else new <= term, SHORT), 0.6)
 
 
 @estimate("series")

@@ -125,7 +125,7 @@ def by_norms(place: Place, goal: Term, effort: int) -> Theorem | None:
     own = [pair[0] for atom in atoms(goal) if (pair := factors(atom)) and pair[0] is pair[1]]
     normed = [*dict.fromkeys([*own, *_norms(*(fact.conclusion for fact in facts))])]
     facts += _through_sums(place, goal, normed)
-    promises = _triangles(place.aiming(goal, *place.targets), own)
+    promises = _triangles(place.aiming(goal, *place.targets, *map(norm, normed)), own)
     promises |= _products(place, [goal, *(fact.conclusion for fact in facts)], normed)
     if not promises:
         return None

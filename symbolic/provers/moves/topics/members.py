@@ -126,7 +126,9 @@ def recurring(found: dict[Hashable, list[int]]) -> dict[Hashable, list[int]]:
 
 
 def recurrences(place: Place) -> list[Theorem]:
-    return [fact for formula, fact in place.facts.items() if recurring(offsets_in(formula))]
+    """That a squared distance between neighbours is nonnegative, which their distance needs, is none."""
+    found = (fact for formula, fact in place.facts.items() if recurring(offsets_in(formula)))
+    return [fact for fact in found if (sides := stated(fact.conclusion).args)[0] is not ZERO or sides[1].op != "sum"]
 
 
 def at_index(place: Place, fact: Theorem, index: Term) -> Theorem | None:
