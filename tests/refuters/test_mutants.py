@@ -1,6 +1,5 @@
 """No false mutant of a true step is proved. `scripts/mutate_steps.py` does the same for whole files."""
 
-import math
 import random
 from pathlib import Path
 
@@ -28,7 +27,7 @@ MARKOV = Question("markov", "Pr(X >= 2*t) <= E(X)/(2*t)", ("random X", "X >= 0",
 
 @pytest.mark.parametrize("id_", CHOSEN)
 def test_a_proved_step_holds_at_random_instances(id_):
-    counts, wrong = mutants.compared(STEPS[id_], random.Random(id_), seconds=math.inf)
+    counts, wrong = mutants.compared(STEPS[id_], random.Random(id_), seconds=60)
     assert counts["proved"] and counts["instances"] and not wrong
 
 

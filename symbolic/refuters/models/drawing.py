@@ -8,7 +8,7 @@ _SMALL = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, 3.0)
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0, 0.1, 0.9)
 _UNEVEN = tuple(k / 8 for k in range(-15, 16) if k % 4)
 _WIDE = (0.0, 1.0, -1.0, 0.1, -0.1, 0.01, 4.0, -4.0, 10.0, -10.0, 100.0)
-_POOLS = {
+_POOLS: dict[str, list[tuple[float, ...]]] = {
     "zero": [(0.0,)],
     "one": [(1.0,)],
     "plain": [(0.0,), (0.0, 1.0), (1.0,), (0.0, 1.0, 2.0, 0.5)],
@@ -16,7 +16,7 @@ _POOLS = {
     "uneven": [_UNEVEN, _UNEVEN, _UNEVEN, tuple(map(abs, _UNEVEN)), _SHARES],
     "wide": [(0.0, 1.0), (-1.0, 1.0), _SMALL, _SHARES, _WIDE, _WIDE],
 }
-_MASSES = {
+_MASSES: dict[str, list[tuple[float, ...]]] = {
     "zero": [(1.0,)],
     "one": [(1.0,)],
     "plain": [(1.0,), (0.0, 1.0)],

@@ -23,7 +23,7 @@ def support(world: World, weight: Value, type_: Type) -> Weights:
         return weight
     if (found := world.base.memory.get(weight)) is None:
         found = world.base.memory[weight] = Weights({x: mass for x in world.elements(type_) if (mass := weight(x))})
-    return found  # type: ignore[no-any-return]
+    return found
 
 
 def _cells(world: World, weight: Value, X: Value, type_: Type) -> dict[Hashable, Weights]:
@@ -33,7 +33,7 @@ def _cells(world: World, weight: Value, X: Value, type_: Type) -> dict[Hashable,
         for outcome, mass in support(world, weight, type_.parts[0]).items():
             cells[world.key(X(outcome), type_.parts[1])][outcome] = mass
         cells = world.base.memory[weight, X] = dict(cells)
-    return cells  # type: ignore[no-any-return]
+    return cells
 
 
 def points_of(law: Value) -> list[tuple[Value, float]]:
