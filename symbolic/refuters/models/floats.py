@@ -74,6 +74,8 @@ def _build(term: Term) -> Code:
         return lambda *_: constant
     if word_of(term) in _TRUE:
         return lambda *_: True
+    if word_of(term) in ("KL", "has_KL") and all(word_of(law) == "normal_law" for law in term.args):
+        return _between_normal_laws(term) if word_of(term) == "KL" else lambda *_: True
     if op == "fn":
         body = compiled(term.args[0])
         return lambda world, env: lambda x: body(world, (x, *env))
@@ -82,6 +84,18 @@ def _build(term: Term) -> Code:
     if op in BINDERS or op == "list":
         return _binder(term)
     return _operator(term) if term.args else _unclear
+
+
+def _between_normal_laws(term: Term) -> Code:
+    parameters = [compiled(arg) for law in term.args for arg in law.args]
+
+    def run(world: World, env: Env) -> Value:
+        a, u, b, v = (code(world, env) for code in parameters)
+        if min(u, v) <= 0:
+            raise Unclear
+        return (math.log(v / u) + (u + (a - b) ** 2) / v - 1) / 2
+
+    return run
 
 
 def _operator(term: Term) -> Code:

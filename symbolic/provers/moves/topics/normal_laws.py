@@ -1,4 +1,4 @@
-"""Means under a normal law. Each is a mean over the type `Real`, whose law is the standard normal."""
+"""Means under a normal law, and the divergence of two. The law of the type `Real` is the standard normal."""
 
 from collections.abc import Iterator
 from itertools import islice, product

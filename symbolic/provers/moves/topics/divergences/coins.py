@@ -81,6 +81,6 @@ def supports_of_coins(place: Place, fact: Theorem) -> Iterator[Theorem]:
     if all(uses(law, "coin_law") for law in fact.conclusion.args):
         for x in (ONE, ZERO):
             own, other = (mass_value(place, law, x) for law in fact.conclusion.args)
-            possible, general = ZERO < own.conclusion.args[1], next(supports(place, fact))
+            possible, general = ZERO < own.conclusion.args[1], next(iter(supports(place, fact)))
             found = use(general, [x], [transitive(assume(possible), symmetric(own))])
             yield discharge(possible, transitive(found, other))

@@ -109,10 +109,10 @@ def changes(place: Place, own: Divergence, function: Term) -> Iterator[Offer]:
         yield from _bounds(place, own, laws, function)
     if own.kind == "renyi":
         event = function(y := fresh("#y", points(own.laws[0]), [function]))
-        values = {"C": fn(y, event.args[0])} if is_indicator(event) else {"f": function}
-        yield from offered(
-            place, "renyi-event" if is_indicator(event) else "renyi-change", own, a=own.order[0], **values
-        )
+        if is_indicator(event):
+            yield from offered(place, "renyi-event", own, a=own.order[0], C=fn(y, event.args[0]))
+        else:
+            yield from offered(place, "renyi-change", own, a=own.order[0], f=function)
     if own.kind == "chi2":
         yield from offered(place, "second-moment-change", own, f=function)
 

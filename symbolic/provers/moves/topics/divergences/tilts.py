@@ -61,7 +61,7 @@ def concluded(place: Place, goal: Term, own: Divergence, found: Gathered, moment
     small = rearranged(place, ZERO <= spare, inequality(place, own, found.function).prove(), moment)
     scaled = small and sign(ZERO <= found.scale * spare, facts=[small, place.require(ZERO < found.scale)])
     same = [as_mean(place, first, mean) for mean in found.means]
-    frozen = replace(goal, dict(equation.conclusion.args for equation in same))
+    frozen = replace(goal, {e.conclusion.args[0]: e.conclusion.args[1] for e in same})
     result = scaled and (rearranged(place, frozen, scaled) or place.knowing(scaled).prove(frozen, DIRECT))
     return result and restored(result, goal, same)
 
@@ -91,7 +91,7 @@ def _moment_bound(place: Place, logarithm: Term, room: Term, effort: int) -> The
 def _at_each_tilt(place: Place, own: Divergence, fact: Theorem) -> Iterator[Theorem]:
     """From a bound on a moment for all t, one on the mean under the first law for all t."""
     t, inner = place.point(REAL)
-    body, guards = fact.conclusion.args[0](t), []
+    body, guards = fact.conclusion.args[0](t), list[Term]()
     while body.op == "=>":
         guards, body = [*guards, body.args[0]], body.args[1]
     if body.op not in ("<", "<="):

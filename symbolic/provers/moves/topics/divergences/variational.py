@@ -52,7 +52,7 @@ def _in_own_terms(place: Place, own: Divergence, function: Term) -> Offer:
 
 def _originals(place: Place, information: Term, o: Term) -> dict[Term, Term]:
     """Each random thing that a fact gives the law of one side of the information, with that side."""
-    sides, found = information.args[1:], {}
+    sides, found = information.args[1:], dict[Term, Term]()
     for formula in (fact.conclusion for fact in facts_using(place, "finite_same")):
         pair = [sampled[1] for law in formula.args if (sampled := drawn(law))] if uses(formula, "finite_same") else []
         for copy, side in permutations(pair, 2):
