@@ -8,9 +8,10 @@ from symbolic.kernel.terms import ZERO, Term, fn, num, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.numerics.clouds import unknowns
+from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.normal import normal_fact
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import Step, consequence, estimate
+from symbolic.provers.moves.table import ROUTINE, Step, consequence, estimate, rewrite
 from symbolic.provers.moves.topics.means import is_mean
 from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.steps.arithmetic import atoms
@@ -31,6 +32,23 @@ def as_moments(place: Place, fact: Theorem) -> Iterator[Theorem]:
     formula = fact.conclusion
     if is_comparison(formula) and formula not in place.facts and any(map(_is_centred, atoms(formula))):
         yield normal_fact(place, fact)
+
+
+@rewrite("mean E", rank=70)
+def given_mean(place: Place, term: Term) -> Theorem | None:
+    """That of a member of a family, where a given has its value."""
+    patterns = place.index.find("atom", term) if not term.free.isdisjoint(place.points) else []
+    for pattern in patterns:
+        part = pattern.part
+        if pattern.role is None and part.op == "=" and part.args[0] is pattern.term and _is_plain(part.args[1]):
+            for match in matches(place, pattern, term):
+                if (found := instance(place, match, ROUTINE, part)) and found.conclusion.args[0] is term:
+                    return found
+    return None
+
+
+def _is_plain(value: Term) -> bool:
+    return all(atom.op == "var" for atom in atoms(value))
 
 
 @estimate("mean E")

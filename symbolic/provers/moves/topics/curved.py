@@ -6,7 +6,7 @@ from functools import partial
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, is_whole, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, log, reals, sqrt
-from symbolic.numerics.polynomials import Algebra, power, times
+from symbolic.numerics.polynomials import power, times
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import by_scalars
 from symbolic.provers.moves.estimates import steps
@@ -167,34 +167,6 @@ def near_one(place: Place, term: Term, up: bool) -> Iterator[Step]:
         yield Step(inner - 1, "<=", lambda: cited(place, rule(), place.require(ZERO < inner), x=inner), 1.2)
     elif _means(inner) and not up and term.op == "exp":
         yield Step(1 + inner, "<=", lambda: cited(place, scalar_rule(1 + x <= exp(x)), x=inner), 1.4)
-
-
-@estimate("log")
-def to_the_exponent(place: Place, term: Term, up: bool) -> Iterator[Step]:
-    """The logarithm of an exponential moment is at least the mean of the exponent."""
-    if up or not is_mean(moment := term.args[0]):
-        return
-    mean = mean_of(moment)
-    if (body := mean.body(moment)(point := mean.inside(place).x)).op == "exp":
-        new = mean.of(fn(point, body.args[0]))
-
-        def prove() -> Theorem:
-            jensen = place.require(exp(new) <= moment)
-            return cited(place, scalar_rule(x <= log(y), exp(x) <= y), jensen, x=new, y=moment)
-
-        yield Step(new, "<=", prove, 0.6)
-
-
-@estimate("mean E")
-def to_another_moment(place: Place, term: Term, up: bool) -> Iterator[Step]:
-    """An exponential moment is a multiple of one in the goal whose exponent differs by a constant."""
-    mean = mean_of(term)
-    point = mean.inside(place).x
-    bodies = {other: mean.body(other)(point) for other in (term, *_means(*place.targets)) if mean_of(other) == mean}
-    exponents = {other: body.args[0] for other, body in bodies.items() if body.op == "exp"}
-    for other in exponents if term in exponents else ():
-        if other is not term and point not in (shift := Algebra().tidy(exponents[term] - exponents[other])).free:
-            yield Step(new := exp(shift) * other, "=", partial(_same, place, term, new))
 
 
 def _is_linear(term: Term) -> bool:

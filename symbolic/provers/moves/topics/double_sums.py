@@ -5,7 +5,7 @@ from functools import partial
 
 from symbolic.kernel.logic import assume, discharge, generalize, logic
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ONE, ZERO, Term, conjunction, eq, fn, make, negation, rebuild, subterms
+from symbolic.kernel.terms import FALSE, ONE, ZERO, Term, conjunction, eq, fn, make, negation, rebuild, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import between, indicator, integer, series
 from symbolic.numerics.polynomials import Algebra, times
@@ -178,8 +178,9 @@ def with_one_apart(place: Place, total: Series, f: Term) -> Iterator[Step]:
             each = discharge(integer(k), discharge(guards, logic(f(k) <= c, [found, assume(guards)])))
             return total.cite(place, "series/one-apart", generalize(k, each), a=f, c=c, j=j)
 
-        is_zero = apart.plausible(f(k) <= ZERO)
-        bounds = [ZERO] if is_zero else [Algebra().tidy(step.new) for step in steps(apart, f(k), True)]
+        bounds = [ZERO] if apart.plausible(f(k) <= ZERO) else []
+        if not bounds or apart.plausible(FALSE):  # With no instance, everything is plausible.
+            bounds += [Algebra().tidy(step.new) for step in steps(apart, f(k), True)]
         for c in (bound for bound in bounds if k not in bound.free):
             yield Step(f(j) + (total.last - total.first) * c, "<=", partial(prove, j, c))
 

@@ -34,6 +34,13 @@ def spelled_out(place: Place, fact: Theorem) -> Iterator[Theorem]:
     yield words.opened(fact, [head(fact.conclusion)])
 
 
+@consequence("lipschitz_rr")
+def nonnegative_constant(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    apart = use(words.opened(fact, ["lipschitz_rr"]), [num(1), num(0)])
+    if found := by_scalars(place, num(0) <= fact.conclusion.args[1], [apart], DIRECT):
+        yield found
+
+
 @move(f"{_PROPERTIES} convex_rr convex_vr concave_rr concave_vr", effort=DIRECT)
 def by_its_meaning(place: Place, goal: Term, effort: int) -> Theorem | None:
     names = {*words.TRANSPARENT, head(goal)}
