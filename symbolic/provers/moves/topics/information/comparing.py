@@ -26,7 +26,6 @@ from symbolic.provers.moves.topics.information.quantities import (
     quantities,
     quantity,
 )
-from symbolic.provers.moves.topics.sources import weight_of
 from symbolic.provers.steps.arithmetic import atoms, is_atom
 from symbolic.system.budget import Stuck
 
@@ -211,16 +210,6 @@ def other_information(place: Place, term: Term, up: bool) -> Iterator[Step]:
         goal = term <= other if up else other <= term
         if other not in (*atoms(term), term) and term not in atoms(other) and place.plausible(goal):
             yield Step(other, "<=", partial(place.prove, goal, DIRECT), 0.8)
-
-
-@move("finite_indep", rank=75, effort=DIRECT)
-def by_no_information(place: Place, goal: Term, effort: int) -> Theorem | None:
-    law, first, second = goal.args
-    weight = weight_of(law)
-    if weight is None:
-        return None
-    fact = by_entropies(place, Quantity(weight, first, second).term <= ZERO, effort)
-    return fact and cited(place, "entropy/no-information", fact, mu=weight, X=first, Y=second)
 
 
 @move("or", rank=3)

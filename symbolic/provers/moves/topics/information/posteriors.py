@@ -1,17 +1,24 @@
 """The mean divergence of a conditional law from a coarser one is an information, and a rest that may be 0."""
 
+from collections.abc import Iterator
+from functools import partial
+
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ZERO, Term, subterms
+from symbolic.kernel.terms import ZERO, Term, fn, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.moves.citing import cited
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal, within
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import head, rewrite
+from symbolic.provers.moves.table import SHORT, Step, estimate, head, rewrite
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
 from symbolic.provers.moves.topics.information.quantities import conditioned_on
+from symbolic.provers.moves.topics.means import certain_event
 from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
 
 
 def _golden(place: Place, term: Term, finer: Term) -> Theorem:
@@ -53,3 +60,16 @@ def mean_divergence(place: Place, term: Term) -> Theorem | None:
     conditions = (conditioned_on(part, weight, v) for part in subterms([q]) if not part.loose)
     coarser = next((known for known in conditions if known is not None), None)
     return None if coarser is None else _given_the_coarser(place, term, coarser)
+
+
+@estimate("I")
+def below_a_told_divergence(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """One of a conditional law, about which a fact says something almost surely."""
+    average = Weighted(term.args[0])
+    events = (event for event in map(certain_event, place.facts) if up and event is not None)
+    for event in (event for event in events if event.type.parts[0] == term.args[0].type.parts[0]):
+        o = average.inside(place).x
+        for atom in atoms(event(o)) if is_comparison(event(o)) else ():
+            if head(atom) == "KL" and conditioned_on(atom.args[0], term.args[0], o) is not None:
+                mean = average.of(fn(o, atom))
+                yield Step(mean, "<=", partial(deepening, place, term <= mean, SHORT))

@@ -95,7 +95,7 @@ def _span(problem: Problem, thing: Term) -> Series | None:
     """A range of integers that the givens may keep the thing to."""
     if thing.type != REAL:
         return None
-    for formula in problem.place.facts:
+    for formula in (fact.conclusion for fact in problem.facts):
         for span in (Series(*atom.args[1:]) for atom in formula.args if formula.op == "=" and atom.op == "series"):
             if _mass(problem, thing, span) in formula.args:
                 return span

@@ -125,22 +125,19 @@ def by_known_bounds(place: Place, term: Term, up: bool) -> Iterable[Step]:
 
 
 def _kinds(term: Term) -> set[tuple[bool, ...]]:
-    """For each atom with an information: is it under a root, a sum, a double sum, disintegrated, and about the bits?"""
-    roots = [part for part in subterms([term]) if part.op == "sqrt" and not part.loose]
+    """For each atom with an information: is it a sum, a double sum, disintegrated, and about the bits?
+
+    An entropy given the pairs counts as about the bits.
+    """
 
     def kind(atom: Term) -> tuple[bool, ...]:
         parts = [*subterms([atom])]
         sums = [part for part in parts if part.op == "sum" and _is_told(part)]
         means = [part.args[1].args[0] for part in parts if head(part) == "E" and _is_told(part.args[1])]
-        bits = (side.type.parts[1] for part in parts if head(part) == "I" for side in part.args[1:])
-        is_root = any(part.op == "sqrt" for part in parts) or any(atom in atoms(root) for root in roots)
-        return (
-            is_root,
-            bool(sums),
-            len(sums) > 1,
-            any(head(body) != "I" for body in means),
-            any(t in _BITS for t in bits),
-        )
+        told = [part.args for part in parts if head(part) == "I"]
+        on_bits = any(side.type.parts[1] in _BITS for _, *sides in told for side in sides)
+        is_entropy = any(X is Y and head(weight) == "given" for weight, X, Y in told)
+        return bool(sums), len(sums) > 1, any(head(body) != "I" for body in means), on_bits or is_entropy
 
     return {kind(atom) for atom in atoms(term) if _is_told(atom)}
 

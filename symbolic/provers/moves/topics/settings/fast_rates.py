@@ -46,6 +46,8 @@ def by_fast_rate(place: Place, goal: Term, effort: int) -> Theorem | None:
         fact = setting.cite(place, "gap/interpolating", none, loss=loss)
     else:
         a, c = ring.tidy(-parts[(_RISKS[0],)] / scale), ring.tidy(parts.get((_RISKS[1],), ZERO) / scale)
+        if a is c:
+            return None
         fact = setting.cite(place, "gap/fast-rate", loss=loss, a=a, c=c)
     bound = fact.conclusion.args[1]
     if bound.args[0] is not told[0]:
