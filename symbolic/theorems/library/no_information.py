@@ -9,10 +9,11 @@ from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.notation import MU, VX, VY, E, G, I, Pr, X, Y, given, mu, nu, o, r, t, v, x, y
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.any_means import surely_finite
+from symbolic.theorems.library.conditional_means import w
 from symbolic.theorems.library.conditioning import Y as Y_NU
 from symbolic.theorems.library.entropy import chance, conditional, determined
 from symbolic.theorems.library.equal_laws import by_masses, law_under, restated, same, same_means
-from symbolic.theorems.library.independent_things import apart, indep, split, w
+from symbolic.theorems.library.independent_things import apart, indep, split
 from symbolic.theorems.library.information import data_processing_first, information_independent
 from symbolic.theorems.library.means import possible
 from symbolic.theorems.library.shannon import HERE, UG, WITHIN, XY, H, as_surprise, conditioned_twice, information

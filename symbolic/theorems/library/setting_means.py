@@ -13,7 +13,6 @@ from symbolic.language.probability import (
     Z,
     i,
     iid,
-    joint,
     k,
     p,
     s,
@@ -27,6 +26,7 @@ from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library.independence import copy, independent_coordinate, over_samples
 from symbolic.theorems.library.information import information_independent
 from symbolic.theorems.library.marginals import two_of_a_sample
+from symbolic.theorems.library.means import weight_total
 from symbolic.theorems.library.setting_laws import DRAWN, TWO, V, bits_mass, drawn_one, pairs_mass
 from symbolic.theorems.library.supersample import (
     BITS_WEIGHT,
@@ -47,7 +47,6 @@ from symbolic.theorems.library.supersample import (
     standard_law,
     summary,
     value,
-    weight_total,
 )
 
 ENTRIES = Theorems(uses=[])
@@ -142,7 +141,7 @@ def ghost_independent(P: Argument) -> None:
 )
 def bits_hidden(P: Argument) -> None:
     y, learnt = var("y", J.type), fn(s, fn(copy, total(w, Q(s, w) * _seen(s, w))))
-    weights, chosen = ["supersample", "standard", joint, Pr], selected(pairs, y)
+    weights, chosen = ["supersample", "standard", "joint", "Pr"], selected(pairs, y)
     at_bits = P.apply(halves(p=p, F=learnt, **{bits.data: y}))
     apart = P.calc(over_samples(s, over_samples(copy, learnt(s, copy)))).eq(
         STANDARD.E(_seen(STANDARD.S, STANDARD.W)) * total(copy, iid(p, copy)), unfold=weights

@@ -44,9 +44,9 @@ from symbolic.provers.moves.topics.information.splitting import (
     separated,
     splits,
 )
+from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.moves.topics.moment_bounds import given_moments
 from symbolic.provers.moves.topics.moments import moments
-from symbolic.provers.moves.topics.series import tidy
 from symbolic.provers.moves.topics.solving import cancelled, factored
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms

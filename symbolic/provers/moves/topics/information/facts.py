@@ -23,8 +23,7 @@ from symbolic.provers.moves.topics.information.quantities import (
 )
 from symbolic.provers.moves.topics.information.things import Things
 from symbolic.provers.moves.topics.means import certain_event
-from symbolic.provers.moves.topics.members import stated
-from symbolic.provers.moves.topics.series import tidy
+from symbolic.provers.moves.topics.members import stated, tidy
 from symbolic.provers.moves.topics.sources import instances, weight_of
 from symbolic.provers.steps.arithmetic import atoms
 

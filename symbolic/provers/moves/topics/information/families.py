@@ -13,7 +13,7 @@ from symbolic.provers.moves.topics.equal_laws import drawn
 from symbolic.provers.moves.topics.indices import is_decided
 from symbolic.provers.moves.topics.information.facts import Problem, condition_in, knowledge, reading, sure_event
 from symbolic.provers.moves.topics.information.quantities import E, Quantity, components, entropy
-from symbolic.provers.moves.topics.series import tidy
+from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.moves.topics.sources import weight_of
 
 Span = tuple[Term, Term]

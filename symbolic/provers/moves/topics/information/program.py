@@ -190,7 +190,7 @@ class Program:
         if not all(isinstance(key, int) or key is ONE or any(key in form for form in forms) for key in target):
             raise Stuck("nothing bounds the rest")
         basics = self._basics(sets_of([target, *forms]))
-        columns = [*forms, *(column.form for column in basics), {ONE: fmpq(1)}]
+        columns: list[Form] = [*forms, *(column.form for column in basics), {ONE: fmpq(1)}]
         weights = combination(columns, target, sum(known.formula.op == "=" for known in rows))
         return [rows[j] for j in weights if j < len(rows)], [c for j, c in enumerate(basics, len(rows)) if j in weights]
 

@@ -17,7 +17,8 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, head, move
 from symbolic.provers.moves.topics.information.comparing import by_entropies, is_flat, scaled
 from symbolic.provers.moves.topics.information.quantities import outcome_for, quantities, quantity
-from symbolic.provers.moves.topics.series import Series, tidy
+from symbolic.provers.moves.topics.members import tidy
+from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.steps.arithmetic import atoms
 
 Change = Callable[[Term], Term]

@@ -33,7 +33,8 @@ from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.information.comparing import by_known_numbers
 from symbolic.provers.moves.topics.information.facts import Problem, knowledge, sure_event
 from symbolic.provers.moves.topics.information.quantities import E, Quantity, entropy
-from symbolic.provers.moves.topics.series import Series, tidy
+from symbolic.provers.moves.topics.members import tidy
+from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.rewriting import chained, symmetric
 from symbolic.provers.tactics import substituted

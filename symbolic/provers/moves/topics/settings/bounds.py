@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbolic.kernel.shipped import SHIPPED
 from symbolic.kernel.sums import Sums
-from symbolic.kernel.terms import ZERO, Term, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, product
 from symbolic.language.probability import SUBSET, H, N, Z, loss
@@ -20,7 +20,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
 from symbolic.provers.moves.topics.chances import converted
 from symbolic.provers.moves.topics.information.comparing import both_signs, from_both_signs
-from symbolic.provers.moves.topics.series import tidy
+from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.moves.topics.settings import means
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
 from symbolic.provers.steps import rewriting, written
@@ -39,6 +39,12 @@ _BITS = (BOOL, product(BOOL, BOOL), SUBSET)
 class Bound(NamedTuple):
     formula: Term
     prove: Callable[[], Theorem]
+
+    @property
+    def value(self) -> Term:
+        """Without the width of the loss's range, if that is 1."""
+        value = self.formula.args[1]
+        return value.args[1] if value.op == "*" and tidy(value.args[0]) is ONE else value
 
 
 @cache
@@ -111,7 +117,7 @@ def _steps(place: Place, term: Term, up: bool) -> Iterator[Step]:
     if base is None or (term.op == "abs" and base is not ZERO):
         return
     for bound in place.remembered(("bounds on the gap", setting), lambda: [*_on_gap(place, setting)]):
-        new = plus([base, bound.formula.args[1] if up else -bound.formula.args[1]])
+        new = plus([base, bound.value if up else -bound.value])
         yield Step(new, "<=", partial(_signed, place, term <= new if up else new <= term, bound), 0.8)
 
 
