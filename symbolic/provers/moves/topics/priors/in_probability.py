@@ -24,6 +24,7 @@ from symbolic.provers.moves.table import DIRECT, head, move
 from symbolic.provers.moves.topics.cases import branch
 from symbolic.provers.moves.topics.chances import Draw, cite, converted, means_in, opposite, tidy
 from symbolic.provers.moves.topics.divergences.binary import arguments
+from symbolic.provers.moves.topics.events import complement, union_bound
 from symbolic.provers.moves.topics.priors.linear import (
     Prior,
     about_logs,
@@ -71,7 +72,7 @@ def _standard_bounds(draw: Draw, event: Term) -> list[tuple[str, dict[str, Term]
         return [("kl-inverse" if "kl_inverse" in heads else f"kl{suffix}", {})]
     if "exp" in heads:
         return [("catoni", {"c": x}) for x in variables(event) if x.type == REAL]
-    return [(f"mcallester{suffix}", {}), ("fast-rate", {})]
+    return [] if heads.isdisjoint(("sqrt", "^")) else [(f"mcallester{suffix}", {}), ("fast-rate", {})]
 
 
 def _gaps(draw: Draw, prior: Prior, event: Term) -> Iterator[Theorem]:
@@ -149,6 +150,17 @@ def _related(draw: Draw, own: Term, fails: Term, cover: Cover) -> Theorem:
     return draw.averaged([(ONE, indicator(wider)), *others], pointwise)
 
 
+def _on_either_side(draw: Draw, goal: Term, own: Term, fails: Term, delta: Term) -> Theorem | None:
+    """A size is large only if the term or its negative is, and each takes half of the bound."""
+    sizes = [part for part in subterms([fails.args[1]]) if part.op == "abs" and not part.loose]
+    if len(sizes) != 1:
+        return None
+    sides = [replace(fails, {sizes[0]: term}) for term in (sizes[0].args[0], -sizes[0].args[0])]
+    facts = [draw.place.require(draw.chance(side) <= delta / 2) for side in sides]
+    facts += [union_bound(draw, fails, sides), *([] if own is fails else [complement(draw, own)])]
+    return converted(draw.place, goal, *facts)
+
+
 @move("<=", rank=30, effort=DIRECT)
 def in_probability(place: Place, goal: Term, effort: int) -> Theorem | None:
     for chance in atoms(goal) if loss in goal.free else ():
@@ -162,4 +174,5 @@ def in_probability(place: Place, goal: Term, effort: int) -> Theorem | None:
             for way in (_linear_cover, _standard_cover):
                 if cover := place.attempt(partial(way, draw, prior, fails, delta, effort)):
                     return converted(place, goal, _related(draw, own, fails, cover), cover.bound)
+            return _on_either_side(draw, goal, own, fails, delta)
     return None

@@ -4,18 +4,20 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from symbolic.kernel.logic import law, logic, use
-from symbolic.kernel.terms import ZERO, Term, conjuncts
+from symbolic.kernel.terms import ZERO, Term, conjuncts, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import exp
 from symbolic.language.probability import H, loss
 from symbolic.provers.context import gap
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.estimates import steps
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, head, move
+from symbolic.provers.moves.table import DIRECT, SHORT, head, move
 from symbolic.provers.moves.topics.chances import Draw, converted, deduced, means_in
 from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.information.quantities import I
 from symbolic.provers.moves.topics.priors.linear import (
     Prior,
     cite_general,
@@ -73,12 +75,24 @@ def _by_own_moment(draw: Draw, prior: Prior, goal: Term, mean: Term) -> Theorem 
     return None
 
 
+def _by_information(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -> Theorem | None:
+    """The mean divergence is at least the information in the sample."""
+    place = draw.place
+    S, W = (draw.function(part(draw.outcome)) for part in (prior.setting.S, prior.setting.W))
+    information = I(prior.setting.weight, W, S)
+    small, large = goal.args[0], replace(goal.args[1], {mean: information})
+    if large is goal.args[1] or not (first := deepening(place, small <= large, effort)):
+        return None
+    return chained(first, deduced(place, large <= goal.args[1], place.require(information <= mean, SHORT)))
+
+
 @move("<=", rank=30, effort=DIRECT)
 def in_the_mean(place: Place, goal: Term, effort: int) -> Theorem | None:
     for mean in atoms(goal) if loss in goal.free else ():
         draw = standard_draw(place, mean)
         if draw and head(draw.body(mean)) == "KL" and (prior := prior_in(draw, draw.body(mean))):
-            return _by_own_moment(draw, prior, goal, mean) or _by_moments(draw, prior, goal, mean, effort)
+            found = _by_own_moment(draw, prior, goal, mean) or _by_moments(draw, prior, goal, mean, effort)
+            return found or _by_information(draw, prior, goal, mean, effort)
     return None
 
 

@@ -8,14 +8,14 @@ from symbolic.kernel.logic import generalize
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import exp, snd, sqrt
+from symbolic.language.functions import exp, log, snd, sqrt
 from symbolic.language.probability import H, N, empirical_risk, loss, n, risk
 from symbolic.numerics.polynomials import plus, times
 from symbolic.provers.moves import words
 from symbolic.provers.moves.closing import rearranged
 from symbolic.provers.moves.linearity import Gathered, gathered
 from symbolic.provers.moves.logic import deepening
-from symbolic.provers.moves.matches import applied
+from symbolic.provers.moves.matches import applied, concluded
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, head, move, source
@@ -145,6 +145,12 @@ def _fixed_hypothesis(draw: Draw, exponent: Term) -> Term | None:
     return None if w is None or w.loose or draw.varies(w) else w
 
 
+def _by_pinsker(place: Place, exponent: Term, a: Term, b: Term) -> Theorem:
+    pinsker = applied(place, "laws/binary-pinsker", a=a, b=b)
+    larger = next(slopes(place, n * pinsker.conclusion.args[0], 1)).carry(pinsker)
+    return rewriting.chained(deduced(place, exponent <= larger.conclusion.args[0]), larger)
+
+
 @move("<=", rank=32, effort=DIRECT)
 def by_maurer(place: Place, goal: Term, effort: int) -> Theorem | None:
     """An exponent that is at most `n*kl(r_S(w), R(w))`, as a multiple of the squared gap may be."""
@@ -156,9 +162,7 @@ def by_maurer(place: Place, goal: Term, effort: int) -> Theorem | None:
         return None
     a, b = map(words.plain, (empirical_risk(loss, setting.S(draw.outcome), w), risk(setting.values["p"], loss, w)))
     below, rest = exponent <= n * kl(a, b), place.require(_MAURER <= goal.args[1])
-    pointwise = rearranged(draw.inside, below) or deduced(
-        draw.inside, below, applied(draw.inside, "laws/binary-pinsker", a=a, b=b)
-    )
+    pointwise = rearranged(draw.inside, below) or _by_pinsker(draw.inside, exponent, a, b)
     means = draw.law.compared(place, draw.law.inside(place), next(slopes(place, exp(exponent), 0)).carry(pointwise))
     maurer = setting.cite(place, "pac-bayes/kl-moment-of-risks", loss=loss, w=w)
     return rewriting.chained(rewriting.chained(means, maurer), rest)
@@ -196,6 +200,20 @@ def for_each_hypothesis(place: Place, goal: Term, effort: int) -> Theorem | None
     w, inner = inside = Weighted(outer.args[0]).inside(place)
     each = deepening(inner, outer.args[1](w) <= large, effort)
     return each and rewriting.chained(equation, bounded(place, outer, inside, each))
+
+
+@move("<=", rank=32, effort=DIRECT)
+def log_moment_under_a_prior(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """By Jensen's inequality, the logarithm goes outside."""
+    small, large = goal.args
+    if head(small) != "E" or loss not in small.free or not setting_of(small.args[0]):
+        return None
+    draw = Draw.at(place, Weighted(small.args[0]))
+    if (body := draw.body(small)).op != "log" or not _swapped(place, moment := draw.mean(body.args[0])):
+        return None
+    rest = place.require(log(moment) <= large)
+    positive = draw.surely(draw.inside.require(ZERO < body.args[0]))
+    return rewriting.chained(concluded(place, "jensen/finite-logarithm", small <= log(moment), DIRECT, positive), rest)
 
 
 @source("E")
