@@ -90,6 +90,20 @@ def binary_linear(P: Argument) -> None:
 
 
 @ENTRIES.state(
+    "library/laws/binary-catoni",
+    "Catoni's bound",
+    "what a bound on the binary relative entropy says of its second argument, at any tilt",
+    exp(t * a - c) <= 1 - b + b * exp(t),
+    [*_FINITE, _kl <= c],
+)
+def binary_catoni(P: Argument) -> None:
+    moment = 1 - b + b * exp(t)
+    P.show(ZERO < moment)
+    exponent = P.calc(t * a - log(moment)).le(_kl, by=binary_variational(a=a, b=b, t=t)).le(c)
+    P.calc(exp(t * a - c)).le(exp(log(moment)), by=P.show(t * a - c <= log(moment), by=exponent)).eq(moment)
+
+
+@ENTRIES.state(
     "library/laws/binary-fast-rate",
     "Refined Pinsker inequality",
     "solved for the second argument of the binary relative entropy",

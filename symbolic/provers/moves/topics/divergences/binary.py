@@ -1,6 +1,7 @@
 """The binary relative entropy. In a goal it is spelled out, so it is known by its shape."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbolic.kernel.logic import logic
 from symbolic.kernel.meaning import expand
@@ -58,9 +59,14 @@ def linear_bound(place: Place, a: Term, b: Term, factors: tuple[Term, Term]) -> 
 
 def inverses(place: Place, a: Term, b: Term, above: Offer) -> Iterator[Offer]:
     """The bounds on b that follow from one on `kl(a, b)`, and have the form of the goal in hand."""
-    has_root = any(part.op == "sqrt" and a in atoms(part) for part in closed_parts(place))
-    for name in ["at-zero"] if place.prove(eq(a, 0)) else ["fast-rate"] * has_root:
-        yield _offer(place, f"laws/binary-{name}", above, a=a, b=b, c=above.formula.args[1])
+    offer = partial(_offer, a=a, b=b, c=above.formula.args[1])
+    around = {part.op for part in closed_parts(place) if a in atoms(part)}
+    if place.prove(eq(a, 0)):
+        yield offer(place, "laws/binary-at-zero", above)
+    if "sqrt" in around:
+        yield offer(place, "laws/binary-fast-rate", above)
+    if "exp" in around:
+        yield from (offer(place, "laws/binary-catoni", above, t=t) for t in _tilts(place, a, b))
 
 
 def bounds(place: Place, a: Term, b: Term) -> Iterator[Offer]:

@@ -6,7 +6,8 @@ from symbolic.kernel.terms import Term, num
 from symbolic.kernel.theorem import Theorem
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import ROUTINE, Step, estimate, head, source
-from symbolic.provers.moves.topics.divergences.laws import points
+from symbolic.provers.moves.topics.chances import cite
+from symbolic.provers.moves.topics.divergences.laws import table_of
 from symbolic.provers.moves.topics.divergences.offers import Offer, as_written, offered, offers, steps_from
 from symbolic.provers.moves.topics.divergences.reading import (
     HEADS,
@@ -16,6 +17,7 @@ from symbolic.provers.moves.topics.divergences.reading import (
     divergences,
     near,
 )
+from symbolic.provers.tactics import last_conjunct
 
 _RELATIONS = {
     "pinsker": {"TV", "KL"},
@@ -40,9 +42,9 @@ def ranges(place: Place, term: Term) -> Iterator[Theorem]:
 
 @source("finite_renyi")
 def moment_of_density(place: Place, term: Term) -> Iterator[Theorem]:
-    order, first, second = term.args
-    if points(first).finite:
-        yield offers(place, "renyi-moment", ROUTINE, P=first, Q=second, a=order)[-1].prove()
+    first, second = map(table_of, term.args[1:])
+    if first is not None and second is not None:
+        yield last_conjunct(cite(place, "laws/renyi-moment", P=first, Q=second, a=term.args[0]))
 
 
 def _with_renyi(place: Place, own: Divergence, renyi: Divergence) -> Iterator[Offer]:

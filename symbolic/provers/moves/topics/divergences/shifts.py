@@ -5,7 +5,7 @@ from functools import partial
 
 from symbolic.kernel.logic import unfold
 from symbolic.kernel.notation import is_indicator, uses
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, forall, fresh, replace, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, forall, fresh, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, reals
 from symbolic.provers.moves.citing import cited, scalar_rule
@@ -113,7 +113,7 @@ def changes(place: Place, own: Divergence, function: Term) -> Iterator[Offer]:
             yield from offered(place, "renyi-event", own, a=own.order[0], C=fn(y, event.args[0]))
         else:
             yield from offered(place, "renyi-change", own, a=own.order[0], f=function)
-    if own.kind == "chi2":
+    if own.kind == "chi2" or own.order == (num(2),):
         yield from offered(place, "second-moment-change", own, f=function)
 
 
