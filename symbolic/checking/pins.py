@@ -6,9 +6,9 @@ from contextlib import suppress
 from symbolic.kernel.limits import Rejected
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.replay import Verifier
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import var
 from symbolic.kernel.verdicts import Checked, met_without_end
+from symbolic.language.printed import claim_printer
 from symbolic.language.sameness import same_claim
 from symbolic.language.statements.reading import LARGE, read_statement, reading
 from symbolic.language.syntax import Unreadable

@@ -255,7 +255,7 @@ class Evaluator:
         return self._operator(term, codes[0], codes[-1], codes[len(codes) // 2])
 
     def _operator(self, term: Term, a: Code, b: Code, middle: Code) -> Code:
-        op, first = term.op, term.args[0].type
+        op, first, is_step = term.op, term.args[0].type, term.type == REAL and is_comparison(term.args[0])
         if op == "@":
             if self.size(first) is None:
                 return lambda env: a(env).at(b(env))
@@ -281,14 +281,21 @@ class Evaluator:
             "or": _connective(a, b, True, True),
             "=>": _connective(a, b, False, True),
             "list": lambda env: (len(ks := _range(middle(env), b(env))), _Entries([*map(a(env).at, ks)])),
-            "if": lambda env: middle(env) if a(env) else b(env),
+            "if": partial(self._choose, term, a, middle, b) if is_step else lambda e: (middle if a(e) else b)(e),
             "integer": lambda env: integer_value(a(env)) is not None,
             "*": lambda env: 0 if is_zero(left := a(env)) else self._operate("*", left, b(env)),
         }
-        if op in lazy:
-            return lazy[op]
         run = self._operate
-        return (lambda env: run(op, a(env))) if len(term.args) == 1 else lambda env: run(op, a(env), b(env))
+        strict = (lambda env: run(op, a(env))) if len(term.args) == 1 else lambda env: run(op, a(env), b(env))
+        return lazy.get(op, strict)
+
+    def _choose(self, term: Term, test: Code, yes: Code, no: Code, env: tuple[Value, ...]) -> Value:
+        """A number that hangs on an undecided comparison stays a term."""
+        try:
+            branch = yes if test(env) else no
+        except Undecided:
+            return make("if", self._residue(term.args[0], env), yes(env), no(env))
+        return branch(env)
 
     def _operate(self, op: str, *values: Value) -> Value:
         """Many outcomes share an irrational value, and its root or absolute value needs an enclosure."""

@@ -58,8 +58,7 @@ class Verifier:
 
     def document(self, data: Any) -> Checked:
         with at("format"):
-            version = expect(int, expect(dict, data).get("format", FORMAT))
-            if version != FORMAT:
+            if (version := expect(int, expect(dict, data).get("format", FORMAT))) != FORMAT:
                 raise Rejected(f"this is format {version}, and this release of boundcert reads format {FORMAT}")
         record(data, "format id claim proof", "evidence about")
         with at("id"):

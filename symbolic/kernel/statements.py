@@ -160,7 +160,7 @@ def _lines(declared: Declarations, proof: Proof | None) -> list[Line]:
     return [*found, *(Line("where", text) for text in last), *conclusion]
 
 
-def _printed(claim: Claim, proof: Proof | None, more: Sequence[Term] = ()) -> tuple[Declarations, list[Line]]:
+def laid_out(claim: Claim, proof: Proof | None, more: Sequence[Term] = ()) -> tuple[Declarations, list[Line]]:
     more = [*more, *([] if proof is None or proof.threshold is None else [proof.threshold])]
     with suppress(Hidden):
         declared = Declarations(claim, more)
@@ -171,21 +171,14 @@ def _printed(claim: Claim, proof: Proof | None, more: Sequence[Term] = ()) -> tu
     return declared, _lines(declared, proof)
 
 
-def claim_printer(claim: Claim, *more: Term) -> Printer:
-    """A printer for the claim's formulas and for these, in the notation of its statement if that fits them all."""
-    printer = _printed(claim, None, more)[0].printer
-    printer.hidden, printer.budget, printer.wished = set(), MAX_PRINTED, [*claim.bound]
-    return printer
-
-
 def lines(claim: Claim, proof: Proof | None = None) -> list[Line]:
     """Every variable, given, assumption and definition, and then the conclusion."""
-    return _printed(claim, proof)[1]
+    return laid_out(claim, proof)[1]
 
 
 def library_lines(claim: Claim) -> list[Line]:
     """The definitions that the statement only names, and those that they use."""
-    declared = _printed(claim, None)[0]
+    declared = laid_out(claim, None)[0]
     printer = Printer([])
     printer.spelled = {d for d in declared.printer.spelled if d in declared.definitions and is_shipped(d)}
     printer.implicit = {d: len(d.parameters) for d in declared.definitions if is_shipped(d)}

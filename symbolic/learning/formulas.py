@@ -12,12 +12,12 @@ from flint import fmpq
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.notation import outcome
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, var
 from symbolic.kernel.terms import replace as replaced
 from symbolic.language.lowering.claims import Reading
 from symbolic.language.lowering.setting import ANY_LOSS, Quantities
 from symbolic.language.lowering.setting_advice import nearest
+from symbolic.language.printed import claim_printer
 from symbolic.language.probability import STANDARD, SUPERSAMPLE, loss_in, own_variables, uses_supersample, width
 from symbolic.language.reading import read_claim, read_term
 from symbolic.language.statements import is_statement

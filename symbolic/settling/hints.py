@@ -5,10 +5,10 @@ from itertools import combinations
 
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.notation import uses
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, subterms
 from symbolic.kernel.types import REAL, Type
 from symbolic.kernel.vocabulary import VECTOR
+from symbolic.language.printed import claim_printer
 from symbolic.provers.moves.place import Place
 from symbolic.system.text import shortened
 

@@ -11,10 +11,10 @@ from typing import Any
 from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.printed import Printed
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, conjunction, conjuncts
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.verdicts import Checked, evaluator_at
+from symbolic.language.printed import claim_printer
 from symbolic.language.probability import loss_in, prior
 from symbolic.language.writer import Document
 from symbolic.learning.problems.problem import Problem

@@ -8,8 +8,8 @@ from functools import cached_property
 from symbolic.kernel.certificate import claim_hash
 from symbolic.kernel.claims import Claim
 from symbolic.kernel.limits import Rejected
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.verdicts import Proof
+from symbolic.language.printed import claim_printer
 from symbolic.language.reading import Scope, Unreadable, read_as, read_claim
 from symbolic.language.statements import is_statement
 from symbolic.language.syntax import parse_claim

@@ -119,3 +119,29 @@ def test_a_proof_of_something_else_settles_nothing(text, proved):
     except Undecided:
         found = False
     assert not found
+
+
+TAIL = "(forall t Real (=> (< 0 t) (<= (sum (fn o O (if (< t (@ X o)) 1 0))) (/ 3 t))))"
+TAIL_LEFT = "(forall t Real (=> (< 0 t) (<= (+ (if (< t 0) 1 0) (if (< t 3) 1 0)) (/ 3 t))))"
+
+
+def test_an_event_that_holds_the_quantified_number_is_left_to_a_proof():
+    assert holds(TAIL, TAIL_LEFT)
+    for other in (TAIL_LEFT.replace("(< t 3)", "(< t 2)"), TAIL_LEFT.replace("(< t 3) 1 0", "(< t 3) 0 1")):
+        with pytest.raises(Undecided, match="needs a proof"):
+            holds(TAIL, other)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(forall t Real (<= (if (< t 1) 0 5) 1))",
+        "(forall t Real (<= (if (< t 1) 5 0) 1))",
+        "(forall t Real (= (if (< t 1) 1 0) (if (<= t 1) 1 0)))",
+        "(forall t Real (if (< t 1) (< 0 1) (< 1 0)))",
+        "(= (if (< (/ 1 0) 1) 1 0) 1)",
+    ],
+)
+def test_neither_branch_of_an_undecided_condition_is_taken(text):
+    with pytest.raises(Undecided):
+        holds(text)

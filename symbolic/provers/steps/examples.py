@@ -18,7 +18,7 @@ from symbolic.language.functions import between
 from symbolic.provers.citing import library
 from symbolic.provers.scalar.auto import prove
 from symbolic.provers.tactics import last_conjunct
-from symbolic.system.budget import Stuck
+from symbolic.system.budget import Stuck, tick
 
 _HALF = num(fmpq(1, 2))
 
@@ -61,6 +61,7 @@ def example(claim: Claim, start: Instance) -> tuple[Instance, list[Theorem]]:
 
 
 def _extensions(claim: Claim, instance: Instance, last: Term | None, steps: list[Theorem]) -> Iterator[Instance]:
+    tick()
     ready = [h for h in claim.hypotheses if h.free <= instance.values.keys() and (last is None or last in h.free)]
     with suppress(Rejected, Stuck):
         if all(decided(instance, hypothesis, steps) for hypothesis in ready):

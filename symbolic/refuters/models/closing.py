@@ -54,7 +54,7 @@ _NOWHERE = new_world(Kinds(Claim(make("true"))), Style("zero", 1, 1), 0)
 def proved(formula: Term) -> Theorem:
     """Raises `Stuck` if there is no proof."""
     plain = words.plain(formula, _OF_SUPREMA)
-    if any(term.op in ("def", "mean", "integrable") or _is_squared_root(term) for term in subterms([plain])):
+    if any(term.op in ("def", "mean", "integrable", "if") or _is_squared_root(term) for term in subterms([plain])):
         return Prover(Claim(formula, defined=False)).derivation(SHORT)
     return words.folded(formula, _by_scalars(plain), _OF_SUPREMA)
 

@@ -14,10 +14,9 @@ from symbolic.kernel.meaning import expand
 from symbolic.kernel.printed import Printed
 from symbolic.kernel.printer import Printer, bound_name
 from symbolic.kernel.shipped import library
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import ONE, SHANNON, ZERO, Term, is_whole, make, num, rebuild, replace, subterms, var
 from symbolic.kernel.verdicts import Checked
-from symbolic.language.printed import nodes
+from symbolic.language.printed import claim_printer, nodes
 from symbolic.provers.steps.abbreviations import opened
 from symbolic.settling.explaining.sentences import say, series
 

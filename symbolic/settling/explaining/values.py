@@ -10,10 +10,10 @@ from symbolic.kernel.limits import Rejected, metered
 from symbolic.kernel.meaning import expand
 from symbolic.kernel.printed import form, leaf
 from symbolic.kernel.printer import Printer, own_definitions
-from symbolic.kernel.statements import claim_printer
 from symbolic.kernel.terms import Term, as_term, num
 from symbolic.kernel.values import Value
 from symbolic.kernel.verdicts import Checked, at_witness, evaluator_at
+from symbolic.language.printed import claim_printer
 from symbolic.settling.explaining.failures import Failure, chains
 from symbolic.settling.explaining.formulas import printed
 from symbolic.settling.explaining.numbers import decimal, number

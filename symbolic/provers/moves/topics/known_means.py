@@ -73,7 +73,9 @@ def conditional_facts(place: Place) -> list[Theorem]:
 
 
 def _is_certain(formula: Term) -> bool:
-    return formula.args[1] is ONE and uses(mean := formula.args[0], "E") and mean.args[0].op == "var"
+    return (
+        formula.op == "=" and formula.args[1] is ONE and uses(mean := formula.args[0], "E") and mean.args[0].op == "var"
+    )
 
 
 def _at(place: Place, o: Term, term: Term) -> list[Theorem]:
