@@ -1,6 +1,6 @@
 """The means that a learning problem fixes: over a fair bit, a pair, and the example of a pair that is not used."""
 
-from symbolic.kernel.terms import FALSE, TRUE, eq, fn, negation, var
+from symbolic.kernel.terms import FALSE, TRUE, eq, fn, negation, num, var
 from symbolic.kernel.types import BOOL, REAL, arrow, product
 from symbolic.language.functions import exp, indicator, pair, total
 from symbolic.language.probability import (
@@ -11,6 +11,7 @@ from symbolic.language.probability import (
     H,
     Q,
     Z,
+    dist,
     i,
     iid,
     k,
@@ -27,7 +28,7 @@ from symbolic.theorems.library.independence import copy, independent_coordinate,
 from symbolic.theorems.library.information import information_independent
 from symbolic.theorems.library.marginals import two_of_a_sample
 from symbolic.theorems.library.means import weight_total
-from symbolic.theorems.library.setting_laws import DRAWN, TWO, V, bits_mass, drawn_one, pairs_mass
+from symbolic.theorems.library.setting_laws import COIN, DRAWN, TWO, V, bits_mass, drawn_one, pairs_mass
 from symbolic.theorems.library.supersample import (
     BITS_WEIGHT,
     GIVEN,
@@ -42,6 +43,7 @@ from symbolic.theorems.library.supersample import (
     flip_bits_given,
     ghost_sample,
     halves,
+    over_bits,
     pairs,
     selected,
     standard_law,
@@ -107,6 +109,33 @@ def ghost(P: Argument) -> None:
     )
 
 
+_ROLES, _bit = _F(S, W, T(i, negation(J(i)))), var("b", BOOL)
+
+
+@ENTRIES.state(
+    "library/setting/hidden-bit",
+    "Supersample",
+    "a bit stays fair given the sample, the hypothesis and the example of its pair that is not used",
+    eq(SUPERSAMPLE.E(indicator(J(i)) * _ROLES), SUPERSAMPLE.E(_ROLES) / 2),
+    LAWS,
+)
+def hidden_bit(P: Argument) -> None:
+    learnt = fn(s, fn(copy, total(w, Q(s, w) * _F(s, w, copy(i)))))
+    apart = over_samples(s, over_samples(copy, learnt(s, copy)))
+    left = selected(pairs, fn(k, negation(bits(k))))
+    at_bits = total(pairs, PAIRS_WEIGHT(pairs) * learnt(selected(pairs, bits), left))
+    same, means = P.apply(halves(p=p, F=learnt, J=bits)), []
+    P.show(dist(COIN), unfold=dist)
+    for factor, share in ((fn(_bit, indicator(_bit)), num(1) / 2), (fn(_bit, 1), num(1))):
+        one = P.apply(independent_coordinate(p=COIN, g=factor, k=i))
+        mass = P.show(eq(over_bits(factor(bits(i))), share), by=one, unfold=iid)
+        chain = P.calc(SUPERSAMPLE.E(factor(J(i)) * _ROLES))
+        chain.eq(over_bits(factor(bits(i)) * at_bits), unfold=["supersample", "joint", "selected"])
+        chain.eq(over_bits(factor(bits(i)) * apart), by=same).eq(over_bits(factor(bits(i))) * apart)
+        means.append(chain.eq(share * apart, by=mass))
+    P.show(P.claim.conclusion, by=means)
+
+
 _TRAINED, _x = pair(S, W), var("x", product(SAMPLE, H))
 _seen = fn(s, fn(w, indicator(eq(pair(s, w), _x))))
 
@@ -142,7 +171,7 @@ def ghost_independent(P: Argument) -> None:
 def bits_hidden(P: Argument) -> None:
     y, learnt = var("y", J.type), fn(s, fn(copy, total(w, Q(s, w) * _seen(s, w))))
     weights, chosen = ["supersample", "standard", "joint", "Pr"], selected(pairs, y)
-    at_bits = P.apply(halves(p=p, F=learnt, **{bits.data: y}))
+    at_bits = P.apply(halves(p=p, F=learnt, J=y))
     apart = P.calc(over_samples(s, over_samples(copy, learnt(s, copy)))).eq(
         STANDARD.E(_seen(STANDARD.S, STANDARD.W)) * total(copy, iid(p, copy)), unfold=weights
     )

@@ -7,7 +7,7 @@ from symbolic.kernel.scalar import whole
 from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import FALSE, TRUE, Term, eq, fn, fresh, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import pair, total
+from symbolic.language.functions import indicator, pair, total
 from symbolic.language.probability import N, dist, size
 from symbolic.provers.moves.closing import about, rearranged
 from symbolic.provers.moves.index import lemma
@@ -99,6 +99,21 @@ def over_a_coin(place: Place, term: Term) -> Theorem | None:
     if term.args[0] is not COIN:
         return None
     return _from(term, algebra(eq(term, (term.args[1](FALSE) + term.args[1](TRUE)) / 2)))
+
+
+@rewrite("E", rank=45)
+def over_a_hidden_bit(place: Place, term: Term) -> Theorem | None:
+    """Beside the hypothesis too, if its pair is known only by the roles of the two examples."""
+    if not (found := _opened(term)) or head(found[0].weight) != "supersample":
+        return None
+    setting, o, body = found
+    for i in positions([body], setting.J(o))[:1] if setting.W(o) in subterms([body]) else ():
+        flag, unused = indicator(setting.J(o)(i)), setting.T(o)(i, negation(setting.J(o)(i)))
+        factors = next(iter(polynomial(body, lambda part: o in part.free)))
+        rest = product_of(tuple(factor for factor in factors if factor is not flag))
+        if flag in factors and (function := abstracted(rest, o, setting.S(o), setting.W(o), unused)) is not None:
+            return _from(term, setting.cite(place, "setting/hidden-bit", F=function, i=i))
+    return None
 
 
 @rewrite("E")
