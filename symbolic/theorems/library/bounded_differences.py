@@ -133,8 +133,8 @@ def moment(P: Argument) -> None:
         P.show(forall(s, _bounded(LARGER, s)))
     everywhere = P.show(_bounded(EVERYTHING, s), by=by_induction(P, forall(s, _bounded(u, s))))
     afresh = P.show(eq(spliced(EVERYTHING, copy, s), copy))
-    whole = P.calc(P.claim.conclusion.args[0]).eq(_moment(EVERYTHING, s), by=afresh)
-    whole.le(_bounded(EVERYTHING, s).args[1], by=everywhere).eq(P.claim.conclusion.args[1], by=afresh)
+    chain = P.calc(P.claim.conclusion.args[0]).eq(_moment(EVERYTHING, s), by=afresh)
+    chain.le(_bounded(EVERYTHING, s).args[1], by=everywhere).eq(P.claim.conclusion.args[1], by=afresh)
 
 
 _PROXY = total(i, c(i) ** 2)

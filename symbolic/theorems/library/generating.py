@@ -143,10 +143,10 @@ def chord(P: Argument) -> None:
         with P.assuming(a < b):
             share = (c - a) / (b - a)
             P.show(between(0, share, 1))
-            each = P.calc((b - a) * exp(t * c)).eq((b - a) * exp(t * a) * exp(t * (b - a) * (share - 0)))
+            chain = P.calc((b - a) * exp(t * c)).eq((b - a) * exp(t * a) * exp(t * (b - a) * (share - 0)))
             line = (1 - share) * exp(-ZERO * (t * (b - a))) + share * exp((1 - ZERO) * (t * (b - a)))
-            each.le((b - a) * exp(t * a) * line, by=exponential_chord(a=share, b=0, t=t * (b - a)))
-            each.eq((b - c) * exp(t * a) + (c - a) * exp(t * b))
+            chain.le((b - a) * exp(t * a) * line, by=exponential_chord(a=share, b=0, t=t * (b - a)))
+            chain.eq((b - c) * exp(t * a) + (c - a) * exp(t * b))
         each = P.show((b - a) * exp(t * c) <= (b - c) * exp(t * a) + (c - a) * exp(t * b), cases=[a < b])
     bound = in_the_mean(P, (b - a) * exp(t * X), (b - X) * exp(t * a) + (X - a) * exp(t * b), each(c=X))
     P.show(P.claim.conclusion, by=bound)

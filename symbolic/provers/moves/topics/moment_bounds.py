@@ -164,17 +164,37 @@ def _hoeffding(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
         yield _cited("mgf/hoeffding", t * X, t * draw.mean(X) + t**2 * (b - a) ** 2 / 8, X=X, t=t, a=a, b=b)
 
 
+def _tops(draw: Draw, t: Term, X: Term) -> list[Term]:
+    """Upper bounds on t*X. Papers bound a centred quantity by the width of its range, which holds no mean."""
+    low, high = scaled(draw, t, extent(draw, X))
+    if high is None:
+        return []
+    return [tidy(high - low), high] if low is not None and means_in(draw.law, high) else [high]
+
+
 def _bernstein(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
-    if (b := scaled(draw, t, extent(draw, X)).high) is not None:
+    for b in _tops(draw, t, X):
         value = t * draw.mean(X) + t**2 * draw.mean(X**2) / (2 * (1 - b / 3))
         yield _cited("mgf/bernstein", t * X, value, b < 3, X=X, t=t, b=b)
 
 
 def _bennett(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
     t, X = (-t, -X) if draw.place.prove(t <= 0) else (t, X)
-    if (b := extent(draw, X).high) is not None and b is not ZERO:
+    for b in (top for top in _tops(draw, ONE, X) if top is not ZERO):
         value = t * draw.mean(X) + draw.mean(X**2) * (exp(t * b) - 1 - t * b) / b**2
         yield _cited("mgf/bennett", t * X, value, ZERO <= t, ZERO < b, X=X, t=t, b=b)
+
+
+def _relative(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
+    """In [0, 1], the second moment in Bernstein's bound is at most the mean."""
+    second, first = draw.mean(X**2), draw.mean(X)
+
+    def prove(moment: Moment, there: Draw) -> Theorem:
+        return moment.prove(Draw.at(there.place.knowing(there.place.require(second <= first)), there.law))
+
+    for moment in _bernstein(draw, t, X) if tuple(extent(draw, X)) == (ZERO, ONE) else ():
+        weaker = moment.weakened(_with_atoms(moment.value, {second: first}))
+        yield weaker._replace(prove=partial(prove, weaker))
 
 
 def _coin(draw: Draw, t: Term, X: Term) -> Iterator[Moment]:
@@ -187,5 +207,6 @@ def range_moments(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
     """The lemmas of Hoeffding, Bernstein and Bennett, for the quantity and for it centred."""
     centred = quantity - draw.mean(quantity)
     raw = ((rule, quantity) for rule in (_coin, _bernstein, _bennett))
-    for rule, X in ((_hoeffding, quantity), (_bernstein, centred), (_bennett, centred), *raw):
+    usual = ((_hoeffding, quantity), (_relative, quantity), (_bernstein, centred), (_bennett, centred))
+    for rule, X in (*usual, *raw):
         yield from (_with_values(draw, moment.restated(scale * quantity)) for moment in rule(draw, scale, X))

@@ -5,7 +5,8 @@ from functools import partial
 from itertools import islice
 
 from symbolic.kernel.logic import generalize, law, logic, use
-from symbolic.kernel.terms import ONE, ZERO, Term
+from symbolic.kernel.notation import uses
+from symbolic.kernel.terms import ONE, ZERO, Term, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import exp, log, sqrt
@@ -23,6 +24,7 @@ from symbolic.provers.steps import rewriting
 
 composite: Table[Callable[[Draw, Term, Term], Iterator[Moment]]] = Table()
 """Takes a scale and a quantity, and gives bounds for their product from bounds for the quantity's parts."""
+MOST = 10
 
 
 def moments(draw: Draw, exponent: Term) -> Iterator[Moment]:
@@ -127,7 +129,9 @@ def exponent_of(place: Place, term: Term) -> tuple[Draw, Term] | None:
 
 
 def _usable(draw: Draw, exponent: Term) -> Iterator[Moment]:
-    return (moment for moment in moments(draw, exponent) if all(map(draw.place.plausible, moment.needs)))
+    """An exponent that holds a conditional mean is left to the moves that condition."""
+    if not any(uses(part, "given") for part in subterms(draw.random_atoms(exponent))):
+        yield from (moment for moment in moments(draw, exponent) if all(map(draw.place.plausible, moment.needs)))
 
 
 @estimate("E mean")
@@ -144,16 +148,19 @@ def by_a_moment_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
     mean = small.args[0] if small.op == "log" else small
     if not (found := exponent_of(place, mean)):
         return None
-    draw, limit = found[0], large if small is not mean else large.args[0] if large.op == "exp" else None
-    for moment in _usable(*found):
+    draw = found[0]
+    limit = large if small is not mean else large.args[0] if large.op == "exp" else None
+    for moment in islice(_usable(*found), MOST):
         rest = exp(moment.value) <= large if limit is None else moment.value <= limit
-        closed = place.plausible(rest) and place.prove(rest, effort)
-        if closed and (
-            bound := place.attempt(partial((moment if limit is None else moment.weakened(limit)).prove, draw))
-        ):
-            if small is mean:
-                return rewriting.chained(bound, closed) if limit is None else bound
-            return rewriting.transitive(next(slopes(place, small, 0)).carry(bound), use(law("log-exp"), [limit]))
+        if not place.plausible(rest) or not (closed := place.prove(rest, effort)):
+            continue
+        if not (bound := place.attempt(partial((moment if limit is None else moment.weakened(limit)).prove, draw))):
+            continue
+        if limit is None:
+            return rewriting.chained(bound, closed)
+        if small is mean:
+            return bound
+        return rewriting.transitive(next(slopes(place, small, 0)).carry(bound), use(law("log-exp"), [limit]))
     return None
 
 

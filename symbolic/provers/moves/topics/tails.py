@@ -1,11 +1,11 @@
 """Bounds on the probability of an event, by its structure: from the givens, by union bounds, and from moments."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import islice, permutations, product, zip_longest
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, make, replace
+from symbolic.kernel.terms import ONE, ZERO, Term, conjunction, make, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import both, sqrt
 from symbolic.provers.moves.closing import facts_on, rearranged
@@ -13,7 +13,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
 from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy, until_stuck
 from symbolic.provers.moves.topics.chernoff import chernoff_bounds
-from symbolic.provers.moves.topics.events import complement, covered, proved, union_bound
+from symbolic.provers.moves.topics.events import MAX_EVENTS, complement, covered, proved, union_bound
 from symbolic.provers.moves.topics.markov import is_exponential, markov_bounds, second_moment_method, variance_bounds
 from symbolic.provers.moves.topics.overlaps import conditions_of
 from symbolic.provers.moves.topics.solving import root, solved_for
@@ -81,6 +81,15 @@ def within_a_known_event(draw: Draw, event: Term, wanted: Term | None) -> Iterat
     yield from (covered(draw, event, pair) for pair in _known(draw, event, wanted) if _lies_in(draw, event, pair[0]))
 
 
+@rule(rank=15)
+def within_the_known_events(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """All of them at once, with those about the quantities that an equation or a bound ties to this one's."""
+    linked = [fact.conclusion for fact in facts_on(draw.inside, [event], reach=1)]
+    parts = dict(_known(draw, conjunction([event, *filter(is_comparison, linked)]), None))
+    if 1 < len(parts) < MAX_EVENTS and draw.place.attempt(lambda: union_bound(draw, event, [*parts])):
+        yield covered(draw, event, *parts.items())
+
+
 @rule(rank=70)
 def outside_a_known_event(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     """The known event takes its part of the bound, and what is left of this one takes the rest."""
@@ -105,11 +114,12 @@ def of_an_intersection(draw: Draw, event: Term, wanted: Term | None) -> Iterator
         yield from (covered(draw, event, (other, step)) for step in islice(upper_bounds(draw, other, wanted), 3))
 
 
-def _split(draw: Draw, event: Term, first: Term, second: Term, wanted: Term | None) -> Iterator[Step]:
+def _split(draw: Draw, event: Term, parts: Sequence[Term], wanted: Term | None) -> Iterator[Step]:
     """Bounds of one kind are paired first."""
+    first, second = parts
     half = None if wanted is None else tidy(wanted / 2)
     shares = wanted.args if wanted is not None and wanted.op == "+" else (half, half)
-    sides = (islice(upper_bounds(draw, *pair), MOST) for pair in zip((first, second), shares, strict=True))
+    sides = (islice(upper_bounds(draw, *pair), MOST) for pair in zip(parts, shares, strict=True))
     pairs = []
     for left, right in zip_longest(*sides):
         pairs.append((left, right))
@@ -125,7 +135,7 @@ def _split(draw: Draw, event: Term, first: Term, second: Term, wanted: Term | No
 @rule("or =>", rank=30)
 def of_a_union(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     first, second = event.args
-    yield from _split(draw, event, first if event.op == "or" else opposite(first), second, wanted)
+    yield from _split(draw, event, [first if event.op == "or" else opposite(first), second], wanted)
 
 
 @rule("not", rank=30)
@@ -140,10 +150,10 @@ def of_either_side(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Ste
     constant, scale, quantity = draw.affine(event.args[1] - event.args[0])
     op, args, level = quantity.op, quantity.args, tidy(-constant / scale)
     if op == "min" and draw.place.prove(scale < 0):
-        yield from _split(draw, event, *(make(event.op, side, level) for side in args), wanted)
+        yield from _split(draw, event, [make(event.op, side, level) for side in args], wanted)
     elif (op in ("abs", "max") or (op == "^" and args[1] is TWO)) and draw.place.prove(ZERO < scale):
         sides, level = args if op == "max" else (args[0], -args[0]), sqrt(level) if op == "^" else level
-        yield from _split(draw, event, *(make(event.op, level, side) for side in sides), wanted)
+        yield from _split(draw, event, [make(event.op, level, side) for side in sides], wanted)
 
 
 def _beyond(draw: Draw, atom: Term, up: bool) -> Iterator[Term]:

@@ -31,7 +31,7 @@ def members_of(draw: Draw, event: Term, k: Term) -> tuple[Series, Term] | None:
     if uses(event, "some") and event.args[0].type.parts[0] == REAL:
         return confined(k, conjuncts(event.args[0](k)))
     if event.op == "not" and event.args[0].op == "forall" and event.args[0].args[0].type.parts[0] == REAL:
-        body, guards = event.args[0].args[0](k), []
+        body, guards = event.args[0].args[0](k), list[Term]()
         while body.op == "=>":
             body, guards = body.args[1], [*guards, *conjuncts(body.args[0])]
         return confined(k, [*guards, opposite(body)])
