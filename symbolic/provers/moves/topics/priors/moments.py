@@ -23,11 +23,13 @@ from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
 from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
+from symbolic.provers.moves.topics.markov import markov_bounds
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
 from symbolic.provers.moves.topics.moments import composite, exponent_of, moments
 from symbolic.provers.moves.topics.settings.setting import Drawn, Setting, abstracted, setting_of
 from symbolic.provers.moves.topics.solving import cancelled
 from symbolic.provers.moves.topics.surely import bounded
+from symbolic.provers.moves.topics.tails import rule
 from symbolic.provers.steps import rewriting
 from symbolic.provers.tactics import substituted
 
@@ -230,3 +232,11 @@ def moment_under_a_prior(place: Place, term: Term) -> Iterator[Theorem]:
             if inner.plausible(each <= bound) and (fact := inner.prove(each <= bound, DIRECT)):
                 yield rewriting.chained(equation, bounded(place, outer, inside, fact))
                 return
+
+
+@rule("< <=", rank=15)
+def by_markov(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """A moment under a prior is exponential already, so its own mean serves whatever the level looks like."""
+    for moment in draw.random_atoms(event) if _setting(draw) else ():
+        if _swapped(draw.place, draw.mean(moment)):
+            yield from islice(markov_bounds(draw, event, draw.mean(moment)), 1)
