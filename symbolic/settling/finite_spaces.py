@@ -80,6 +80,8 @@ def _is_strict(formula: Term, holds: bool = True) -> bool:
         return holds
     if not holds:
         return True
+    if word == "=>" and any(_word(term) == "E" for term in subterms(args[:1])) and _is_strict(args[0], False):
+        return True  # no finite space need meet this premise
     if word in ("=>", "forall", "fn"):
         return _is_strict(args[-1])
     if word == "=" and args[1] is ONE and _word(args[0]) == "E" and args[0].args[1].op == "fn":

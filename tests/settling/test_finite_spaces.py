@@ -43,6 +43,8 @@ def test_a_strict_conclusion_rests_on_finiteness_unless_the_user_gave_it(said, v
         ("X < Y", True),
         ("0 <= E(X) < 1", True),
         ("not indep(X, Y)", True),
+        ("Pr(X = Y) = 0 => E(X) <= 0", True),
+        ("E(X) > 1 => E(X) >= 0", False),
         ("E(X) <= 1", False),
         ("X <= Y", False),
         ("Pr(X > Y) <= 1/2", False),
