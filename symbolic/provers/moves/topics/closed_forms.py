@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, fresh, opened, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, fresh, num, opened, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
-from symbolic.language.functions import log
-from symbolic.numerics.polynomials import Algebra
+from symbolic.language.functions import log, sqrt
+from symbolic.numerics.polynomials import Algebra, times
 from symbolic.provers.moves.closing import SCALAR_SECONDS, facts_on
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, LONG, SHORT, Step, estimate, move
 from symbolic.provers.moves.topics.hoelder_sums import from_powers, powers
+from symbolic.provers.moves.topics.induction import by_induction
 from symbolic.provers.moves.topics.members import restated, tidy
 from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.scalar.auto import solve
@@ -83,3 +84,20 @@ def tail_of_powers(place: Place, term: Term, up: bool) -> Iterator[Step]:
         yield Step(
             new, "<=", lambda: restated(term <= new, series.cite(place, "series/power-tail", a=a, c=c, s=s)), 0.5
         )
+
+
+@estimate("series")
+def self_normalised(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """Terms over their own partial sums, or over the roots of those, against the integral."""
+    series = Series(*term.args[1:])
+    k = series.inside(place).x
+    body = series.body(term)(k)
+    for base, exponent in powers(body).items() if up else ():
+        so_far = next((x for x in atoms(base) if x.op == "series" and x.args[1:] == (series.first, k)), None)
+        if so_far is None or exponent not in (num(-1), Algebra().tidy(-ONE / 2)):
+            continue
+        c = from_powers(powers(body / (so_far.args[0](k) * base**exponent)))
+        start, end = (Algebra().tidy(replace(base, {so_far: x})) for x in (ZERO, series.of(so_far.args[0])))
+        if k not in (c * start).free and (start is not ZERO or exponent is not num(-1)):
+            new = times([c, log(end) - log(start) if exponent is num(-1) else 2 * sqrt(end) - 2 * sqrt(start)])
+            yield Step(new, "<=", partial(by_induction, place, term <= new, SHORT), 0.4)

@@ -23,7 +23,7 @@ from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import Condition, condition_of, same_weight, weight_given
 from symbolic.provers.moves.topics.independence import has_independence, independence
 from symbolic.provers.moves.topics.indices import is_decided
-from symbolic.provers.moves.topics.series import tidy
+from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.steps.arithmetic import atoms, is_atom
 from symbolic.provers.steps.rewriting import congruent, reflexive, symmetric, transitive
 from symbolic.system.budget import Stuck

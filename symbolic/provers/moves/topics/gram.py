@@ -79,8 +79,8 @@ def by_dot_products(place: Place, goal: Term, effort: int) -> Theorem | None:
     squares = {fact.conclusion.args[0] for fact in facts}
     facts = [f for f in facts if not (is_norm(first := f.conclusion.args[0]) and first.args[0] in squares)]
     formulas = [*(fact.conclusion for fact in facts), goal]
-    first = [] if written(formulas[:-1]) else atoms(goal)
-    vectors = sorted(written(formulas), key=lambda u: (dot(u, u) not in first, len(parts_of(u))))
+    own = [] if written(formulas[:-1]) else atoms(goal)
+    vectors = sorted(written(formulas), key=lambda u: (dot(u, u) not in own, len(parts_of(u))))
     basis = Basis(place, vectors)
     values = {atom: basis.expanded(*pair) for atom in atoms(*formulas) if (pair := factors(atom))}
     values |= {dot(u, u): basis.expanded(u, u) for u in vectors}

@@ -97,7 +97,7 @@ def by_three_sums(place: Place, goal: Term, effort: int) -> Theorem | None:
     """Among the sums in the goal and in the facts, and the number of terms, one lies between two others."""
     own = [atom for atom in atoms(goal) if atom.op == "series"]
     sums = dict.fromkeys([*own, *(a for a in atoms(*filter(is_comparison, place.facts)) if a.op == "series")])
-    facts = []
+    facts: list[Theorem] = []
     for middle in sums if len(sums) > 1 else ():
         series = Series(*middle.args[1:])
         k, inner = series.inside(place)

@@ -169,8 +169,8 @@ class Rules:
         own = [
             m.condition(k) for m in map(members_of, first) if m and index_in(family(self.o), m.family(self.o, k)) is k
         ]
-        if own:
-            chosen, weight = fn(k, either(own)), weight_of(fact.conclusion.args[0])
+        if own and (weight := weight_of(fact.conclusion.args[0])) is not None:
+            chosen = fn(k, either(own))
             groups = group(family, a, b, chosen), group(family, a, b, fn(k, negation(chosen(k))))
             values = {"mu": weight, "X": family, "a": a, "b": b, "S": chosen}
             values[ELSEWHERE] = groups[0](self.o, k).args[2]

@@ -120,7 +120,7 @@ def _combinations(place: Place, u: Term) -> Iterator[dict[Term, Term]]:
     summands = [fn(AXIS, side) for side in body.args] if body.op in ("+", "-") else []
     span = Span(place, [u, *named, *parts, *groups, *summands])
     choices = [[*some] for size in range(1, 5) for some in combinations(named, size)]
-    seen = []
+    seen: list[dict[Term, Term]] = []
     for vectors in (*choices, groups, summands, parts, *([v, *parts] for v in named)):
         is_new = u not in vectors and not any(other.keys() <= {*vectors} for other in seen)
         if is_new and (found := span.combination(u, vectors)):

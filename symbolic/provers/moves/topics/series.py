@@ -58,7 +58,7 @@ class Range(Binder):
 
     def cite(self, place: Place, name: str, *facts: Theorem, **values: Term) -> Theorem:
         """A lemma about the range from m to n."""
-        return cite(place, name, *facts, m=self.first, n=self.last, **values)
+        return cite(place, name, *facts, effort=DIRECT, m=self.first, n=self.last, **values)
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,19 @@ from functools import partial
 
 from symbolic.kernel.normal_form import Ratio
 from symbolic.kernel.scalar import sign
-from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make, num
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, make, num, subterms
 from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import exp
 from symbolic.numerics.polynomials import Algebra, coefficients, over, plus
 from symbolic.provers.context import gap
-from symbolic.provers.moves.closing import rearranged
-from symbolic.provers.moves.linearity import averages_in, gathered
+from symbolic.provers.moves.binders import binder_of
+from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
+from symbolic.provers.moves.linearity import averages_in, gathered, term_by_term
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, move
-from symbolic.provers.moves.topics.cases import after
+from symbolic.provers.moves.topics.cases import after, coefficient
 from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
@@ -112,4 +114,20 @@ def with_its_definition(place: Place, goal: Term, effort: int) -> Theorem | None
         name, value = formula.args if formula.op == "=" else (ZERO, ZERO)
         if name in goal.free - value.free and any(atom.op == "series" for atom in atoms(value)):
             return after(place.remembered(("without", formula), partial(place.without, formula)), goal, fact, effort)
+    return None
+
+
+@move("<=", rank=48, effort=DIRECT)
+def by_their_ratio(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A bound on the difference of the logarithms of two averages is one on their ratio, which holds term by term."""
+    logs = [part for part in subterms([goal]) if part.op == "log" and not part.loose and binder_of(part.args[0])]
+    if len(logs) != 2 or binder_of(logs[0].args[0]) != binder_of(logs[1].args[0]):
+        return None
+    for top, bottom in (logs, logs[::-1]):
+        size, rest = coefficient(goal, top) or (ZERO, ZERO)
+        if place.prove(ZERO < size):
+            apart = Algebra([ZERO < size]).tidy(rest / size - bottom)
+            ratio = top.args[0] <= exp(apart) * bottom.args[0]
+            found = None if bottom in subterms([apart]) else term_by_term(place, ratio, effort)
+            return found and by_scalars(place, goal, facts_on(place, [goal], [found]), effort)
     return None

@@ -38,8 +38,10 @@ def on_two_values(place: Place, fact: Theorem) -> Iterator[Theorem]:
 @consequence("or")
 def of_a_sign_or_a_bit(place: Place, fact: Theorem) -> Iterator[Theorem]:
     first = fact.conclusion.args[0]
-    x = first.args[0] if first.op == "=" and first.args[1] is ONE else None
-    for low, square, size in ((-1, ONE, ONE), (0, _x, _x)) if x is not None else ():
+    if first.op != "=" or first.args[1] is not ONE:
+        return
+    x = first.args[0]
+    for low, square, size in ((-1, ONE, ONE), (0, _x, _x)):
         if fact.conclusion is _either(x, low):
             for conclusion in (low <= _x, _x <= ONE, eq(_x**2, square), eq(absolute(_x), size)):
                 yield cited(place, scalar_rule(conclusion, _either(_x, low)), fact, x=x)

@@ -121,7 +121,7 @@ def _differences(place: Place, series: Series, k: Term, term: Term) -> Iterator[
 
 def telescoped(place: Place, series: Series, f: Term) -> Iterator[Step]:
     k, inner = series.inside(place)
-    for raised in _raised(inner.aiming(*place.targets), series, k, f(k)):
+    for raised in _raised(inner.aiming(*place.targets, f(k)), series, k, f(k)):
         for part, ends, summed in _differences(place, series, k, raised.term):
             rest = with_tidy_indices(_ring(inner, raised.term, part).tidy(raised.term - part))
             new = plus([with_tidy_indices(ends), ZERO if rest is ZERO else series.of(fn(k, rest))])

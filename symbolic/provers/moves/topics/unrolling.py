@@ -58,7 +58,7 @@ def _unrolled(place: Place, a: Term, m: Term, n: Term) -> Iterator[Step]:
         else:
             tail = series(b(k) * product(w(j), j, k + 1, n - 1), k, m, n - 1)
             name, values, new = "unroll", {"w": w, "b": b}, product(w(k), k, m, n - 1) * a(m) + tail
-        proof = partial(cite, place, f"series/{name}", a=a, m=m, n=n, **values)
+        proof = partial(cite, place, f"series/{name}", effort=DIRECT, a=a, m=m, n=n, **values)
         new = with_tidy_indices(new)
         yield Step(new, "<=", partial(lambda goal, proof: restated(goal, proof()), a(n) <= new, proof), 0.6)
 

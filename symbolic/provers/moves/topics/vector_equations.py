@@ -15,7 +15,7 @@ from symbolic.provers.moves.table import DIRECT, consequence, head, move, rewrit
 from symbolic.provers.moves.topics.members import instances, members, offset, offsets_in, recurring, tidy
 from symbolic.provers.moves.topics.series import cite
 from symbolic.provers.moves.topics.summands import following
-from symbolic.provers.moves.topics.vectors import AXIS, DIM, VECTOR, dot, factors, is_dot, parts_of
+from symbolic.provers.moves.topics.vectors import AXIS, DIM, VECTOR, dot, factors, is_dot, parts_of, written
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.tactics import substituted
@@ -60,11 +60,10 @@ def of_length_zero(place: Place, fact: Theorem) -> Iterator[Theorem]:
     square, bound = fact.conclusion.args
     if bound is ZERO and (pair := factors(square)) and pair[0] is pair[1]:
         j, inner = place.point(DIM)
-        yield rewriting.extensional(j, cite(inner, "vector/null", _as_premise(place, fact), u=pair[0], j=j))
+        yield rewriting.extensional(j, cite(inner, "vector/null", _as_premise(place, fact, pair[0]), u=pair[0], j=j))
 
 
-def _as_premise(place: Place, fact: Theorem) -> Theorem:
-    u = (factors(fact.conclusion.args[0]) or ())[0]
+def _as_premise(place: Place, fact: Theorem, u: Term) -> Theorem:
     return following(place, make("sum", fn(AXIS, u(AXIS) * u(AXIS))) <= ZERO, fact)
 
 
@@ -128,15 +127,15 @@ def by_substitution(place: Place, goal: Term, effort: int) -> Theorem | None:
 
 
 def distances_after(place: Place, equation: Theorem, k: Term, first: Term) -> Iterator[Theorem]:
-    """From a step of a recurrence, its effect on each square that is named for the member at the start."""
+    """From a step of a recurrence, its effect on each square that is named for the first member, or the k-th."""
     if not _is_solved(equation.conclusion) or (later := equation.conclusion.args[0]).op != "@":
         return
     family, at = later.args
-    start = family(tidy(first + (offset(at, k) or 0) - 1))
-    named = [atom for atom in atoms(*place.targets, *filter(is_comparison, place.facts)) if is_dot(atom)]
-    named = [atom for atom in named if start in subterms([atom]) and k not in atom.free]
-    squares = [dot(u, u) for atom in named for u in factors(atom) or () if start in subterms([u])]
-    for square in dict.fromkeys(replace(x, {start: later}) for x in squares or [dot(start, start)]):
+    start, now = (family(tidy(index + (offset(at, k) or 0) - 1)) for index in (first, k))
+    named = [*place.targets, *filter(is_comparison, place.facts)]
+    vectors = [replace(u, {start: later}) for u in written(named) if start in subterms([u]) and k not in u.free]
+    vectors = vectors or [replace(u, {now: later}) for u in written(named) if now in subterms([u])]
+    for square in dict.fromkeys(dot(u, u) for u in vectors or [later]):
         x = fresh("x", VECTOR, [square])
         yield substituted(rewriting.reflexive(square), equation, fn(x, eq(square, replace(square, {later: x}))))
 
