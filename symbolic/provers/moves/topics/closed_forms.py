@@ -36,12 +36,18 @@ def _unknowns(term: Term) -> list[Term] | None:
     return None if any(k in part.free or part.type != REAL for part in found) else found or [term.args[1]]
 
 
+def _is_slow(total: Term) -> bool:
+    """Whether it holds another sum or product, or its index to a variable power."""
+    k, body = opened(total.args[0])
+    return any(part.op in _OPS for part in subterms([body])) or bool(powers(body).get(k, ZERO).free)
+
+
 @move("< <= =", rank=57, effort=DIRECT)
 def in_closed_form(place: Place, goal: Term, effort: int) -> Theorem | None:
     sums = {atom: inside for atom in atoms(goal) if (inside := _unknowns(atom))}
     if not sums or not is_comparison(goal):
         return None
-    if effort < LONG and any(part.op in _OPS for total in sums for part in subterms(total.args[:1])):
+    if effort < LONG and any(map(_is_slow, sums)):
         return None
     wanted = [part for atom in atoms(goal) for part in sums.get(atom, [atom])]
     facts = [fact for fact in facts_on(place, wanted) if sums.keys().isdisjoint(atoms(fact.conclusion))]
