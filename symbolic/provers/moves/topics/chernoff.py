@@ -13,12 +13,13 @@ from symbolic.language.functions import both, exp, sqrt
 from symbolic.numerics.polynomials import variables
 from symbolic.provers.moves.normal import polynomial, tidied
 from symbolic.provers.moves.place import Place, discharged
-from symbolic.provers.moves.table import DIRECT, Step, estimate
-from symbolic.provers.moves.topics.chances import Draw, converted, deduced, law_of, tidy
+from symbolic.provers.moves.table import DIRECT, Step, estimate, move
+from symbolic.provers.moves.topics.chances import Draw, converted, deduced, law_of, means_in, tidy
 from symbolic.provers.moves.topics.moment_bounds import Moment, told_multiples
-from symbolic.provers.moves.topics.moments import moments, with_parameter
+from symbolic.provers.moves.topics.moments import MOST, moments, with_parameter
 from symbolic.provers.moves.topics.solving import cancelled, factored, logarithm, root
 from symbolic.provers.moves.topics.told import scales_told
+from symbolic.provers.steps.rewriting import chained
 
 
 class Profile(NamedTuple):
@@ -191,3 +192,16 @@ def mean_of_a_maximum(place: Place, term: Term, up: bool) -> Iterator[Step]:
         for t in tilt.parameters(None, *place.targets):
             if place.prove(ZERO < t):
                 yield Step(tilt.value_at(t) / t, "<=", partial(_mean_at, tilt, t), 1.3)
+
+
+@move("<=", rank=32, effort=DIRECT)
+def by_a_soft_maximum(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The mean of a maximum against a bound with the logarithm of their number."""
+    small, large = goal.args
+    law = law_of(small)
+    if law is None or means_in(law, large) or not any(part.op == "log" for part in subterms([large])):
+        return None
+    for step in islice(mean_of_a_maximum(place.aiming(goal), small, True), MOST):
+        if place.plausible(step.new <= large) and (closed := place.prove(step.new <= large, DIRECT)):
+            return (found := step.prove()) and chained(found, closed)
+    return None

@@ -59,8 +59,8 @@ def gaussian_moment(draw: Draw, quantity: Term) -> tuple[Term, Term, Callable[[D
 
 
 def of_another_with_its_law(draw: Draw, scale: Term, quantity: Term) -> Iterator[Moment]:
-    """The normal form takes a member of an identically distributed family to one member, and splits products."""
-    if not speaks_of(draw.place, "same", "iid"):
+    """The normal form takes each member of a family with one law to the first, and knows the normal law of `Real`."""
+    if not speaks_of(draw.place, "same", "iid") and draw.outcome.type != REAL:
         return
     exponent = scale * quantity
     if not (equation := normal(draw.place, draw.mean(exp(exponent)))):

@@ -6,7 +6,7 @@ from itertools import islice
 
 from symbolic.kernel.logic import assume, discharge, logic, use
 from symbolic.kernel.notation import uses
-from symbolic.kernel.terms import FALSE, ZERO, Term, conjuncts, fn, forall, implies, make, negation
+from symbolic.kernel.terms import FALSE, ZERO, Term, conjuncts, fn, forall, implies, make, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import between, integer
@@ -18,12 +18,20 @@ from symbolic.provers.moves.table import SHORT, Step
 from symbolic.provers.moves.topics.chances import Draw, opposite, tidy
 from symbolic.provers.moves.topics.events import proved
 from symbolic.provers.moves.topics.existence import obtained
+from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.series import Series
 from symbolic.provers.moves.topics.solving import without_inverses
 from symbolic.provers.moves.topics.tails import rule, upper_bounds
 from symbolic.provers.moves.topics.tallies import confined, count
 from symbolic.provers.steps import rewriting
 from symbolic.system.budget import Stuck
+
+
+def _random_index(draw: Draw, event: Term) -> Term | None:
+    """At which a family is read, as the hypothesis that a learner chose."""
+    arguments = (part.args[1] for part in subterms([event]) if part.op == "@" and not part.args[1].loose)
+    indices = (x for x in arguments if x.op == "@" and x.type == REAL and draw.varies(x))
+    return next((x for x in indices if draw.inside.prove(integer(x))), None)
 
 
 def members_of(draw: Draw, event: Term, k: Term) -> tuple[Series, Term] | None:
@@ -37,6 +45,9 @@ def members_of(draw: Draw, event: Term, k: Term) -> tuple[Series, Term] | None:
         return confined(k, [*guards, opposite(body)])
     if event.op not in ("<", "<="):
         return None
+    if (index := _random_index(draw, event)) is not None:
+        first, last = extent(draw, index)
+        return None if first is None or last is None else (Series(first, last), replace(event, {index: k}))
     constant, scale, quantity = draw.affine(event.args[1] - event.args[0])
     if quantity.op == "series":
         series = Series(*quantity.args[1:])
@@ -57,10 +68,13 @@ def covering(draw: Draw, event: Term, series: Series, members: Term) -> Theorem:
     guards = (integer(k), between(series.first, k, series.last))
     none = forall(k, implies(*guards, negation(members(k))))
     place = at_any_outcome(draw).assuming(none)
-    if uses(event, "some"):
+    if (index := _random_index(draw, event)) is not None and members(index) is event:
+        within = (integer(index), between(series.first, index, series.last))
+        found: Theorem | None = use(assume(none), [index], [*map(draw.inside.require, within)])
+    elif uses(event, "some"):
         there = place.point(REAL)[1].assuming(met := event.args[0](k))
         absurd = logic(FALSE, [use(assume(none), [k], [*map(there.require, guards)]), assume(met)])
-        found: Theorem | None = discharge(event, obtained(assume(event), k, absurd))
+        found = discharge(event, obtained(assume(event), k, absurd))
     else:
         found = deepening(place, opposite(event), SHORT)
     if found is None:
