@@ -220,7 +220,7 @@ def in_tables(place: Place, fact: Theorem) -> Iterator[Theorem]:
 def without_the_density(place: Place, term: Term) -> Theorem | None:
     """A mean under Q that has the factor dP/dQ is one under P."""
     second, x = term.args[0], fresh("#x", term.args[0].type.parts[0], [term])
-    if second.op != "var" or 1 / second(x) not in {*subterms([body := term.args[1](x)])}:
+    if second.op != "var" or second(x) not in {*subterms([body := term.args[1](x)])}:
         return None
     (monomial, c), *others = polynomial(body, lambda part: x in part.free).items()
     for first in (factor.args[0] for factor in monomial if factor.op == "@" and factor.args[1] is x):
