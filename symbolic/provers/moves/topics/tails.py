@@ -12,9 +12,10 @@ from symbolic.provers.moves.closing import facts_on, rearranged
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
 from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy, until_stuck
+from symbolic.provers.moves.topics.chebyshev import second_moment_method, variance_bounds
 from symbolic.provers.moves.topics.chernoff import chernoff_bounds
 from symbolic.provers.moves.topics.events import MAX_EVENTS, complement, covered, proved, union_bound
-from symbolic.provers.moves.topics.markov import is_exponential, markov_bounds, second_moment_method, variance_bounds
+from symbolic.provers.moves.topics.markov import is_exponential, markov_bounds
 from symbolic.provers.moves.topics.overlaps import conditions_of
 from symbolic.provers.moves.topics.solving import root, solved_for
 from symbolic.provers.moves.topics.told import Told, quantities, told
