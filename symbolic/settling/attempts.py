@@ -1,16 +1,13 @@
-"""The attempts to settle a claim, cheapest first, and the share of the time that each gets."""
+"""One way to settle a claim, and those for a claim about numbers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from symbolic.kernel.claims import Claim, Instance, words_of
+from symbolic.kernel.claims import Claim, Instance
 from symbolic.kernel.terms import FALSE, Term, conjunction
 from symbolic.kernel.theorem import Theorem
-from symbolic.kernel.types import REAL
 from symbolic.kernel.verdicts import Proof
-from symbolic.language.statements import is_statement
 from symbolic.provers.building import supported
 from symbolic.provers.context import Context
 from symbolic.provers.scalar import quantified
@@ -18,20 +15,11 @@ from symbolic.provers.scalar.auto import DEPTH, solve
 from symbolic.provers.trimming import trimmed
 from symbolic.refuters import points as witnesses
 from symbolic.settling.certifying import Offer
-from symbolic.settling.reading import LIBRARY, MOVES, WITNESSES, Reading
-from symbolic.settling.shipped import copies
 from symbolic.system import libraries
 from symbolic.system.budget import Stuck, limited, remaining
 
-if TYPE_CHECKING:
-    from symbolic.settling.lemmas import ByLemmas
-
 _SHALLOW, _DEEPEST = 3, DEPTH + 4
 _TRIM_SECONDS = 0.3
-_STEPS = "one step from the lemmas and the givens"
-_EFFORTS = ("a direct proof", "a short chain of lemmas", "a long chain of lemmas", "the longest chain of lemmas")
-_PLAINEST, _SMALL = 12, 300
-"""How many small problems go to the kernel before the search in floats, and in all."""
 
 
 class Needless(Stuck):
@@ -52,86 +40,6 @@ def _solve(context: Context, formula: Term, depth: int) -> Theorem:
     return quantified.solve(context, formula) if is_quantified else solve(context, formula, depth)
 
 
-def plan(reading: Reading) -> tuple[list[Attempt], Callable[[], dict[str, Any]]]:
-    """The attempts that suit the claim, and what gives the fields of an `unknown` as they stand."""
-    claim, shipped = reading.claim, [Attempt("the claims that ship", 0.5, partial(copies, reading))]
-    guided = bool(reading.question.by or reading.question.facts)
-    if _is_about_numbers(claim):
-        search = Search(claim)
-        steps = [Attempt(_STEPS, 0.3, _by_lemmas(reading).proof)] if guided and not claim.random else []
-        return shipped * is_statement(reading.question.claim) + steps + search.attempts(), lambda: {
-            "open": search.open_parts()
-        }
-    if claim.instance is not None:
-        methods = ("derivation", "counterexample", "no-value")
-        evaluation = Attempt("an evaluation on the problem", 1, lambda: map(Proof, methods))
-        return [*shipped * (reading.question.problem is None), evaluation], dict
-    lemmas, against = _by_lemmas(reading), _on_problems(claim) if reading.of_problems else []
-    libraries.load(MOVES)
-    from symbolic.settling.general import General
-
-    general = General(reading, lemmas.usable)
-
-    def counterexample(effort: int, share: float) -> Attempt:
-        return Attempt("a search for a counterexample", share, partial(general.counterexamples, effort))
-
-    def proof(effort: int, share: float) -> Attempt:
-        return Attempt(_EFFORTS[effort - 1], share, partial(general.proofs, effort))
-
-    def contradiction(effort: int, share: float) -> Attempt:
-        return Attempt("a contradiction in the givens", share, partial(general.contradiction, effort))
-
-    def early_contradiction() -> Proof:
-        if not general.seems_vacuous:
-            raise Needless
-        return general.contradiction(2)
-
-    first = [Attempt(_STEPS, 0.6, lemmas.proof)] * guided + shipped * (is_statement(reading.question.claim) or guided)
-    attempts = [
-        *first,
-        *(against[:1] or [counterexample(0, 0.1)]),
-        Attempt("a contradiction in the givens", 0.15, early_contradiction),
-        proof(1, 0.25),
-        proof(2, 0.4),
-        *(against[1:2] or [counterexample(1, 0.2)]),
-        *shipped * (not first),
-        contradiction(2, 0.1),
-        proof(3, 0.6),
-        *against[2:],
-        counterexample(1, 0.2) if against else counterexample(2, 0.4),
-        proof(4, 0.6),
-        Attempt("a proof with one more standard given", 1, general.try_more_givens),
-    ]
-    return attempts, lambda: {"open": (lemmas if guided else general).open_parts(), "suffices": general.suffices}
-
-
-def _is_about_numbers(claim: Claim) -> bool:
-    """Or about entropies of named things, and with no word that the scalar prover cannot read."""
-    is_plain = words_of(claim.goal, *claim.hypotheses).isdisjoint(("sup", "mean"))
-    return is_plain and claim.scope != "universal" and not claim.types and all(x.type == REAL for x in claim.variables)
-
-
-def _by_lemmas(reading: Reading) -> "ByLemmas":
-    libraries.load(LIBRARY, "symbolic.settling.lemmas")
-    from symbolic.settling.lemmas import ByLemmas
-
-    return ByLemmas(reading)
-
-
-def _on_problems(claim: Claim) -> list[Attempt]:
-    libraries.load(WITNESSES)
-    from symbolic.learning.questions import question_of
-    from symbolic.settling.problem_witnesses import among_small, by_plan
-
-    if (question := question_of(claim)) is None:
-        return []
-    return [
-        Attempt("the smallest learning problems", 0.15, partial(among_small, question, 0, _PLAINEST)),
-        Attempt("a search for a learning problem", 0.4, partial(by_plan, question)),
-        Attempt("more small learning problems", 0.4, partial(among_small, question, _PLAINEST, _SMALL)),
-    ]
-
-
 class Search:
     """For a claim about numbers and entropies. Keeps the parts of a proof from one attempt to the next."""
 
@@ -143,7 +51,8 @@ class Search:
         self._exhausted = False
         """Did the last search for a proof end in its time? If not, a deeper one is of no use."""
 
-    def attempts(self) -> list[Attempt]:
+    def attempts(self, others: Sequence[Attempt] = ()) -> list[Attempt]:
+        """The others come after the first search for a proof."""
         if self.claim.random:
             return [Attempt("information inequalities and distributions", 1, self._information)]
         if self.claim.large is not None:
@@ -166,6 +75,7 @@ class Search:
             example(0, 0.05),
             contradiction(_SHALLOW, 0.05),
             proof(_SHALLOW, 0.15),
+            *others,
             counterexample(1, 0.12),
             example(1, 0.15),
             contradiction(DEPTH, 0.25),

@@ -9,8 +9,9 @@ from symbolic.kernel.verdicts import Proof
 from symbolic.language.reading import Unreadable
 from symbolic.provers.scalar.memory import forget
 from symbolic.provers.scalar.methods import in_order
-from symbolic.settling.attempts import Needless, plan
+from symbolic.settling.attempts import Needless
 from symbolic.settling.certifying import Offer, first_certified
+from symbolic.settling.plans import plan
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
 from symbolic.settling.reporting import Progress, report, reported_reading
