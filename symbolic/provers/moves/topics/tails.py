@@ -74,7 +74,7 @@ def _from_fact(draw: Draw, fact: Told, event: Term, value: Term) -> Theorem:
 
 
 def _lies_in(draw: Draw, event: Term, other: Term) -> bool:
-    return event is other or bool(draw.place.attempt(lambda: union_bound(draw, event, [other])))
+    return event is other or draw.place.attempt(lambda: union_bound(draw, event, [other])) is not None
 
 
 @rule(rank=10)
