@@ -73,8 +73,11 @@ def _from_fact(draw: Draw, fact: Told, event: Term, value: Term) -> Theorem:
     return converted(draw.place, draw.chance(event) <= value, fact.prove(draw.place), *link)
 
 
-def _lies_in(draw: Draw, event: Term, other: Term) -> bool:
-    return event is other or draw.place.attempt(lambda: union_bound(draw, event, [other])) is not None
+def _lies_in(draw: Draw, event: Term, *covers: Term) -> bool:
+    if covers == (event,):
+        return True
+    found = draw.place.attempt(lambda: union_bound(draw, event, covers))
+    return found is not None
 
 
 @rule(rank=10)
@@ -87,7 +90,7 @@ def within_the_known_events(draw: Draw, event: Term, wanted: Term | None) -> Ite
     """All of them at once, with those about the quantities that an equation or a bound ties to this one's."""
     linked = [fact.conclusion for fact in facts_on(draw.inside, [event], reach=1)]
     parts = dict(_known(draw, conjunction([event, *filter(is_comparison, linked)]), None))
-    if 1 < len(parts) < MAX_EVENTS and draw.place.attempt(lambda: union_bound(draw, event, [*parts])):
+    if 1 < len(parts) < MAX_EVENTS and _lies_in(draw, event, *parts):
         yield covered(draw, event, *parts.items())
 
 
