@@ -1,6 +1,6 @@
 """Values of expanded terms at a point, in balls. They steer the search, and never decide anything."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from flint import arb, fmpq
 
@@ -40,16 +40,25 @@ class Point:
 
     def truth(self, formula: Term) -> bool | None:
         """None if it is too close to call, or not arithmetic."""
+        with limits.precision(self.precision):
+            return self._truth(formula)
+
+    def allows(self, formulas: Iterable[Term]) -> bool:
+        """Whether none of them is certainly false."""
+        with limits.precision(self.precision):
+            return all(self._truth(formula) is not False for formula in formulas)
+
+    def _truth(self, formula: Term) -> bool | None:
         op, args = formula.op, formula.args
         if op in ("<", "<=", "=") and args[0].type.name == "Real":
-            ball = self.of(args[1] - args[0])
+            ball = OPERATORS["-"](self._of(args[1]), self._of(args[0]))
             return op != "<" if ball.is_zero() else op != "=" if ball > 0 else False if ball < 0 else None
         if op == "integer":
-            ball = self.of(args[0])
+            ball = self._of(args[0])
             return True if ball.is_integer() else None if ball.contains_integer() else False
         if op not in ("not", "and", "or", "=>"):
             return {"true": True, "false": False}.get(op)
-        parts = [self.truth(arg) for arg in args]
+        parts = [self._truth(arg) for arg in args]
         if op in ("not", "=>") and parts[0] is not None:
             parts[0] = not parts[0]
         decisive = op != "and"

@@ -18,7 +18,7 @@ from symbolic.provers.moves.table import DIRECT, move, source
 from symbolic.provers.scalar import reduction
 from symbolic.provers.steps.arithmetic import Algebra, algebra_about, atoms, by_intervals, scalar_atoms
 from symbolic.provers.steps.instances import is_numeric
-from symbolic.system.budget import is_timed, limited
+from symbolic.system.budget import cuts, is_timed, limited
 
 SCALAR_SECONDS = (0.0, 0.4, 0.8, 2.5, 6.0)
 """For one goal, by effort."""
@@ -158,7 +158,12 @@ def by_scalars(place: Place, goal: Term, facts: Sequence[Theorem], effort: int) 
         with limited(2 * seconds if is_timed() else math.inf):
             return Algebra((), (), ()).scalar(goal, facts, seconds, reduction.solve)
 
-    return place.attempt(run)
+    problem, before = (goal, frozenset(fact.conclusion for fact in facts)), cuts()
+    if place.shared.spent.get(problem, -math.inf) >= seconds:
+        return None
+    if not (found := place.attempt(run)):
+        place.shared.spent[problem] = seconds if cuts() > before else math.inf
+    return found
 
 
 def _assumptions(place: Place) -> list[Term]:

@@ -35,6 +35,8 @@ class Shared:
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
     left: list[tuple[Place, Term]] = field(default_factory=list)
     """Where chains of estimates came nearest to an end, the latest last."""
+    spent: dict[tuple[Term, frozenset[Term]], float] = field(default_factory=dict)
+    """The seconds in which the scalar prover did not show a goal from some facts. Infinite if it gave up sooner."""
     nesting: int = 0
     asking: int = 0
     trace: bool = field(default_factory=lambda: os.environ.get("BOUNDCERT_DEBUG") == "moves")
@@ -113,7 +115,11 @@ class Place:
     def point(self, type_: Type) -> tuple[Term, Place]:
         """A new variable, and the place where it is in use."""
         x = var(bound_name(type_, {"o", *(y.data for y in self.fixed)}), type_)  # a lemma takes `o` for its outcome
-        return x, self.remembered(x, lambda: self._with(fixed=self.fixed | {x}, points=(*self.points, x)))
+        return x, self.using(x)
+
+    def using(self, x: Term) -> Place:
+        """Where this new variable is in use."""
+        return self.remembered(x, lambda: self._with(fixed=self.fixed | {x}, points=(*self.points, x)))
 
     def plausible(self, formula: Term) -> bool:
         return self.remembered(("plausible", formula), lambda: self.shared.oracle(self.points, self.assumed, formula))

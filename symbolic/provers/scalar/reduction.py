@@ -5,7 +5,7 @@ from itertools import product
 from symbolic.kernel.logic import law, use
 from symbolic.kernel.terms import ZERO, Term, fn, make, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.numerics.polynomials import Algebra, order, solved, variables
+from symbolic.numerics.polynomials import Algebra, coefficients, order, solved, variables
 from symbolic.provers.context import Context, gap
 from symbolic.provers.scalar import quantified
 from symbolic.provers.scalar.radicals import reversed_equation
@@ -16,7 +16,7 @@ from symbolic.provers.tactics import abstracted, new_variable, substituted
 def solve(context: Context, goal: Term) -> Theorem:
     context = _distinct(context)
     for x in variables(*context.facts):
-        context = context if x in goal.free else _eliminated(context, x)
+        context = context if x in goal.free else _at_its_bound(_eliminated(context, x), x)
     for root in sorted((t for t in subterms([goal, *context.facts]) if t.op == "sqrt"), key=order):
         if root.args[0].op == "var" and (nonnegative := evident(context, ZERO <= root.args[0])):
             return _as_a_square(context, goal, nonnegative)
@@ -49,6 +49,35 @@ def _eliminated(context: Context, x: Term) -> Context:
         op = "<" if "<" in (low.conclusion.op, high.conclusion.op) else "<="
         joined.append(cancelled(rest, context.sign(make(op, ZERO, context.algebra.tidy(form)), form, [low, high])))
     return rest.add(*joined)
+
+
+def _at_its_bound(context: Context, x: Term) -> Context:
+    """If x has one weak upper bound and each other fact gains as x grows, it may as well be at that bound."""
+    facts = _about(context, x)
+    lines = [(fact, solved(gap(formula), x)) for formula, fact in facts if formula.op == "<="]
+    tops = [(fact, line[0]) for fact, line in lines if line and line[0] < 0]
+    if len(tops) != 1:
+        return context
+    (top, size), rest, joined = tops[0], context.without(x), []
+    for formula, fact in (pair for pair in facts if pair[1] is not top):
+        c = _coefficient(gap(formula), x) if formula.op in ("<", "<=") else None
+        if c is None or not (rises := evident(context, ZERO <= c)):
+            return context
+        form = gap(formula) + c * gap(top.conclusion) / num(-size)
+        goal = make(formula.op, ZERO, Algebra().tidy(form))
+        joined.append(context.sign(goal, form, [fact, top, rises]))
+    return rest.add(*joined)
+
+
+def _coefficient(term: Term, x: Term) -> Term | None:
+    """If the term is linear in x."""
+    algebra = Algebra()
+    ratio = algebra.of(term)
+    own = [(index, atom) for index, atom in algebra.atoms(ratio.top).items() if x in atom.free]
+    if not ratio.bottom.is_one() or [atom for _, atom in own] != [x]:
+        return None
+    parts = coefficients(ratio.top, own[0][0])
+    return algebra.term(parts[1]) if len(parts) == 2 else None
 
 
 def _about(context: Context, x: Term) -> list[tuple[Term, Theorem]]:

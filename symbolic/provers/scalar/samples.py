@@ -11,10 +11,11 @@ from symbolic.kernel.types import REAL
 from symbolic.numerics.numeric import Point, rational
 from symbolic.numerics.polynomials import solved
 
+_UNITS = [fmpq(10) ** (exponent - 3) for exponent in (-1, 0, 0, 0, 1, 1, 2, -2, -4, 3, 6)]
+
 
 def _scale(rng: random.Random) -> fmpq:
-    exponent = rng.choice((-1, 0, 0, 0, 1, 1, 2, -2, -4, 3, 6))
-    return fmpq(rng.randint(100, 1000), 1000) * fmpq(10) ** exponent
+    return rng.choice(_UNITS) * rng.randint(100, 1000)
 
 
 def _draw(rng: random.Random, lo: fmpq | None, hi: fmpq | None) -> fmpq:
@@ -38,16 +39,17 @@ def points(formulas: Sequence[Term], unknowns: Sequence[Term], tries: int, seed:
         x: [(f.op, *line) for f in comparisons if x in f.free and (line := solved(f.args[1] - f.args[0], x))]
         for x in unknowns
     }
+    bounds = {x: [bound for bound in each if bound[2].op != "num"] for x, each in bounds.items()}
     for _ in range(tries):
         values: dict[Term, fmpq] = {}
         for x in rng.sample(unknowns, len(unknowns)):
-            (lo, hi), so_far = ranges[x], Point(values)
+            lo, hi = ranges[x]
             for op, slope, root in bounds[x]:
-                if root.op != "num" and root.free <= values.keys() and (end := rational(so_far.of(root))) is not None:
+                if root.free <= values.keys() and (end := rational(Point(values).of(root))) is not None:
                     lo = lo if slope < 0 and op != "=" else end if lo is None else max(lo, end)
                     hi = hi if slope > 0 and op != "=" else end if hi is None else min(hi, end)
             value = _draw(rng, lo, hi)
             values[x] = fmpq(value.round()) if x in integers else value
         point = Point(values)
-        if all(point.truth(formula) is not False for formula in formulas):
+        if point.allows(reversed(formulas)):
             yield point
