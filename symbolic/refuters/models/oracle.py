@@ -5,17 +5,20 @@ from contextlib import suppress
 from itertools import islice
 
 from symbolic.kernel.meaning import expand
-from symbolic.kernel.terms import Term, conjuncts
+from symbolic.kernel.terms import Term, conjuncts, subterms
 from symbolic.kernel.types import REAL
 from symbolic.refuters.models.conditions import parts
 from symbolic.refuters.models.elements import FAILURES, Value, is_discrete
-from symbolic.refuters.models.floats import value
+from symbolic.refuters.models.floats import value, word_of
 from symbolic.refuters.models.kinds import Kinds
 from symbolic.refuters.models.repair import repaired
 from symbolic.refuters.models.spaces import new_world
+from symbolic.refuters.models.tightening import tightened
 from symbolic.refuters.models.worlds import Style, World
 
 _STYLES = (Style("uneven", 3, 2), Style("simple", 2, 2), Style("uneven", 2, 3), Style("simple", 3, 3))
+_WIDE = (Style("uneven", 6, 2), Style("simple", 2, 2), Style("uneven", 5, 3), Style("simple", 5, 3))
+"""Given a condition, two or three outcomes leave little to vary."""
 _WORLDS, _DRAWS, _SCENES, _TRIES = 14, 60, 28, 250
 _OUTCOMES = 200
 """In all the worlds together."""
@@ -65,12 +68,16 @@ class Oracle:
 
 def _worlds(kinds: Kinds) -> Iterator[World]:
     outcomes = found = 0
+    words = {word_of(term) for term in subterms([*kinds.givens, expand(kinds.claim.conclusion)])}
+    is_built = "N" in kinds.claim.types or any(word.startswith(("indep", "iid", "same")) for word in words)
+    styles = _WIDE if "given" in words and not is_built else _STYLES
     for seed in range(_DRAWS):
-        drawn = new_world(kinds, _STYLES[(seed + seed // 4) % len(_STYLES)], seed)
+        drawn = new_world(kinds, styles[(seed + seed // 4) % len(styles)], seed)
         if seed > _DRAWS // 2 and found > 3:
             return
         if world := repaired(drawn):
             with suppress(*FAILURES):
+                world = tightened(world) if seed % 3 < 2 else world
                 found += 1
                 outcomes += _weight(world)
                 yield world
