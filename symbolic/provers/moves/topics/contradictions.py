@@ -1,17 +1,22 @@
-"""Givens about means that cannot all hold: the others prove the opposite of one of them."""
+"""Arguments by contradiction: the other facts prove the opposite of a given about sums or means."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.logic import logic
+from symbolic.kernel.logic import discharge, logic
 from symbolic.kernel.terms import Term
 from symbolic.kernel.theorem import Theorem
+from symbolic.provers.moves.binders import binder_of
 from symbolic.provers.moves.closing import about
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import SHORT, head, move
 from symbolic.provers.moves.topics.chances import Draw, law_of, opposite
 from symbolic.provers.moves.topics.means import Mean, certain_event
 from symbolic.provers.steps.arithmetic import atoms
+
+MAX_DENIED = 3
 
 
 def _suspects(place: Place) -> Iterator[Theorem]:
@@ -32,4 +37,22 @@ def against_a_mean(place: Place, goal: Term, effort: int) -> Theorem | None:
         for denial in (a < b, b < a) if formula.op == "=" else (opposite(formula),):
             if found := place.without(formula).prove(denial, effort - 1):
                 return logic(goal, [found, fact])
+    return None
+
+
+def _ties(place: Place, goal: Term) -> list[Term]:
+    """The givens that compare a sum or a mean with the goal's numbers. Lower bounds come first."""
+    ties = [f for f in place.facts if f.op in ("<", "<=") and f.free & goal.free and any(map(binder_of, atoms(f)))]
+    return sorted(ties, key=lambda f: not any(map(binder_of, atoms(f.args[1]))))
+
+
+@move("< <=", rank=36, effort=SHORT)
+def by_contraposition(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """For a claim about plain numbers, in which the moves about sums and means would find nothing to work on."""
+    if place.assumed or place.shared.nesting > 1 or any(atom.op != "var" for atom in atoms(goal)):
+        return None
+    for given in _ties(place, goal)[:MAX_DENIED]:
+        inner = place.remembered(("without", given), partial(place.without, given)).assuming(opposite(goal))
+        if found := deepening(inner, opposite(given), effort):
+            return logic(goal, [discharge(opposite(goal), found), place.facts[given]])
     return None
