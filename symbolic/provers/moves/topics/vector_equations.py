@@ -33,7 +33,7 @@ def _is_solved(formula: Term) -> bool:
     return [*parts_of(u).items()] == [(u, ONE)] and u not in subterms([value])
 
 
-def _at(equation: Theorem, j: Term) -> Theorem:
+def at_coordinate(equation: Theorem, j: Term) -> Theorem:
     u, x = equation.conclusion.args[0], fresh("x", VECTOR, [equation.conclusion])
     return substituted(rewriting.reflexive(u(j)), equation, fn(x, eq(u(j), x(j))))
 
@@ -47,7 +47,7 @@ def solved(place: Place, fact: Theorem) -> Iterator[Theorem]:
         yield rewriting.symmetric(fact)
         return
     j, inner = place.point(DIM)
-    each = normal_fact(inner, _at(fact, j))
+    each = normal_fact(inner, at_coordinate(fact, j))
     parts = parts_of(fn(j, each.conclusion.args[0] - each.conclusion.args[1]))
     for u in sorted((u for u, c in parts.items() if c.op == "num"), key=lambda u: -u.depth)[:1]:
         value = plus([times([Algebra().tidy(-c / parts[u]), v(j)]) for v, c in parts.items() if v is not u])
@@ -81,7 +81,7 @@ def _mean_of_a_member(place: Place, u: Term) -> Theorem | None:
 def coordinate(place: Place, term: Term) -> Theorem | None:
     for j in (x for x in term.free if x.type == DIM):
         if equation := _equations(place).get(u := fn(j, term)) or _mean_of_a_member(place, u):
-            return _at(equation, j)
+            return at_coordinate(equation, j)
     return None
 
 
