@@ -2,13 +2,15 @@
 
 from symbolic.kernel.logic import assume, at_types, discharge, logic, unfold, use
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import TRUE, ZERO, Term, conjunction, eq, fn, implies, make, var
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjunction, eq, fn, implies, make, replace, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, arrow
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import absolute, exp, log, maximum, minimum, reals, sqrt
-from symbolic.provers.moves.topics.chances import cite, converted
+from symbolic.provers.moves.citing import cited, scalar_rule
+from symbolic.provers.moves.topics.chances import Draw, cite, converted
 from symbolic.provers.moves.topics.divergences.offers import rewritten
+from symbolic.provers.moves.topics.means import Mean
 from symbolic.provers.moves.topics.normal_laws import bounded_function
 from symbolic.provers.moves.words import folded
 from symbolic.provers.moves.written import place_of, settle
@@ -196,3 +198,56 @@ def kl(P: Argument) -> None:
         )
     lower = P.show(value <= _supremum, cases=[_supremum < value])
     P.calc(_KL).eq(_supremum, unfold="any_KL").eq(value, by=[lower, upper]).eq((a - b) ** 2 / (2 * v))
+
+
+@ENTRIES.state(
+    "library/normal/square-integrable",
+    "Gaussian variance",
+    "a standard normal variable has a mean square",
+    integrable(y**2),
+    role="routine",
+    total=True,
+)
+def square_integrable(P: Argument) -> None:
+    bound = 2 * exp(y) + 2 * exp(-y)
+    size = P.show(absolute(y**2) <= bound).theorem
+    P.keep(cited(place_of(P), law("integrable-dominated"), size, p=fn(y, y**2), q=fn(y, bound)))
+
+
+@ENTRIES.state(
+    "library/normal/square",
+    "Gaussian variance",
+    "the mean square of a standard normal variable",
+    eq(mean(y**2), 1),
+    role="rewrite",
+    total=True,
+)
+def square(P: Argument) -> None:
+    """Under a tilt by d the mean is d. The trapezoid rule bounds that by mean squares, and d tends to 0."""
+    second, flat, tilt = mean(y**2), exp(-(d**2) / 2), _density(-d)
+    draw = Draw.at(place_of(P), Mean(REAL))
+    upper = P.keep(draw.cite("mgf/second-moment", X=draw.outcome, v=1))
+    trapezoid = P.show(2 * x * (exp(x + b) - exp(b)) <= x**2 * (exp(x + b) + exp(b)))
+    with P.assuming(ZERO < d):
+        tilted = []
+        for body, own, value in ((y - d, y, -d), ((y - d) ** 2, y**2, second + d**2)):
+            settle(P, integrable(body))
+            both = P.apply(shift(h=fn(y, body), d=d)).theorem
+            exists, same = (logic(part, [both]) for part in both.conclusion.args)
+            P.keep(algebra(integrable(own * tilt), exists))
+            chain = P.calc(mean(own * tilt)).eq(mean(body), by=P.keep(algebra(eq(mean(own * tilt), mean(body)), same)))
+            tilted.append(chain.eq(value, by=settle(P, eq(mean(body), value))))
+        small, large = -2 * d * (y * tilt) + 2 * d * flat * y, d**2 * (y**2 * tilt) + d**2 * flat * y**2
+        each = P.show(small <= large, by=P.apply(trapezoid(x=-d * y, b=-(d**2) / 2)))
+        averaged = settle(P, mean(small) <= mean(large), by=each)
+        near = settle(P, 2 * d**2 <= d**2 * (second + d**2 + flat * second), by=[averaged, *tilted])
+    rule = scalar_rule(
+        ONE <= x, ZERO <= x, x < 1, c <= 1, 2 * (1 - x) ** 2 <= (1 - x) ** 2 * (x + (1 - x) ** 2 + c * x)
+    )
+    with P.assuming(second < 1):
+        place = place_of(P)
+        at_the_gap = use(near.theorem, [1 - second])
+        weight = replace(flat, {d: 1 - second})
+        absurd = cited(place, rule, at_the_gap, place.require(weight <= 1), x=second, c=weight)
+    lower = logic(ONE <= second, [discharge(second < 1, absurd)])
+    P.keep(logic(eq(second, 1), [upper.theorem, lower]))

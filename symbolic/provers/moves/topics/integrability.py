@@ -170,7 +170,7 @@ class Space:
         body = product_of(factors)
         if not factors:
             return self.integrable(ONE)
-        if found := self.place.known(self.goal(body)):
+        if found := self.integrable(body) if self.x.type == REAL else self.place.known(self.goal(body)):
             return found
         for known in self.known(body):
             if self._expanded(known) == {factors: ONE}:

@@ -19,9 +19,8 @@ from symbolic.provers.moves.table import consequence, move, plainer, rewrite
 from symbolic.provers.moves.topics.chances import cite
 from symbolic.provers.moves.topics.divergences.laws import at_argument
 from symbolic.provers.moves.topics.existence import witnessed
-from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.lemmas import law
-from symbolic.provers.steps.rewriting import reflexive, symmetric, transported
+from symbolic.provers.steps.rewriting import reflexive, symmetric, transitive, transported
 from symbolic.provers.tactics import substituted
 
 _TEST, _DOMINATED = WORDS["test_function"], law("integrable-dominated")
@@ -32,13 +31,17 @@ def _standardised(mean: Term) -> Theorem:
     return algebra(eq(mean, opened.conclusion.args[1].args[1]), opened)
 
 
-@plainer("< <= =")
+@plainer("< <= = integrable")
 def by_the_standard_law(place: Place, formula: Term) -> Theorem | None:
-    for atom in atoms(formula) if is_comparison(formula) else ():
-        if atom.op == "@" and uses(atom.args[0], "normal_law"):
-            hole = fresh("#hole", REAL, [formula])
-            pattern = fn(hole, eq(formula, replace(formula, {atom: hole})))
-            return substituted(reflexive(formula), _standardised(atom), pattern)
+    if formula.op != "integrable" and not is_comparison(formula):
+        return None
+    means = (part for part in subterms([formula]) if part.op == "@" and not part.loose)
+    for mean in (part for part in means if uses(part.args[0], "normal_law")):
+        hole = fresh("#hole", REAL, [formula])
+        pattern = fn(hole, eq(formula, replace(formula, {mean: hole})))
+        first = substituted(reflexive(formula), _standardised(mean), pattern)
+        rest = by_the_standard_law(place, first.conclusion.args[1])
+        return transitive(first, rest) if rest else first
     return None
 
 
