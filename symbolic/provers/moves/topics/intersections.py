@@ -1,22 +1,33 @@
 """The probability that all of a range of independent events hold, or that one of them does, as a product."""
 
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, logic, use
 from symbolic.kernel.notation import uses
-from symbolic.kernel.terms import Term, eq, fn, implies, negation, subterms
+from symbolic.kernel.terms import ZERO, Term, eq, fn, forall, implies, negation, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import between, indicator, integer
+from symbolic.provers.moves.estimates import steps
+from symbolic.provers.moves.normal import normal
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import SHORT, head, rewrite
-from symbolic.provers.moves.topics.chances import Draw, converted, opposite
-from symbolic.provers.moves.topics.events import complement
+from symbolic.provers.moves.table import SHORT, Step, head, rewrite
+from symbolic.provers.moves.topics.cases import branch
+from symbolic.provers.moves.topics.chances import Draw, converted, deduced, opposite
+from symbolic.provers.moves.topics.events import complement, proved
 from symbolic.provers.moves.topics.existence import witnessed
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.independent_means import mean_of_product
 from symbolic.provers.moves.topics.series import Series
+from symbolic.provers.moves.topics.tails import rule
 from symbolic.provers.moves.topics.told import speaks_of
 from symbolic.provers.moves.topics.unions import at_any_outcome, covering, members_of
 from symbolic.provers.steps import rewriting
+
+MAX_FURTHER = 4
 
 
 def _each_holds(draw: Draw, event: Term, series: Series, member: Term) -> Theorem:
@@ -59,6 +70,43 @@ def _of_all(draw: Draw, event: Term) -> Theorem | None:
     same = rewriting.congruent(indicator(event), {0: _is_all(draw, event, series, member)})
     means = draw.law.compared(draw.place, draw.law.inside(draw.place), rewriting.transitive(same, flags))
     return rewriting.transitive(means, split)
+
+
+def _all_vanish(draw: Draw, event: Term, series: Series, every: Term, split: Theorem) -> Theorem:
+    (k, inner), total = series.inside(draw.inside.assuming(event)), draw.random_atoms(event)[0]
+    below = series.cite(inner, "series/term-below", a=series.body(total), j=k)
+    term = below.conclusion.args[0]
+    each = series.everywhere(k, deduced(inner, eq(term, 0), below, inner.require(ZERO <= term)))
+    flags = indicator(event), indicator(every)
+    goal, denied = flags[0] <= flags[1], negation(event)
+    holds = converted(draw.inside.assuming(event), goal, branch(flags[0], assume(event)), branch(flags[1], each))
+    fails = converted(
+        draw.inside.assuming(denied), goal, branch(flags[0], assume(denied)), draw.inside.require(ZERO <= flags[1])
+    )
+    within = logic(goal, [discharge(event, holds), discharge(denied, fails)])
+    return rewriting.transitive(draw.law.compared(draw.place, draw.law.inside(draw.place), within), split)
+
+
+@rule("= <=", rank=18)
+def of_a_vanishing_sum(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """If a sum of nonnegative terms is 0, so is each of them."""
+    if not is_comparison(event) or not isinstance(draw.law, Weighted) or not speaks_of(draw.place, "indep", "iid"):
+        return
+    constant, scale, total = draw.affine(event.args[0] - event.args[1])
+    if constant is ZERO and total.op == "series" and (event.op == "=" or draw.place.prove(ZERO < scale)):
+        series = Series(*total.args[1:])
+        k = series.inside(draw.inside).x
+        every = forall(k, implies(integer(k), between(series.first, k, series.last), eq(total.args[0](k), 0)))
+        if split := normal(draw.place, draw.chance(every)):
+            yield (
+                first := Step(split.conclusion.args[1], "<=", partial(_all_vanish, draw, event, series, every, split))
+            )
+            for step in islice(steps(draw.place, first.new, True), MAX_FURTHER):
+                yield Step(step.new, "<=", partial(_joined, first, step))
+
+
+def _joined(first: Step, second: Step) -> Theorem:
+    return rewriting.chained(proved(first), proved(second))
 
 
 @rewrite("E", rank=63)

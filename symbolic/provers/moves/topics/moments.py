@@ -15,12 +15,14 @@ from symbolic.provers.moves.normal import normal, polynomial, tidied
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
+from symbolic.provers.moves.topics.cases import coefficient
 from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, until_stuck
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.moment_bounds import Moment, given_moments, range_moments
 from symbolic.provers.moves.topics.solving import factored, is_zero
 from symbolic.provers.moves.topics.told import quantities, speaks_of
 from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
 
 composite: Table[Callable[[Draw, Term, Term], Iterator[Moment]]] = Table()
 """Takes a scale and a quantity, and gives bounds for their product from bounds for the quantity's parts."""
@@ -41,9 +43,9 @@ def moments(draw: Draw, exponent: Term) -> Iterator[Moment]:
 
 
 def with_parameter(draw: Draw) -> tuple[Term, Draw]:
-    """A new real variable, and the draw where it is in use."""
-    t, place = draw.place.point(REAL)
-    return t, Draw.at(place, draw.law)
+    """A new real variable, and the draw where it is in use. The outcome may be real too, and keeps its name."""
+    t = draw.inside.point(REAL)[0]
+    return t, Draw.at(draw.place.using(t), draw.law)
 
 
 def gaussian_moment(draw: Draw, quantity: Term) -> tuple[Term, Term, Callable[[Draw], Theorem]] | None:
@@ -161,6 +163,19 @@ def by_a_moment_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
         if small is mean:
             return bound
         return rewriting.transitive(next(slopes(place, small, 0)).carry(bound), use(law("log-exp"), [limit]))
+    return None
+
+
+@move("<=", rank=49, effort=DIRECT)
+def solved_for_a_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The same, where it has a factor or stands among other terms."""
+    means = [atom for atom in atoms(goal) if exponent_of(place, atom)]
+    for part in (log(means[0]), means[0]) if len(means) == 1 else ():
+        c, rest = coefficient(goal, part) or (ZERO, ZERO)
+        if part is not goal.args[0] and place.prove(ZERO < c):
+            if not (found := by_a_moment_bound(place, part <= rest / c, effort)):
+                return None
+            return converted(place, goal, next(slopes(place, c * part, 1)).carry(found))
     return None
 
 

@@ -8,6 +8,7 @@ from symbolic.kernel.logic import follows, generalize, logic, use
 from symbolic.kernel.terms import FALSE, TRUE, Term, negation, replace, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
+from symbolic.numerics.numeric import Point
 from symbolic.numerics.polynomials import variables
 from symbolic.provers.context import is_unequal
 from symbolic.provers.moves.closing import facts_on
@@ -21,6 +22,8 @@ from symbolic.system.budget import Stuck, tick
 
 MAX_CONDITIONS = 7
 TRIES = 30
+ROUGH = 100
+"""Bits. A point that was rounded onto a boundary must not pass for one that is strictly within."""
 Case = tuple[Term, ...]
 """Conditions, or their opposites, that hold together."""
 _CONNECTIVES = ("not", "and", "or", "=>")
@@ -85,7 +88,7 @@ class Overlaps:
         if case not in self._sampled:
             formulas = [replace(formula, self._names) for formula in (*case, *self._known)]
             strict = [formula for formula in formulas if formula.op in ("<", "not")]
-            found = points(formulas, variables(*formulas), TRIES)
+            found = (Point(point.values, ROUGH) for point in points(formulas, variables(*formulas), TRIES))
             self._sampled[case] = any(all(map(point.truth, strict)) for point in found)
         return self._sampled[case]
 

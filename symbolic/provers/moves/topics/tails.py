@@ -118,6 +118,15 @@ def of_an_intersection(draw: Draw, event: Term, wanted: Term | None) -> Iterator
         yield from (covered(draw, event, (other, step)) for step in islice(upper_bounds(draw, other, wanted), 3))
 
 
+@rule("=", rank=30)
+def of_an_equation(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    a, b = event.args
+    for other, method in product((a <= b, b <= a) if is_comparison(event) else (), (markov_bounds, variance_bounds)):
+        for step in islice(until_stuck(draw.place, method(draw, other, wanted)), 3):
+            if draw.place.plausible(draw.chance(other) <= step.new):
+                yield covered(draw, event, (other, step))
+
+
 def _split(draw: Draw, event: Term, parts: Sequence[Term], wanted: Term | None) -> Iterator[Step]:
     """Bounds of one kind are paired first."""
     first, second = parts
