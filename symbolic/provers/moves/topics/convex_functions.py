@@ -21,6 +21,8 @@ from symbolic.provers.moves.normal import polynomial, product_of
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, consequence, estimate, head
 from symbolic.provers.moves.topics.series import Series
+from symbolic.provers.moves.topics.vectors import parts_of
+from symbolic.provers.steps.arithmetic import atoms
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,9 @@ def arguments_of(place: Place, f: Term) -> list[Term]:
 def _between_points(place: Place, term: Term, up: bool, space: Space, g: Term) -> Iterator[Step]:
     f, centre = term.args
     others = [x for x in arguments_of(place, f) if x is not centre][:4]
+    if len(others) < 2:
+        own = [x for x in atoms(centre) if x.args] if space is LINE else [*parts_of(centre)]
+        others = [*dict.fromkeys([*others, *own])] if len(own) == 2 else others
     for a, b in combinations(others, 2):
         for t in _shares(space, centre, a, b):
             if place.plausible(between(0, t, 1)):

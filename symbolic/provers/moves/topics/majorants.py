@@ -6,7 +6,7 @@ from typing import NamedTuple
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.terms import ONE, ZERO, Term, is_whole, make, rebuild, replace, subterms
 from symbolic.kernel.theorem import Theorem
-from symbolic.language.functions import absolute, exp, log, reals
+from symbolic.language.functions import absolute, exp, log, reals, sqrt
 from symbolic.provers.moves.binders import Inside
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import facts_on
@@ -119,6 +119,10 @@ def majorants(inside: Inside, term: Term) -> Iterator[Majorant]:
         return
     for inner in _exponents(inside, term.args[0]) if term.op == "log" else ():
         yield majorant(log(a), (a, c), {a: term.args[0], c: inner}, exp(c) <= a)
+    if term.op == "sqrt" and term.args[0].op == "*":
+        values = dict(zip((a, b), term.args[0].args, strict=True))
+        if all(inside.place.prove(ZERO <= value) for value in values.values()):
+            yield majorant(sqrt(a * b), (a, b), values, ZERO <= a, ZERO <= b)
     for rule in _PAIRS.get(term.op, ()):
         needs_floor = any(c in condition.free for condition in rule.conditions)
         for floor in [*_constants_beside(inside, term.args[-1], False), ONE] if needs_floor else [ONE]:

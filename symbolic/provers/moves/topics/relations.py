@@ -32,7 +32,7 @@ _WEIGHTS = [num(fmpq(*pair)) for pair in ((1, 3), (2, 3), (1, 4), (3, 4))]
 
 def relations(survey: Survey) -> list[Relation]:
     """The plainest come first."""
-    kinds = [in_deviations, _by_lemmas, _centred, _of_givens, _triples, _pairs, tangents_and_chords]
+    kinds = [in_deviations, _by_lemmas, _of_givens, _triples, _centred, _pairs, tangents_and_chords]
     kinds += [weighted_tangents, monotone_together, dual_to_entropy, with_a_multiplier, with_a_deviation, uncentred]
     found: list[Relation] = []
     with np.errstate(all="ignore"):

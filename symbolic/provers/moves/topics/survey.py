@@ -8,7 +8,8 @@ import numpy as np
 from flint import fmpq
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, num
+from symbolic.kernel.notation import uses
+from symbolic.kernel.terms import ONE, ZERO, Term, fn, make, num, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.numerics.arrays import Values
@@ -49,7 +50,8 @@ class Survey:
         self.place, self.mean, self.goal, self.inside = place, mean, goal, mean.inside(place)
         written = [body for term in means if self.varies(body := mean.body(term)(self.inside.x))]
         self.written = distinct(written)[:MAX_BODIES]
-        more = (part for body in self.written for part in self._kin(body))
+        more = [part for body in self.written for part in self._kin(body)]
+        more += self._conditioned(more)
         self.bodies = distinct([*self.written, *filter(self._has_mean, more)])[:MAX_BODIES]
 
     def varies(self, term: Term) -> bool:
@@ -104,6 +106,14 @@ class Survey:
             if factors and factors[::2] == factors[1::2]:
                 yield product_of(factors[::2])
         yield from self.random_parts(body)
+
+    def _conditioned(self, parts: Sequence[Term]) -> list[Term]:
+        """The written bodies with one of these conditional means for a factor, where that keeps their mean."""
+        given = {u.args[1](self.inside.x): u for u in parts if uses(u, "E")}
+        pairs = (
+            (body, replace(body, {x: u})) for body in self.written for x, u in given.items() if x in factors_of(body)
+        )
+        return [new for body, new in pairs if normal_goal(self.place, self.of(new))[0] is self.of(body)]
 
     @cached_property
     def _facts(self) -> list[Term]:

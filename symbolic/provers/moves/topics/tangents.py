@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.scalar import sign
 from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, fresh, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
@@ -12,18 +14,19 @@ from symbolic.numerics.polynomials import Algebra, over, plus, times
 from symbolic.provers.context import gap
 from symbolic.provers.moves.binders import binder_of
 from symbolic.provers.moves.closing import algebra_at, by_numbers
-from symbolic.provers.moves.linearity import averages_in
+from symbolic.provers.moves.linearity import averages_in, term_by_term
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import polynomial, product_of, tidied
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, ROUTINE, SHORT, Step, estimate, move
 from symbolic.provers.moves.topics.series import Series
-from symbolic.provers.moves.topics.summands import as_one_sum, following
+from symbolic.provers.moves.topics.summands import as_one_sum, following, multiple_of
 from symbolic.provers.scalar.slopes import slope
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.system.budget import Stuck
 
+MAX_TOTALS = 2
 Move = Callable[[Place, Term, int], Theorem | None]
 
 
@@ -196,3 +199,22 @@ def triangle(place: Place, term: Term, up: bool) -> Iterator[Step]:
         k = series.inside(place).x
         new = series.of(fn(k, absolute(f(k))))
         yield Step(new, "<=", partial(prove, series, f, new), 0.7)
+
+
+@move("<=", rank=56, effort=SHORT)
+def with_given_totals(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """One or two givens about other sums over the same range are added, so that the goal holds term by term."""
+    ranges = [average for average in averages_in(goal) if isinstance(average, Series)]
+    givens = [fact for f, fact in place.facts.items() if f.op in ("<=", "=") and is_comparison(f)]
+    givens = [fact for fact in givens if ranges and averages_in(fact.conclusion) == ranges[:1]][:MAX_TOTALS]
+    multiples = [(ZERO, ONE, -ONE)[: 2 + (fact.conclusion.op == "=")] for fact in givens]
+    for factors in [*product(*multiples)][1:]:
+        added = [
+            part
+            for c, fact in zip(factors, givens, strict=True)
+            if c is not ZERO and (part := multiple_of(place, c, fact))
+        ]
+        rest = ZERO <= _simplest(place, gap(goal) - plus([gap(part.conclusion) for part in added]))
+        if place.plausible(rest) and (found := term_by_term(place, rest, effort)):
+            return following(place, goal, found, *added)
+    return None
