@@ -64,6 +64,8 @@ def _within(place: Place, term: Term, up: bool | None) -> Iterator[Step]:
         for step in steps(place, arg, slope and slope.rises == up):
             if term.op == "log" and not place.plausible(ZERO < step.new):
                 continue
+            if term.op == "/" and k == 1 and step.new is ZERO:
+                continue
             lift = slope.carry if slope and step.op != "=" else partial(_congruent, term, k)
             yield _lifted(step, with_argument(term, k, step.new), lift)
 

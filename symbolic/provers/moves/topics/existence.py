@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import assume, discharge, generalize, logic, unfold, use
 from symbolic.kernel.measure import bounds, evident
-from symbolic.kernel.terms import ONE, ZERO, Term, negation, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, negation, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
+from symbolic.provers.moves.closing import by_numbers
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import SHORT, move
+from symbolic.provers.moves.table import DIRECT, SHORT, move
 from symbolic.provers.steps import rewriting
+from symbolic.provers.steps.arithmetic import atoms
 
 some = WORDS["some"]
 MOST = 12
@@ -75,3 +78,16 @@ def from_a_value(place: Place, goal: Term, effort: int) -> Theorem | None:
             if found := deepening(inner, goal, effort):
                 return obtained(fact, x, found)
     return None
+
+
+@move("< <=", rank=41, effort=DIRECT)
+def at_any_point(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """A bound that holds at every position says something of its constants, since there is a position."""
+    if any(atom.op != "var" for atom in atoms(goal)):
+        return None
+    found = []
+    for formula, fact in place.facts.items():
+        type_ = formula.args[0].type.parts[0] if formula.op == "forall" else REAL
+        if type_.finite and formula.free & goal.free and is_comparison(formula.args[0](x := var("any", type_))):
+            found.append(use(fact, [x]))
+    return by_numbers(place.knowing(*found), goal, effort) if found else None

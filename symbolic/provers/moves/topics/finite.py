@@ -34,8 +34,8 @@ class Sum(_Tabled):
 
     @property
     def shares(self) -> bool:
-        """No claim can speak of the number of coordinates."""
-        return self.type.name != "Dim"
+        """No claim can speak of the number of coordinates, or of the examples that could be drawn."""
+        return self.type.name not in ("Dim", "Z")
 
     def of(self, function: Term) -> Term:
         return make("sum", function)

@@ -25,6 +25,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, binder, estimate, move, source
 from symbolic.provers.moves.topics.cases import after, coefficient
 from symbolic.provers.moves.topics.existence import candidates, obtained, values_in_use
+from symbolic.provers.moves.topics.information.comparing import both_signs
 from symbolic.provers.moves.topics.means import certain_event
 from symbolic.provers.moves.topics.optima import best_points
 from symbolic.provers.moves.topics.surely import mean_of
@@ -82,11 +83,16 @@ def values_at_most(place: Place, term: Term, inside: Inside, pointwise: Theorem)
     return concluded(place, "sup/least", term <= pointwise.conclusion.args[1], DIRECT, everywhere)
 
 
+def _learnt(place: Place, x: Term) -> list[Term]:
+    """The hypothesis at each outcome of a learning problem that the proof stands at."""
+    return [make("snd", o) for o in place.points if o.type.name == "*" and o.type.parts[1] == x.type]
+
+
 def _places(place: Place, term: Term) -> list[Term]:
     function, condition = term.args
     x = place.point(function.type.parts[0])[0]
     values = (
-        values_in_use(place, x)
+        [*dict.fromkeys([*_learnt(place, x), *values_in_use(place, x)])]
         if x.type != REAL
         else [*dict.fromkeys([*values_in_use(place, x), *candidates(place, condition)])]
     )
@@ -102,7 +108,8 @@ def _best(place: Place, term: Term) -> Iterator[Term]:
 @source("sup")
 def its_values(place: Place, term: Term) -> Iterator[Theorem]:
     for value in _places(place, term):
-        yield value_below(place, term, value, ROUTINE)
+        below = value_below(place, term, value, ROUTINE)
+        yield from dict.fromkeys([below, *both_signs(place, below)])
 
 
 @estimate("sup")
