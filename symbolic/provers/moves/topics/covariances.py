@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ZERO, Term, fn, num, replace
+from symbolic.kernel.terms import ZERO, Term, fn, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.numerics.clouds import unknowns
+from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import instance, matches
 from symbolic.provers.moves.normal import normal_fact
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import ROUTINE, Step, consequence, estimate, rewrite
+from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, consequence, estimate, head, move, rewrite
 from symbolic.provers.moves.topics.means import is_mean
 from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.steps.arithmetic import atoms
+from symbolic.provers.steps.rewriting import chained
 
 
 def _is_centred(term: Term) -> bool:
@@ -74,3 +76,16 @@ def _random_numbers(term: Term, x: Term) -> Iterator[Term]:
         is_function = part.op == "@" and x not in part.args[0].free and part.args[1].type == REAL
         if x in part.free and part.type == REAL:
             yield from _random_numbers(part.args[1], x) if is_function else [part]
+
+
+@move("<=", rank=30, effort=DIRECT)
+def by_the_second_moment(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """An information bounds the mean square, and so the variance."""
+    small, large = goal.args
+    if not _is_centred(small) or head(small) != "E" or all(head(part) != "I" for part in subterms([large])):
+        return None
+    for step in [*about_another_centre(place, small, True)][-1:]:
+        rest = deepening(place, step.new <= large, effort)
+        first = rest and step.prove()
+        return chained(first, rest) if first and rest else None
+    return None

@@ -166,8 +166,11 @@ def _past(draw: Draw, event: Term, level: _Level, m: Term, wanted: Term | None) 
 def markov_bounds(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     """For the functions whose means are written, and for the event's own quantity."""
     constant, scale, own = draw.affine(event.args[1] - event.args[0]) if event.op in ("<", "<=") else (ZERO,) * 3
-    is_plain = scale is not ZERO and own.op != "abs" and not is_exponential(event, wanted)
+    is_told = wanted is not None and any(head(part) == "I" for part in subterms([wanted]))
+    is_plain = scale is not ZERO and (is_told or own.op != "abs") and not is_exponential(event, wanted)
     bodies = [own, own**2] if head(own) in ("sqrt", "length") else [own]
+    if own.op == "abs" and wanted is not None and all(part.op != "sqrt" for part in subterms([wanted])):
+        bodies = [own.args[0] ** 2, own]
     for body in dict.fromkeys([*_written(draw, event, wanted), *bodies * is_plain]):
         for X, m in _nonnegative(draw, body, wanted) if have_means(draw, body) else ():
             if scale is not ZERO:

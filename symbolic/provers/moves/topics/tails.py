@@ -5,12 +5,12 @@ from functools import cache, partial
 from itertools import islice, permutations, product, zip_longest
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, ZERO, Term, conjunction, make, replace
+from symbolic.kernel.terms import ONE, ZERO, Term, conjunction, make, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import both, sqrt
 from symbolic.provers.moves.closing import facts_on, rearranged
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, move
+from symbolic.provers.moves.table import DIRECT, Step, Table, estimate, head, move
 from symbolic.provers.moves.topics.chances import TWO, Draw, converted, law_of, means_in, opposite, tidy, until_stuck
 from symbolic.provers.moves.topics.chebyshev import second_moment_method, variance_bounds
 from symbolic.provers.moves.topics.chernoff import chernoff_bounds
@@ -244,6 +244,8 @@ def by_a_tail_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
     """The goal is solved for a probability, which tells what bound is wanted."""
     solved = [(atom, bound) for atom in atoms(goal) if law_of(atom) and (bound := solved_for(goal, atom))]
     for atom, (up, wanted) in sorted(solved, key=lambda pair: not pair[1][0])[:2]:
+        if effort == DIRECT and wanted is ONE and any(head(part) == "given" for part in subterms([atom])):
+            continue  # A statement about conditional laws that is certain is shown at each outcome.
         for step in islice(_bounds(place, atom, up, wanted), 2 * MOST):
             rest = make(goal.op, *(step.new, wanted)[:: 1 if up else -1])
             closed = place.plausible(rest) and (place.prove(rest) or place.prove(rest, effort))

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from symbolic.kernel.terms import conjunction, eq, fn, forall, var
+from symbolic.kernel.terms import Term, conjunction, eq, fn, forall, var
 from symbolic.kernel.types import REAL, arrow, product
 from symbolic.language.functions import between, fst, kl, snd
 from symbolic.language.probability import (
@@ -25,6 +25,7 @@ from symbolic.provers.moves.topics.divergences.offers import as_written, offers,
 from symbolic.provers.moves.topics.divergences.reading import divergence
 from symbolic.provers.moves.written import place_of
 from symbolic.provers.steps.argument import Argument
+from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.notation import MU, A, B, E, I, O, mu, o, v
 from symbolic.provers.steps.statements import Theorems
 from symbolic.theorems.library import kl_means
@@ -32,8 +33,17 @@ from symbolic.theorems.library.marginals import example_law
 
 ENTRIES = Theorems(uses=[])
 X, Y, F = var("X", arrow(O, A)), var("Y", arrow(O, B)), var("F", arrow(A, B, REAL))
-x, y, both = var("x", A), var("y", B), var("u", product(A, B))
+x, y = var("x", A), var("y", B)
 _together, _apart = MU.E(F(X(o), Y(o))), MU.E(E(mu, fn(v, F(X(o), Y(v)))))
+
+
+def below_information(P: Argument, information: Term, function: Term) -> list[Lemma]:
+    """The relative entropy of the function's joint and decoupled means has a value, and is at most the information."""
+    place, own = place_of(P), divergence(information)
+    assert own is not None
+    both = var("u", product(*(side.type.parts[1] for side in information.args[1:])))
+    found = offers(place, "kl-of-means", P=own.laws[0], Q=own.laws[1], f=fn(both, function(fst(both), snd(both))))
+    return [P.keep(as_written(place, offer, [own]).prove()) for offer in found]
 
 
 @ENTRIES.state(
@@ -44,11 +54,7 @@ _together, _apart = MU.E(F(X(o), Y(o))), MU.E(E(mu, fn(v, F(X(o), Y(v)))))
     [dist(mu), forall(x, forall(y, between(0, F(x, y), 1)))],
 )
 def kl_below_information(P: Argument) -> None:
-    place, function = place_of(P), fn(both, F(fst(both), snd(both)))
-    own = divergence(I(mu, X, Y))
-    assert own is not None
-    for offer in offers(place, "kl-of-means", P=own.laws[0], Q=own.laws[1], f=function):
-        P.keep(as_written(place, offer, [own]).prove())
+    below_information(P, I(mu, X, Y), F)
 
 
 _X = STANDARD

@@ -8,9 +8,9 @@ from symbolic.kernel.logic import assume, discharge, generalize, use
 from symbolic.kernel.terms import Term, fresh, make, replace
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
-from symbolic.provers.moves.closing import by_scalars, facts_on
+from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.place import Place, discharged
-from symbolic.provers.moves.table import SHORT, head, move
+from symbolic.provers.moves.table import DIRECT, SHORT, head, move
 from symbolic.provers.moves.topics.divergences import binary
 from symbolic.provers.moves.topics.divergences.comparisons import relations
 from symbolic.provers.moves.topics.divergences.offers import Offer, is_hopeful
@@ -87,6 +87,19 @@ def by_any_of(place: Place, goal: Term, choices: Iterable[Sequence[Offer]], effo
     hopeful = (chosen for chosen in choices if all(is_hopeful(place, offer) for offer in chosen))
     results = (place.attempt(partial(_closed, place, goal, chosen, effort)) for chosen in islice(hopeful, MOST))
     return next(filter(None, results), None)
+
+
+@move("<=", rank=30, effort=DIRECT)
+def below_a_relative_entropy(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """Pinsker's inequality and its like, before the two arguments are multiplied out."""
+    small, large = goal.args
+    pairs = [(a, b) for part, a, b in kl_parts(large) if not part.loose and any(x.op != "var" for x in atoms(a, b))]
+    if len(pairs) != 1 or any(kl_parts(small)):
+        return None
+    for offer in binary.bounds(place.aiming(goal), *pairs[0]):
+        if is_hopeful(place, offer) and rearranged(place, goal, assume(offer.formula)):
+            return rearranged(place, goal, offer.prove())
+    return None
 
 
 @move("< <=", rank=39, effort=SHORT)

@@ -8,6 +8,7 @@ from symbolic.kernel.notation import is_indicator, uses
 from symbolic.kernel.terms import ONE, ZERO, Term, fn, forall, fresh, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import absolute, exp, reals
+from symbolic.language.probability import loss
 from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import Step, estimate, head
@@ -18,6 +19,7 @@ from symbolic.provers.moves.topics.divergences.offers import Offer, offered, ste
 from symbolic.provers.moves.topics.divergences.reading import Divergence, closed_parts, near, unwritten
 from symbolic.provers.moves.topics.extents import extent
 from symbolic.provers.moves.topics.finite import Weighted
+from symbolic.provers.moves.topics.settings.bounds import loss_range
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.lemmas import Lemma
 from symbolic.provers.steps.rewriting import symmetric, transported
@@ -35,6 +37,8 @@ def ends(place: Place, law: Term, function: Term) -> tuple[Term, Term] | None:
     """Between which the function seems to lie, almost surely."""
     if is_indicator(function(fresh("#y", points(law), [function]))):
         return ZERO, ONE
+    if loss in function.free and (known := loss_range(place)):
+        return known
     if not (sampled := drawn(law)):
         return None
     draw = Draw.at(place, Weighted(sampled[0]))

@@ -58,6 +58,9 @@ def _potentials(rest: Term, series: Series, n: Term, k: Term) -> Iterator[Term]:
     def in_lists(thing: Term) -> Term:
         return replace(thing, {n: index}) if thing.op == "list" else thing
 
+    def its_list(thing: Term) -> Term:
+        return in_lists(next((part for part in subterms([thing]) if part.op == "list" and not part.loose), thing))
+
     def backwards(thing: Term) -> Term:
         return (
             make("list", thing.args[0], index + 1, thing.args[2]) if thing.op == "list" and n in thing.free else thing
@@ -73,7 +76,7 @@ def _potentials(rest: Term, series: Series, n: Term, k: Term) -> Iterator[Term]:
         start = tidy(replace(index, {k: series.first - back}))
         return in_lists(thing) if (found := member(thing)) is None else make("list", found.args[0], start, index)
 
-    for change in (in_lists, as_member, lambda thing: replace(thing, {n: index})):
+    for change in (in_lists, its_list, as_member, lambda thing: replace(thing, {n: index})):
         yield _so_far(rest, n, index, change)
     yield -_so_far(rest, n, index, backwards)
     lists = _listed(rest)

@@ -23,13 +23,14 @@ from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
 from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
-from symbolic.provers.moves.topics.markov import markov_bounds
+from symbolic.provers.moves.topics.markov import at_level, markov_bounds
 from symbolic.provers.moves.topics.moment_bounds import Moment, uniform
 from symbolic.provers.moves.topics.moments import composite, exponent_of, moments
 from symbolic.provers.moves.topics.settings.setting import Drawn, Setting, abstracted, setting_of
 from symbolic.provers.moves.topics.solving import cancelled
 from symbolic.provers.moves.topics.surely import bounded
 from symbolic.provers.moves.topics.tails import rule
+from symbolic.provers.scalar.methods.divergence import kl_parts
 from symbolic.provers.steps import rewriting
 from symbolic.provers.tactics import substituted
 
@@ -240,3 +241,11 @@ def by_markov(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
     for moment in draw.random_atoms(event) if _setting(draw) else ():
         if _swapped(draw.place, draw.mean(moment)):
             yield from islice(markov_bounds(draw, event, draw.mean(moment)), 1)
+
+
+@rule("< <=", rank=16)
+def by_maurers_moment(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    """For the relative entropy of the two risks of a fixed hypothesis."""
+    if wanted is not None and _setting(draw) and _fixed_hypothesis(draw, event) is not None:
+        for part, _, _ in islice(kl_parts(event.args[1]), 1):
+            yield from at_level(draw, event, exp(n * part), _MAURER, wanted)

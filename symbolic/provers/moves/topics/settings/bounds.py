@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from symbolic.kernel.shipped import SHIPPED
 from symbolic.kernel.sums import Sums
-from symbolic.kernel.terms import ONE, ZERO, Term, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, make, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import BOOL, product
 from symbolic.language.probability import SUBSET, H, N, Z, loss
 from symbolic.numerics.polynomials import plus
-from symbolic.provers.moves.closing import about
+from symbolic.provers.moves.closing import about, rearranged
 from symbolic.provers.moves.index import lemma, spelled
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import instance
@@ -148,12 +148,29 @@ def _kinds(term: Term) -> set[tuple[bool, ...]]:
     return {kind(atom) for atom in atoms(term) if _is_told(atom)}
 
 
+def _remainder(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The terms with an information are compared, and the others, if each side has both."""
+    told, others = (
+        make("<=", *(plus([part for part in _summands(side) if _is_told(part) == kind]) for side in goal.args))
+        for kind in (True, False)
+    )
+    if loss not in others.free or not place.plausible(told) or not place.plausible(others):
+        return deepening(place, goal, effort)
+    first = deepening(place, told, effort)
+    second = first and deepening(place, others, effort)
+    return rearranged(place, goal, first, second) if first and second else None
+
+
+def _summands(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in _summands(arg)] if term.op == "+" else [term]
+
+
 @move("<=", rank=31, effort=DIRECT)
 def by_like_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
     """A known bound with informations of the same kinds as the goal's."""
     small, large = goal.args
     for step in _steps(place, small, True) if loss in small.free and _is_told(large) else ():
-        rest = deepening(place, step.new <= large, effort) if _kinds(step.new) == _kinds(large) else None
+        rest = _remainder(place, step.new <= large, effort) if _kinds(step.new) == _kinds(large) else None
         if rest and (first := place.attempt(step.prove)):
             return rewriting.chained(first, rest)
     return None

@@ -9,12 +9,13 @@ from symbolic.kernel.sums import algebra
 from symbolic.kernel.terms import Term, conjuncts, eq, fn, fresh, implies, negation, num, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.language.functions import log, pair
-from symbolic.language.probability import N, restricted, size
+from symbolic.language.probability import N, number, restricted, size
 from symbolic.provers.context import gap
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, ROUTINE, head, move
 from symbolic.provers.moves.topics.chances import cite, tidy
 from symbolic.provers.moves.topics.determination import together
+from symbolic.provers.moves.topics.divergences.offers import rewritten
 from symbolic.provers.moves.topics.finite import Sum
 from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
 from symbolic.provers.moves.topics.information.comparing import by_entropies, by_known_numbers, is_flat
@@ -184,17 +185,34 @@ def _reads(total: Term, family: Drawn) -> bool:
     return own is not None and family.members(o, i) in (*components(own.first(o)), *components(own.second(o)))
 
 
+def _families(total: Term, target: Quantity) -> Iterator[tuple[Setting, Drawn, Term]]:
+    """Each that the sum reads, with the rest of the target's things."""
+    if setting := setting_of(target.weight):
+        o = fresh("v", target.weight.type.parts[0], [target.term])
+        parts = dict.fromkeys(fn(o, thing) for part in target.parts for thing in components(part(o)))
+        for family in (family for family in setting.families() if _reads(total, family)):
+            yield setting, family, together([part for part in parts if part is not family.members], o.type)
+
+
 def _together(place: Place, total: Term, target: Quantity) -> Iterator[Theorem]:
-    """The sum is at most what the rest of the target's things tell about one family among them."""
-    setting, o = setting_of(target.weight), fresh("v", target.weight.type.parts[0], [target.term])
-    parts = [fn(o, thing) for part in target.parts for thing in components(part(o))]
+    """The sum is at most what the rest tells about the family."""
     i, inner = inside = Sum(N).inside(place)
-    for family in (family for family in (setting.families() if setting else ()) if _reads(total, family)):
-        X = together([part for part in dict.fromkeys(parts) if part is not family.members], o.type)
-        each = inner.prove(total.args[0](i) <= I(target.weight, X, fn(o, family.members(o, i))), DIRECT)
-        if setting and each:
+    for setting, family, X in _families(total, target):
+        o = outcome_for(family.members, total)
+        if each := inner.prove(total.args[0](i) <= I(target.weight, X, fn(o, family.members(o, i))), DIRECT):
             whole = setting.of_family(place, family, "superadditive", X=X)
             yield rewriting.chained(Sum(N).compared(place, inside, each), whole)
+
+
+def _in_order(place: Place, total: Term, target: Quantity) -> Iterator[Theorem]:
+    """The sum is compared with the same, term by term with the chain rule."""
+    i, inner = inside = Sum(N).inside(place)
+    for _, family, X in _families(total, target):
+        rule = cite(place, "positions/chain-rule", mu=target.weight, X=X, V=family.members, number=number)
+        own, gain = total.args[0](i), rule.conclusion.args[0].args[0](i)
+        found = (inner.prove(goal, DIRECT) for goal in (eq(own, gain), own <= gain, gain <= own))
+        if each := next(filter(None, found), None):
+            yield rule if own is gain else rewritten(Sum(N).compared(place, inside, each), rule)
 
 
 def _with_sum(place: Place, goal: Term, fact: Theorem, target: Term) -> Theorem | None:
@@ -204,12 +222,14 @@ def _with_sum(place: Place, goal: Term, fact: Theorem, target: Term) -> Theorem 
     return below and by_known_numbers(place.knowing(below), goal)
 
 
-@move("< <=", rank=34, effort=DIRECT)
-def by_superadditivity(place: Place, goal: Term, effort: int) -> Theorem | None:
+@move("< <= =", rank=34, effort=DIRECT)
+def member_by_member(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """By superadditivity, or by the chain rule if the terms look at the order of the positions."""
     sums = [atom for atom in atoms(goal) if atom.op == "sum" and atom.args[0].type.parts[0] == N]
     for total in (total for total in sums if quantity(total.args[0](fresh("i", N, [total])))):
         for target in quantities(goal):
-            found = (_with_sum(place, goal, fact, target.term) for fact in _together(place, total, target))
+            facts = (_in_order if number in total.free else _together)(place, total, target)
+            found = (_with_sum(place, goal, fact, target.term) for fact in facts)
             if result := next(filter(None, found), None):
                 return result
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from symbolic.kernel.notation import is_indicator
 from symbolic.kernel.reduction import Reducer
 from symbolic.kernel.scalar import whole
 from symbolic.kernel.sums import algebra
@@ -79,6 +80,16 @@ def over_examples(place: Place, term: Term) -> Theorem | None:
         if (function := abstracted(body, o, setting.T(o)(i, FALSE), setting.T(o)(i, TRUE))) is not None:
             return setting.cite(place, "setting/pair-law", G=function, i=i)
     return None
+
+
+@rewrite("sum")
+def one_position(place: Place, term: Term) -> Theorem | None:
+    """The count of the positions that equal a given one."""
+    if term.args[0].type.parts[0] != N:
+        return None
+    body = term.args[0](i := fresh("i", N, [term]))
+    is_single = is_indicator(body) and body.args[0].op == "=" and body.args[0].args.count(i) == 1
+    return algebra(eq(term, 1)) if is_single else None
 
 
 @rewrite("E")
