@@ -6,8 +6,9 @@ from functools import partial
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize
 from symbolic.kernel.sums import algebra
-from symbolic.kernel.terms import ZERO, Term, fn, subterms
+from symbolic.kernel.terms import ZERO, Term, eq, fn, subterms
 from symbolic.kernel.theorem import Theorem
+from symbolic.provers.moves import words
 from symbolic.provers.moves.citing import cited
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal, within
@@ -15,7 +16,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import SHORT, Step, estimate, head, rewrite
 from symbolic.provers.moves.topics.finite import Weighted
 from symbolic.provers.moves.topics.given import condition_of
-from symbolic.provers.moves.topics.information.quantities import conditioned_on
+from symbolic.provers.moves.topics.information.quantities import I, conditioned_on
 from symbolic.provers.moves.topics.means import certain_event
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms
@@ -73,3 +74,25 @@ def below_a_told_divergence(place: Place, term: Term, up: bool) -> Iterator[Step
             if head(atom) == "KL" and conditioned_on(atom.args[0], term.args[0], o) is not None:
                 mean = average.of(fn(o, atom))
                 yield Step(mean, "<=", partial(deepening, place, term <= mean, SHORT))
+
+
+def same_ratio(place: Place, mu: Term, o: Term, equation: Term, *things: Term) -> Theorem:
+    """Two spellings of a density at a possible outcome, where these things' values have positive probabilities."""
+    signs = [cited(place, "probability-positive", mu=mu, X=thing, o=o) for thing in things]
+    return algebra(equation, None, signs, unfolding=["finite_density", "mass", "given", "Pr"])
+
+
+@rewrite("E", rank=31)
+def mean_log_density(place: Place, term: Term) -> Theorem | None:
+    """That of a conditional law against the plain one is the information."""
+    mu, function = term.args
+    if function.op != "fn" or function.args[0].op != "log" or function.args[0].args[0].op != "/":
+        return None
+    o, inner = inside = Weighted(mu).inside(place)
+    top = (ratio := function(o).args[0]).args[0]
+    if head(top) != "Pr" or (Y := conditioned_on(top.args[0], mu, o)) is None or o in (X := top.args[1]).free:
+        return None
+    spelled = words.plain(I(mu, X, Y), ["I", "KL"])
+    same = same_ratio(inner, mu, o, eq(ratio, spelled.args[1](o).args[0]), X, Y)
+    means = Weighted(mu).compared(place, inside, rewriting.congruent(function(o), {0: same}))
+    return rewriting.transitive(means, algebra(eq(spelled, I(mu, X, Y)), unfolding=["I", "KL"]))

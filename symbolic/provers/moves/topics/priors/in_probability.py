@@ -56,7 +56,7 @@ def _linear_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: in
     if not found or any(map(draw.varies, found)) or not draw.place.prove(ZERO < found.scale, DIRECT):
         return None
     level = found.room + log(delta)
-    moments = each_moment(draw, prior, found.score, level, effort)
+    moments = each_moment(draw, prior.setting, found.score, level, effort)
     bound = cite_general(draw, prior, "tail", found.score, moments, B=exp(level), c=found.room)
     same = applied(draw.place, scalar_rule(eq(exp(_x + log(_y)) / exp(_x), _y), ZERO < _y), x=found.room, y=delta)
     wider, inside = draw.body(bound.conclusion.args[0]).args[0], draw.inside.assuming(fails)
@@ -133,7 +133,7 @@ def _standard_cover(draw: Draw, prior: Prior, fails: Term, delta: Term, effort: 
     return None
 
 
-def _related(draw: Draw, own: Term, fails: Term, cover: Cover) -> Theorem:
+def related(draw: Draw, own: Term, fails: Term, cover: Cover) -> Theorem:
     """The chances of the goal's event and of the wider one. The first is `fails`, or its opposite."""
     wider = draw.body(cover.bound.conclusion.args[0]).args[0]
 
@@ -173,6 +173,6 @@ def in_probability(place: Place, goal: Term, effort: int) -> Theorem | None:
             fails, delta = (own, solved[1]) if solved[0] else (opposite(own), tidy(1 - solved[1]))
             for way in (_linear_cover, _standard_cover):
                 if cover := place.attempt(partial(way, draw, prior, fails, delta, effort)):
-                    return converted(place, goal, _related(draw, own, fails, cover), cover.bound)
+                    return converted(place, goal, related(draw, own, fails, cover), cover.bound)
             return _on_either_side(draw, goal, own, fails, delta)
     return None

@@ -37,7 +37,7 @@ def _by_moments(draw: Draw, prior: Prior, goal: Term, mean: Term, effort: int) -
     found = linear_in(place, prior.setting, gap(goal), mean, Weighted(prior.setting.weight))
     if not found or not place.prove(ZERO < found.scale, DIRECT):
         return None
-    moments = each_moment(draw, prior, found.score, found.room, effort)
+    moments = each_moment(draw, prior.setting, found.score, found.room, effort)
     bound = cite_general(draw, prior, "general-mean", found.score, moments, B=exp(found.room))
     small = converted(place, bound.conclusion.args[0] <= mean + found.room, bound, use(law("log-exp"), [found.room]))
     return converted(place, goal, scaled(place, small, found.scale))

@@ -96,10 +96,10 @@ def about_logs(draw: Draw, goal: Term) -> Theorem | None:
     return place.attempt(partial(deduced, place, goal, *signs)) if place.plausible(goal) else None
 
 
-def each_moment(draw: Draw, prior: Prior, score: Term, level: Term, effort: int) -> Theorem:
+def each_moment(draw: Draw, setting: Setting, score: Term, level: Term, effort: int) -> Theorem:
     """That of the score is at most `exp(level)`, for every hypothesis. Often the level 0 serves, and is easier."""
     w, inner = draw.place.point(H)
-    moment = draw.mean(exp(score(prior.setting.S(draw.outcome), w)))
+    moment = draw.mean(exp(score(setting.S(draw.outcome), w)))
     if level is not ZERO and inner.plausible(moment <= 1) and (rest := about_logs(draw, ZERO <= level)):
         larger = next(slopes(inner, exp(ZERO), 0)).carry(rest)
         return generalize(w, chained(inner.require(moment <= exp(ZERO), effort), larger))

@@ -21,6 +21,7 @@ from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, SHORT, Step, estimate, head, move, source
 from symbolic.provers.moves.topics.chances import Draw, cite, converted, deduced
 from symbolic.provers.moves.topics.divergences.binary import kl
+from symbolic.provers.moves.topics.events import covered
 from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.information.bits import SELECTED, unselected
 from symbolic.provers.moves.topics.markov import at_level, markov_bounds
@@ -249,3 +250,14 @@ def by_maurers_moment(draw: Draw, event: Term, wanted: Term | None) -> Iterator[
     if wanted is not None and _setting(draw) and _fixed_hypothesis(draw, event) is not None:
         for part, _, _ in islice(kl_parts(event.args[1]), 1):
             yield from at_level(draw, event, exp(n * part), _MAURER, wanted)
+
+
+@rule("= <=", rank=12)
+def without_an_error(draw: Draw, event: Term, wanted: Term | None) -> Iterator[Step]:
+    setting, w = _setting(draw), _fixed_hypothesis(draw, event)
+    if setting and not setting.is_super and w is not None and event.args[1] is ZERO:
+        perfect = eq(words.plain(empirical_risk(loss, setting.S(draw.outcome), w)), 0)
+        value = (1 - words.plain(risk(setting.values["p"], loss, w))) ** n
+        prove = partial(setting.cite, draw.place, "pac-bayes/no-error", loss=loss, w=w)
+        if event.args[0] is perfect.args[0]:
+            yield covered(draw, event, (perfect, Step(value, "<=", prove)))

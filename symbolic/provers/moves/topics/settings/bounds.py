@@ -98,7 +98,7 @@ def _signed(place: Place, goal: Term, bound: Bound) -> Theorem:
 
 
 def _is_told(*terms: Term) -> bool:
-    return any(head(part) == "I" for part in subterms(terms))
+    return any(head(part) in ("I", "KL") for part in subterms(terms))
 
 
 def _steps(place: Place, term: Term, up: bool) -> Iterator[Step]:
@@ -133,7 +133,7 @@ def by_known_bounds(place: Place, term: Term, up: bool) -> Iterable[Step]:
 def _kinds(term: Term) -> set[tuple[bool, ...]]:
     """For each atom with an information: is it a sum, a double sum, disintegrated, and about the bits?
 
-    An entropy given the pairs counts as about the bits.
+    An entropy given the pairs counts as about the bits, and a mean divergence as an information.
     """
 
     def kind(atom: Term) -> tuple[bool, ...]:
@@ -143,7 +143,7 @@ def _kinds(term: Term) -> set[tuple[bool, ...]]:
         told = [part.args for part in parts if head(part) == "I"]
         on_bits = any(side.type.parts[1] in _BITS for _, *sides in told for side in sides)
         is_entropy = any(X is Y and head(weight) == "given" for weight, X, Y in told)
-        return bool(sums), len(sums) > 1, any(head(body) != "I" for body in means), on_bits or is_entropy
+        return bool(sums), len(sums) > 1, any(head(body) not in ("I", "KL") for body in means), on_bits or is_entropy
 
     return {kind(atom) for atom in atoms(term) if _is_told(atom)}
 
