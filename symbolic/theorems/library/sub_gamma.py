@@ -4,7 +4,7 @@ A subgaussian quantity is sub-gamma with c = 0. The constant k is 0, or for a ma
 """
 
 from symbolic.kernel.terms import ONE, ZERO, Operand, Term, fn, make, var
-from symbolic.language.functions import exp, indicator, reals, sqrt
+from symbolic.language.functions import absolute, exp, indicator, log, reals, sqrt
 from symbolic.provers.moves.table import DIRECT
 from symbolic.provers.moves.written import settle
 from symbolic.provers.steps.argument import Argument
@@ -142,6 +142,50 @@ def second_moment(P: Argument) -> None:
     even = space.apply(generating.even_part, X=space.X, t=t)
     P.show(1 + t**2 * square / 2 <= exp(t**2 * v / 2), by=[even(t=t), *(P.show(side)(t=t) for side in sides)])
     P.apply(tilts.small_tilt(a=square, v=v))
+
+
+@ENTRIES.state("library/mgf/power-below", _NAME, "a power is at most a multiple of two exponentials")
+def power_below(P: Argument) -> None:
+    """for all real p, s, x
+    given p > 0
+    given s > 0
+    abs(x)^p <= s^p*exp(-p)*(exp(p/s*x) + exp(-(p/s)*x))
+    """
+    p, s, x, y = reals("p s x y")
+    with P.assuming(ZERO <= y):
+        with P.assuming(ZERO < y):
+            tangent = P.show(p * log(y) <= p * log(s) - p + p / s * y)
+            chain = P.calc(y**p).eq(exp(p * log(y))).le(exp(p * log(s) - p + p / s * y), by=tangent)
+            chain.eq(s**p * exp(-p) * exp(p / s * y))
+        one = P.show(y**p <= s**p * exp(-p) * exp(p / s * y), cases=[ZERO < y])
+    chain = P.calc(absolute(x) ** p).le(s**p * exp(-p) * exp(p / s * absolute(x)), by=P.apply(one(y=absolute(x))))
+    chain.le(P.claim.conclusion.args[1], by=P.show(exp(p / s * absolute(x)) <= exp(p / s * x) + exp(-(p / s) * x)))
+
+
+@twins(ENTRIES, "library/mgf/moments", _NAME, "the p-th moment grows as p^(p/2)", transferred=False)
+def moments(P: Argument) -> None:
+    """for all type 'O; real p, s, v; random X, Y
+    given integrable(Y)
+    given Y <= abs(X)^p almost surely
+    given forall t in Real: integrable(exp(t*X))
+    given forall t in Real: E(exp(t*X)) <= exp(t^2*v/2)
+    given p > 0
+    given s > 0
+    given p*v <= s^2
+    E(Y) <= 2*s^p*exp(-p/2)
+    """
+    space, (p, s) = Either(P), reals("p s")
+    X, scale = space.X, s**p * exp(-p)
+    sides = [exp(rate * X) for rate in (p / s, -(p / s))]
+    chain = P.calc(P.claim.conclusion.args[0])
+    total = scale * (space.mean(sides[0]) + space.mean(sides[1]))
+    each = P.apply(power_below(p=p, s=s, x=X))
+    chain.le(total, by=settle(P, chain.last <= total, by=each, effort=DIRECT))
+    bounds = []
+    for rate, side in zip((p / s, -(p / s)), sides, strict=True):
+        exponent = P.show(rate**2 * v / 2 <= p / 2)
+        bounds.append(P.calc(space.mean(side)).le(exp(rate**2 * v / 2)).le(exp(p / 2), by=exponent))
+    chain.le(scale * (exp(p / 2) + exp(p / 2)), by=bounds).eq(P.claim.conclusion.args[1])
 
 
 @twins(ENTRIES, "library/mgf/sum", _NAME, "scales add in a sum, whatever the dependence", transferred=False)

@@ -6,10 +6,11 @@ from functools import partial
 from symbolic.kernel.logic import unfold
 from symbolic.kernel.terms import ZERO, Term
 from symbolic.kernel.theorem import Theorem
+from symbolic.language.functions import exp, sqrt
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.normal import normal_fact
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, consequence, move, source
+from symbolic.provers.moves.table import DIRECT, Step, consequence, estimate, move, source
 from symbolic.provers.moves.topics.chances import TWO, Draw, law_of
 from symbolic.provers.moves.topics.moments import gaussian_moment
 from symbolic.provers.moves.topics.told import told
@@ -54,3 +55,21 @@ def variance_below_proxy(place: Place, term: Term) -> Iterator[Theorem]:
     for quantity in _general_quantities(draw, draw.body(term)):
         if found := place.remembered(("second moment", law, quantity), partial(second_moment, draw, quantity)):
             yield from (found, normal_fact(place, found))
+
+
+@estimate("E mean")
+def to_a_gaussian_moment(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """A higher power of a centred subgaussian quantity, or of its size."""
+    law, function = law_of(term), term.args[-1]
+    if not up or law is None or function.op != "fn" or function.args[0].op != "^" or function.args[0].args[1] is TWO:
+        return
+    draw = Draw.at(place, law)
+    base, p = (body := draw.body(term)).args
+    X = base.args[0] if base.op == "abs" else base
+    if not draw.varies(p) and _general_quantities(draw, X) and (found := gaussian_moment(draw, X)):
+        m, v, prove = found
+        if m is ZERO:
+            s = sqrt(p * v)
+            yield Step(
+                2 * s**p * exp(-p / 2), "<=", lambda: draw.cite("mgf/moments", prove(draw), X=X, Y=body, p=p, s=s, v=v)
+            )
