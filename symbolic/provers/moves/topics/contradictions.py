@@ -7,7 +7,6 @@ from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, logic
 from symbolic.kernel.terms import Term
 from symbolic.kernel.theorem import Theorem
-from symbolic.provers.moves.binders import binder_of
 from symbolic.provers.moves.closing import about
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.place import Place
@@ -40,16 +39,20 @@ def against_a_mean(place: Place, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
+def _is_plain(term: Term) -> bool:
+    return all(atom.op == "var" for atom in atoms(term))
+
+
 def _ties(place: Place, goal: Term) -> list[Term]:
-    """The givens that compare a sum or a mean with the goal's numbers. Lower bounds come first."""
-    ties = [f for f in place.facts if f.op in ("<", "<=") and f.free & goal.free and any(map(binder_of, atoms(f)))]
-    return sorted(ties, key=lambda f: not any(map(binder_of, atoms(f.args[1]))))
+    """The givens that compare more than numbers with the goal's numbers. Lower bounds come first."""
+    ties = [f for f in place.facts if f.op in ("<", "<=") and f.free & goal.free and not _is_plain(f)]
+    return sorted(ties, key=lambda f: _is_plain(f.args[1]))
 
 
 @move("< <=", rank=36, effort=SHORT)
 def by_contraposition(place: Place, goal: Term, effort: int) -> Theorem | None:
     """For a claim about plain numbers, in which the moves about sums and means would find nothing to work on."""
-    if place.assumed or place.shared.nesting > 1 or any(atom.op != "var" for atom in atoms(goal)):
+    if place.assumed or place.shared.nesting > 1 or not _is_plain(goal):
         return None
     for given in _ties(place, goal)[:MAX_DENIED]:
         inner = place.remembered(("without", given), partial(place.without, given)).assuming(opposite(goal))

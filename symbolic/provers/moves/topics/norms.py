@@ -72,6 +72,15 @@ def squared(place: Place, fact: Theorem) -> Iterator[Theorem]:
     yield restated(make(op, length.args[0], times([c**2 if c.op != "num" else num(c.data**2), under])), found)
 
 
+@consequence("<= <")
+def squared_from_below(place: Place, fact: Theorem) -> Iterator[Theorem]:
+    bound, length = fact.conclusion.args
+    if is_norm(length) and bound is not ZERO and not written([bound]) and place.prove(ZERO <= bound):
+        op = fact.conclusion.op
+        rule = scalar_rule(make(op, _y**2, _x), ZERO <= _x, ZERO <= _y, make(op, _y, sqrt(_x)))
+        yield cited(place, rule, fact, x=length.args[0], y=bound)
+
+
 def _size(place: Place, c: Term) -> Term:
     opposite = Algebra().tidy(-c)
     signed = (size for effort in (ROUTINE, DIRECT) for size in (c, opposite) if place.prove(ZERO <= size, effort))

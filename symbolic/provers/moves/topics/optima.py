@@ -28,6 +28,11 @@ def _radii(condition: Term, x: Term) -> Iterator[Term]:
         yield condition.args[1]
 
 
+def is_a_ball(condition: Term) -> bool:
+    x = fresh("x", condition.type.parts[0], [condition])
+    return x.type == VECTOR and any(True for _ in _radii(condition(x), x))
+
+
 def best_points(term: Term, x: Term, condition: Term) -> Iterator[Term]:
     """Where a quadratic is stationary, and where a linear form is largest on a ball."""
     with suppress(Stuck):

@@ -8,7 +8,7 @@ from symbolic.kernel.claims import words_of
 from symbolic.kernel.enclosure import is_comparison
 from symbolic.kernel.logic import discharge, generalize, logic
 from symbolic.kernel.measure import bounds, evident
-from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, fn, fresh, make, num, var
+from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, fn, fresh, make, num, subterms, var
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
@@ -22,12 +22,12 @@ from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import applied, completed, concluded, instance
 from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
-from symbolic.provers.moves.table import DIRECT, ROUTINE, Step, binder, estimate, move, source
+from symbolic.provers.moves.table import DIRECT, ROUTINE, SHORT, Step, binder, estimate, move, source
 from symbolic.provers.moves.topics.cases import after, coefficient
 from symbolic.provers.moves.topics.existence import candidates, obtained, values_in_use
 from symbolic.provers.moves.topics.information.comparing import both_signs
 from symbolic.provers.moves.topics.means import certain_event
-from symbolic.provers.moves.topics.optima import best_points
+from symbolic.provers.moves.topics.optima import best_points, is_a_ball
 from symbolic.provers.moves.topics.surely import mean_of
 from symbolic.provers.steps import rewriting
 from symbolic.provers.steps.arithmetic import atoms, scalar_atoms
@@ -131,6 +131,15 @@ def to_a_value_or_a_bound(place: Place, term: Term, up: bool) -> Iterator[Step]:
             yield Step(step.new, "<=", prove, step.cost)
 
 
+@estimate()
+def to_its_supremum(place: Place, term: Term, up: bool) -> Iterator[Step]:
+    """Under a binder, a value gives way to the goal's supremum of such values."""
+    for top in (atom for atom in atoms(*place.targets) if atom.op == "sup") if up else ():
+        for x in term.free.intersection(place.points) - top.free:
+            if x.type == top.args[0].type.parts[0] and top.args[0](x) is term:
+                yield Step(top, "<=", partial(value_below, place, top, x), 0.7)
+
+
 @move("<=", rank=36, effort=DIRECT)
 def for_each_value(place: Place, goal: Term, effort: int) -> Theorem | None:
     """The goal is solved for a supremum on its smaller side, and shown for each value in place of that."""
@@ -148,6 +157,24 @@ def for_each_value(place: Place, goal: Term, effort: int) -> Theorem | None:
             return found
         return rearranged(place, goal, found if size is ONE else next(slopes(place, size * term, 1)).carry(found))
     return None
+
+
+@move("<=", rank=37, effort=SHORT)
+def by_its_direction(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """On a ball, a linear form is largest along its own vector, unless that is 0."""
+    for term in (atom for atom in atoms(goal.args[1]) if atom.op == "sup" and is_a_ball(atom.args[1])):
+        for best in _best(place, term):
+            lengths = [part.args[1] for part in subterms([best]) if part.op == "/" and part.args[1].op == "sqrt"]
+            cases = {ZERO < length: best for length in lengths[:1]}
+            cases |= {length <= ZERO: fn(fresh("j", best.type.parts[0], []), 0) for length in lengths[:1]}
+            if cases:
+                parts = [discharge(case, _at_a_value(place.assuming(case), goal, term, x)) for case, x in cases.items()]
+                return logic(goal, parts)
+    return None
+
+
+def _at_a_value(place: Place, goal: Term, term: Term, x: Term) -> Theorem:
+    return place.knowing(value_below(place, term, x, SHORT)).require(goal, DIRECT)
 
 
 _INVERSES: dict[str, Callable[[Term], tuple[Term, Term]]] = {
