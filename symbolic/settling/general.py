@@ -94,7 +94,8 @@ class General:
             finite = None
         hope = not finite or not finite_spaces.evaluates_better(own.claim)
         if hope:
-            with suppress(Stuck), limited(remaining() / (2 if finite and not finite.result else 1)):
+            share = 1 if not finite else 2 / 3 if finite.result else 1 / 2  # a finite proof still needs its witness
+            with suppress(Stuck), limited(share * remaining()):
                 own.derive(effort)
             yield from own.proofs(min(effort - 1, 2))
         if finite:
