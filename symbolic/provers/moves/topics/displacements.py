@@ -57,7 +57,7 @@ def _displacement(place: Place, recurrence: Theorem, w: Term, m: Term, n: Term) 
 
 def _moved(place: Place, recurrence: Theorem, w: Term, m: Term, n: Term) -> Place | None:
     equation = _displacement(place, recurrence, w, m, n)
-    return equation and place.without(recurrence.conclusion).knowing(equation)
+    return place.without(recurrence.conclusion).knowing(equation) if equation else None
 
 
 def _ends(place: Place, goal: Term, w: Term) -> Iterator[tuple[Term, Term]]:

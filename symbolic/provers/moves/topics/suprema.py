@@ -12,9 +12,10 @@ from symbolic.kernel.terms import ONE, TRUE, ZERO, Term, conjuncts, eq, fn, fres
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import WORDS
-from symbolic.language.functions import indicator
+from symbolic.language.functions import absolute, indicator, reals
 from symbolic.numerics.polynomials import order, plus
 from symbolic.provers.moves.binders import Binder, Inside
+from symbolic.provers.moves.citing import cited, scalar_rule
 from symbolic.provers.moves.closing import by_scalars, facts_on, rearranged
 from symbolic.provers.moves.estimates import steps
 from symbolic.provers.moves.index import lemma
@@ -133,11 +134,19 @@ def to_a_value_or_a_bound(place: Place, term: Term, up: bool) -> Iterator[Step]:
 
 @estimate()
 def to_its_supremum(place: Place, term: Term, up: bool) -> Iterator[Step]:
-    """Under a binder, a value gives way to the goal's supremum of such values."""
+    """Under a binder, a value gives way to the goal's supremum of such values, and a square to that of their sizes."""
     for top in (atom for atom in atoms(*place.targets) if atom.op == "sup") if up else ():
-        for x in term.free.intersection(place.points) - top.free:
-            if x.type == top.args[0].type.parts[0] and top.args[0](x) is term:
+        for x in (x for x in place.points if x in term.free - top.free and x.type == top.args[0].type.parts[0]):
+            if (value := top.args[0](x)) is term:
                 yield Step(top, "<=", partial(value_below, place, top, x), 0.7)
+            elif value.op == "abs" and term is value.args[0] ** 2:
+                yield Step(top**2, "<=", partial(_square_below, place, top, x), 0.7)
+
+
+def _square_below(place: Place, top: Term, x: Term) -> Theorem:
+    a, b = reals("a b")
+    rule = scalar_rule(a**2 <= b**2, absolute(a) <= b)
+    return cited(place, rule, value_below(place, top, x), a=top.args[0](x).args[0], b=top)
 
 
 @move("<=", rank=36, effort=DIRECT)

@@ -127,3 +127,17 @@ def by_its_increments(place: Place, term: Term, up: bool) -> Iterator[Step]:
         now, before = (_at_index(later, n, tidy(k + shift)) for shift in (top, top - 1))
         new = series(_size(term, now - before), k, tidy(m + 1 - top), tidy(n - top))
         yield Step(new, "<=", partial(by_induction, place, term <= new, DIRECT), 0.6)
+
+
+@move("< <=", rank=65, effort=SHORT)
+def by_its_last_term(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The last member of a monotone sequence is on one side of the average, of which a given speaks."""
+    sums = [atom for atom in atoms(*filter(is_comparison, place.facts)) if atom.op == "series"]
+    for total in sums if recurrences(place) else ():
+        span = Series(*total.args[1:])
+        last = total.args[0](span.last)
+        if total not in atoms(goal) and {*members(last)} & {*members(goal)}:
+            for bound in filter(place.plausible, (span.count * last <= total, total <= span.count * last)):
+                if found := by_induction(place, bound, DIRECT):
+                    return place.knowing(found).prove(goal, DIRECT)
+    return None
