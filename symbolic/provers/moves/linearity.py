@@ -86,9 +86,15 @@ def _term_by_term(place: Place, goal: Term, average: Average, effort: int) -> Th
     return None
 
 
+def _is_size(term: Term) -> bool:
+    return term.op == "sum" and term.args[0].op == "fn" and term.args[0].args[0] is ONE
+
+
 @move("< <= =", rank=50, effort=DIRECT)
 def term_by_term(place: Place, goal: Term, effort: int) -> Theorem | None:
     for average in averages_in(goal) if is_comparison(goal) else ():
+        if all(_is_size(atom) for atom in atoms(goal) if binder_of(atom) == average):
+            continue
         if found := place.attempt(lambda: _term_by_term(place, goal, average, effort)):  # noqa: B023
             return found
     return None

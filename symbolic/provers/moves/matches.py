@@ -47,20 +47,15 @@ def completed(place: Place, match: Match, part: Term | None = None) -> Iterator[
                 yield from completed(place, more, part)
             if found:
                 return
-    for more in _at_named_points(place, match) if match.lemma.theorem.hypotheses else ():
+    for more in _at_points_in_use(place, match) if match.lemma.theorem.hypotheses else ():
         yield from completed(place, more, part)
 
 
-def _at_named_points(place: Place, match: Match) -> list[Match]:
-    """A fact about every point of a finite space is also one about those that the claim names.
-
-    If its conclusion does not hold the point, one of the proof's own serves too.
-    """
+def _at_points_in_use(place: Place, match: Match) -> list[Match]:
+    """A fact about every point of a finite space is also one about those that the claim or the proof names."""
     unknown, *others = match.missing
-    is_idle = all(unknown not in part.free for part in match.shape.parts)
-    named = sorted(place.fixed if is_idle else place.fixed - {*place.points}, key=lambda x: str(x.data))
-    points = (x for x in named if x.type.finite and not x.type.parts and not others)
-    return [more for x in points if (more := match.extended(unknown, x))]
+    points = sorted((x for x in place.fixed if x.type.finite and not x.type.parts), key=lambda x: str(x.data))
+    return [] if others else [more for x in points if (more := match.extended(unknown, x))]
 
 
 _WEAK = ("integrable", "measurable", "integer", "<", "<=")

@@ -75,6 +75,8 @@ def linear_in(place: Place, setting: Setting, term: Term, divergence: Term, weig
     score = abstracted(body, o, setting.S(o), setting.W(o))
     if score is None or not means.parts or means_in(weighted, scale, *(c for c, _ in means.parts)):
         return None
+    if any(head(part) == "given" for part in subterms([score])):
+        return None
     return Linear(scale, score, cancelled(means.rest / scale))
 
 

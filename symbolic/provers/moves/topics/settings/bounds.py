@@ -16,6 +16,7 @@ from symbolic.provers.moves.closing import about, rearranged
 from symbolic.provers.moves.index import lemma, spelled
 from symbolic.provers.moves.logic import deepening
 from symbolic.provers.moves.matches import instance
+from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, Step, estimate, head, move
 from symbolic.provers.moves.topics.chances import converted
@@ -23,6 +24,7 @@ from symbolic.provers.moves.topics.information.comparing import both_signs, from
 from symbolic.provers.moves.topics.members import tidy
 from symbolic.provers.moves.topics.settings import means
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
+from symbolic.provers.moves.topics.solving import cancelled
 from symbolic.provers.steps import rewriting, written
 from symbolic.provers.steps.arithmetic import atoms
 from symbolic.provers.steps.lemmas import Lemma
@@ -173,4 +175,18 @@ def by_like_bound(place: Place, goal: Term, effort: int) -> Theorem | None:
         rest = _remainder(place, step.new <= large, effort) if _kinds(step.new) == _kinds(large) else None
         if rest and (first := place.attempt(step.prove)):
             return rewriting.chained(first, rest)
+    return None
+
+
+@move("<=", rank=31, effort=DIRECT)
+def by_like_bound_scaled(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """For a multiple of the expected squared gap, as Markov's inequality leaves it."""
+    small, large = goal.args
+    for k, mean in enumerate(small.args) if small.op in ("*", "/") and _is_told(large) else ():
+        if head(mean) == "E" and loss in mean.free and mean.args[1].op == "fn" and mean.args[1].args[0].op == "^":
+            other = small.args[1 - k]
+            if slope := next(slopes(place, small, k), None):
+                alone = mean <= cancelled(large * other if small.op == "/" else large / other)
+                found = by_like_bound(place, alone, effort) if slope.rises else None
+                return found and rearranged(place, goal, slope.carry(found))
     return None

@@ -18,6 +18,7 @@ from symbolic.provers.moves.topics.cases import after
 from symbolic.provers.moves.topics.chances import cite, converted
 from symbolic.provers.moves.topics.divergences.reading import HEADS, divergences
 from symbolic.provers.moves.topics.finite import Sum, Weighted
+from symbolic.provers.moves.topics.information.comparing import from_both_signs
 from symbolic.provers.moves.topics.information.quantities import GIVEN, quantity
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
 from symbolic.provers.steps.arithmetic import atoms
@@ -142,5 +143,7 @@ def as_the_bound_needs(place: Place, goal: Term, effort: int) -> Theorem | None:
             find = partial(_for_measure, place, settings[0], part, measure)
             if same := place.remembered(("spelled", part, measure), partial(place.attempt, find)):
                 new = same.conclusion.args[1]
-                return after(place, goal, algebra(eq(old, -new if is_negative else new), same), effort)
+                equation = algebra(eq(old, -new if is_negative else new), same)
+                prove = partial(after, place, equation=equation, effort=effort)
+                return prove(goal) if quantity(measure) else from_both_signs(place, goal, prove)
     return None
