@@ -6,12 +6,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbolic.kernel.sums import Sums, algebra
-from symbolic.kernel.terms import FALSE, TRUE, Term, eq, fn, fresh, negation, replace, subterms
+from symbolic.kernel.terms import FALSE, TRUE, ZERO, Term, eq, fn, fresh, negation, replace, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL
 from symbolic.language.functions import indicator, total
 from symbolic.language.probability import N, loss, size
 from symbolic.numerics.polynomials import variables
+from symbolic.provers.moves.linearity import gathered
+from symbolic.provers.moves.logic import deepening
+from symbolic.provers.moves.order import slopes
 from symbolic.provers.moves.place import Place
 from symbolic.provers.moves.table import DIRECT, head, move
 from symbolic.provers.moves.topics.cases import after
@@ -21,8 +24,9 @@ from symbolic.provers.moves.topics.finite import Sum, Weighted
 from symbolic.provers.moves.topics.information.comparing import from_both_signs
 from symbolic.provers.moves.topics.information.quantities import GIVEN, quantity
 from symbolic.provers.moves.topics.settings.setting import Setting, settings_in
+from symbolic.provers.moves.topics.solving import cancelled
 from symbolic.provers.steps.arithmetic import atoms
-from symbolic.provers.steps.rewriting import congruent, transitive
+from symbolic.provers.steps.rewriting import chained, congruent, transitive
 
 _MEASURES = ("I", *HEADS.split())
 
@@ -121,6 +125,10 @@ def _for_measure(place: Place, setting: Setting, part: Part, measure: Term) -> T
     return _spelled(place, setting, part, measure)
 
 
+def _has_measure(term: Term) -> bool:
+    return any(head(part) in _MEASURES for part in subterms([term]))
+
+
 def _gaps_in(setting: Setting, term: Term) -> Iterator[tuple[Term, Part, bool]]:
     """Each with whether it is written as the gap's negative."""
     key = Sums().key
@@ -133,9 +141,7 @@ def _gaps_in(setting: Setting, term: Term) -> Iterator[tuple[Term, Part, bool]]:
 @move("<=", rank=32, effort=DIRECT)
 def as_the_bound_needs(place: Place, goal: Term, effort: int) -> Theorem | None:
     small, large = goal.args
-    settings = (
-        settings_in([goal]) if loss in small.free and any(head(part) in _MEASURES for part in subterms([large])) else []
-    )
+    settings = settings_in([goal]) if loss in small.free and _has_measure(large) else []
     if len(settings) != 1 or any(head(part) in ("given", "log", "exp", "^", "if") for part in subterms([small])):
         return None
     for old, part, is_negative in islice(_gaps_in(settings[0], small), 1):
@@ -147,3 +153,19 @@ def as_the_bound_needs(place: Place, goal: Term, effort: int) -> Theorem | None:
                 prove = partial(after, place, equation=equation, effort=effort)
                 return prove(goal) if quantity(measure) else from_both_signs(place, goal, prove)
     return None
+
+
+@move("<=", rank=30, effort=DIRECT)
+def with_the_root_inside(place: Place, goal: Term, effort: int) -> Theorem | None:
+    """The root of an average of informations is at least the average of their roots, which the gap's bounds have."""
+    small, large = goal.args
+    if large.op != "sqrt" or loss not in small.free or _has_measure(small) or not _has_measure(large):
+        return None
+    i, inside = fresh("i", N, [goal]), gathered(large.args[0], Sum(N))
+    if inside.rest is not ZERO or len(inside.parts) != 1 or not quantity((only := inside.parts[0])[1](i)):
+        return None
+    concave = cite(place, "gap/mean-of-roots", phi=fn(i, cancelled(size(N) * only[0]) * only[1](i)))
+    average = next(slopes(place, concave.conclusion.args[0] / size(N), 0)).carry(concave)
+    roots = average.conclusion.args[0]
+    first = deepening(place, small <= roots, effort) if place.plausible(small <= roots) else None
+    return first and chained(first, converted(place, roots <= large, average))
