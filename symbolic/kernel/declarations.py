@@ -36,8 +36,8 @@ class Declarations:
         self.printer = printer = self._settings([*claim.variables, *self.terms])
         if spaces and claim.instance is None:
             self._spaces()
-        small = (claim.scope == "general" and claim.types) or any(w[:7] == "finite_" for w in words_of(*claim.formulas))
-        asked = small and claim.defined and claim.instance is None and all(Type(t).finite for t in claim.types)
+        small = claim.scope == "general" and claim.types and claim.defined and all(Type(t).finite for t in claim.types)
+        asked = claim.instance is None and (small or any(w[:7] == "finite_" for w in words_of(*claim.formulas)))
         self.words += [leaf("word", "finite")] * bool(asked or self.said & {"N", "O", "Seed"})
         printer.total = claim.total
         printer.typed = printer.typed or bool(claim.types) or "@" in words_of(*claim.formulas)

@@ -57,8 +57,9 @@ def test_a_claim_is_not_proved_where_it_has_no_value(tmp_path):
 
 
 def test_a_step_that_is_too_large_says_what_is_open(tmp_path):
-    text = "given finite; random X\nE(X)^2 <= E(X^2) + E(abs(X))\n  by library/sum-triangle\n"
-    (row,) = checked(tmp_path, text, timeout=20).values()
+    """It is true, but no instance has a normal law."""
+    text = "given random X; X ~ Normal(0, 1)\nE(abs(X)^3) <= 2\n  by library/sum-triangle\n"
+    (row,) = checked(tmp_path, text, timeout=4).values()
     assert row["verdict"] == "unknown" and any("abs(X" in goal for goal in row["open"])
 
 

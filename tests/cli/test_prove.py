@@ -124,7 +124,7 @@ def test_no_child_outlives_the_command(tmp_path, number):
     alive, held = os.pipe()
     program = (
         "import os, sys, time; from symbolic.cli import main; from symbolic.settling.attempts import Search;"
-        f"Search.attempts = lambda _: os.write({held}, b'.') and time.sleep(600); sys.exit(main())"
+        f"Search.attempts = lambda *_: os.write({held}, b'.') and time.sleep(600); sys.exit(main())"
     )
     command = [sys.executable, "-c", program, "prove", "--file", path, "--timeout", "600"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, pass_fds=[held]) as process, open(alive, "rb") as pipe:

@@ -14,7 +14,7 @@ from symbolic.settling.certifying import first_certified
 from symbolic.settling.general import General
 from symbolic.settling.questions import Question
 from symbolic.settling.reading import read
-from symbolic.system.budget import Stuck
+from symbolic.system.budget import Stuck, limited
 
 COPIES = ("indep(X, Y)", "law(X) = law(Y)")
 TOWER = "E(E(X | Y)) = E(X)"
@@ -41,7 +41,7 @@ class Search(General):
             yield self.contradiction(DIRECT)
 
     def verdict(self, effort=DIRECT):
-        with suppress(Stuck, Rejected):
+        with suppress(Stuck, Rejected), limited(4):
             return first_certified(self.reading, self.offers(effort)).checked.verdict
         return "unknown"
 

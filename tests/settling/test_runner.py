@@ -68,7 +68,7 @@ def test_givens_that_only_a_variable_e_could_meet_are_refused():
 
 @pytest.mark.forks
 def test_a_search_that_never_gives_up_is_unknown(monkeypatch):
-    monkeypatch.setattr(settle.Search, "attempts", lambda _: [settle.Attempt("a sum", 1, lambda: sum(range(10**14)))])
+    monkeypatch.setattr(settle.Search, "attempts", lambda *_: [settle.Attempt("a sum", 1, lambda: sum(range(10**14)))])
     found = symbolic.prove("x^2 >= 0", timeout=0.2)
     assert (found.verdict, found.tried, found.certificate) == ("unknown", ["a sum (out of time)"], None)
 

@@ -52,7 +52,8 @@ def test_a_full_run_makes_what_is_cited_first_and_writes_the_ledger(ship, tmp_pa
     assert [(c.id, c.verdict) for c in checked] == [(SQUARE.id, "proved"), (SWAPPED.id, "proved")]
     assert [(id_, total) for id_, _, total in calls] == [(SWAPPED.id, 2), (SQUARE.id, 2)]
     files = contents(tmp_path)
-    assert set(files) == {f"{SQUARE.id}.json", f"{SWAPPED.id}.json", "ledger.toml", "library/definitions.jsonl"}
+    lists = {"ledger.toml", "library/definitions.jsonl", "library/index.jsonl"}
+    assert set(files) == {f"{SQUARE.id}.json", f"{SWAPPED.id}.json", *lists}
     assert json.loads(files[f"{SQUARE.id}.json"])["evidence"]["z3"][0]["answer"].startswith("unsat")
     assert Verifier(tmp_path.rglob("*.json")).file(tmp_path / f"{SWAPPED.id}.json").verdict == "proved"
 
