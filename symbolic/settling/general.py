@@ -53,7 +53,7 @@ class _Form:
     def open_parts(self) -> list[str]:
         if self.left and self.left.goal in self.claim.domain:
             return [f"that both sides have a value, which needs {hints.goal_text(self.claim, self.left.goal)}"]
-        nearest = self.prover.place.shared.left[-1:]
+        nearest = self.prover.place.shared.nearest()
         return [hints.goal_text(self.claim, goal, place) for place, goal in nearest] or ["the relation"]
 
     def proofs(self, effort: int) -> Iterator[Proof]:

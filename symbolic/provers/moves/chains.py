@@ -71,7 +71,7 @@ def by_chain(place: Place, goal: Term, effort: int) -> Theorem | None:
                     seen.add(new)
                     child = _Node(new, node.cost + step.cost, (node, side, step))
                     heappush(queue, (0.6 * child.cost + _distance(place, new), next(order), child))
-    place.shared.left.append((place, best[1]))
+    place.shared.leave(place, best[1])
     return None
 
 

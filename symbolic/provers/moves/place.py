@@ -33,13 +33,20 @@ class Shared:
 
     oracle: Oracle = lambda *_: True
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
-    left: list[tuple[Place, Term]] = field(default_factory=list)
-    """Where chains of estimates came nearest to an end, the latest last."""
+    left: dict[int, tuple[Place, Term]] = field(default_factory=dict)
+    """Where the latest chain of estimates came nearest to an end, for each depth in the proof."""
     spent: dict[tuple[Term, frozenset[Term]], float] = field(default_factory=dict)
     """The seconds in which the scalar prover did not show a goal from some facts. Infinite if it gave up sooner."""
     nesting: int = 0
     asking: int = 0
     trace: bool = field(default_factory=lambda: os.environ.get("BOUNDCERT_DEBUG") == "moves")
+
+    def leave(self, place: Place, goal: Term) -> None:
+        self.left[self.nesting] = place, goal
+
+    def nearest(self) -> list[tuple[Place, Term]]:
+        """What the outermost chain left, if there was one. The inner ones are about steps that may not serve."""
+        return [self.left[depth] for depth in sorted(self.left)[:1]]
 
 
 @dataclass(eq=False)

@@ -32,5 +32,5 @@ def settle(argument: Argument, goal: Term | str, by: By = (), effort: int = SHOR
         with counted(MOST_SECONDS):
             return argument.keep(shown(place.with_lemmas(*lemmas), formula, effort))
     except Stuck:
-        left = "".join(f"\n  open: {readable(goal)}" for _, goal in place.shared.left[-2:])
+        left = "".join(f"\n  open: {readable(goal)}" for _, goal in place.shared.nearest())
         raise Unproved(f"cannot show {readable(formula)}{left}") from None
