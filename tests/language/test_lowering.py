@@ -10,6 +10,8 @@ from symbolic.kernel.types import BOOL, REAL, Type, arrow, product
 from symbolic.kernel.vocabulary import WORDS
 from symbolic.language.functions import indicator, integer, series
 from symbolic.language.reading import Defined, Scope, Space, Unreadable, read_as, read_claim, read_term
+from symbolic.settling import runner
+from symbolic.settling.questions import Question
 
 HERE = Path(__file__).parent
 STEPS = [json.loads(line) for line in (HERE.parent / "cases" / "steps.jsonl").read_text("utf-8").splitlines()]
@@ -126,6 +128,16 @@ def test_a_supremum_over_nothing_is_infinite_and_so_is_excluded():
     (given,) = read("sup(a[i], i: 1 <= i <= n) >= a[1]").given
     assert given is read("exists i: 1 <= i <= n ;; integers i").conclusion
     assert "some" not in words(*read("inf(1/t + t, t: t > a) >= 0").given)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [r"\max_{i, j \in [n] : a_i < b_j} b_j \ge a_1", r"\max_{i, j \in [n] : a_i \le c} (a_i + a_j) \ge 2 a_1"],
+)
+def test_a_maximum_over_pairs_has_some_pair_and_not_one_for_each_index(claim):
+    """Both fail at a = (5, 0), b = (1, 1) and c = 0."""
+    assert not any(part.op == "forall" for part in subterms(read(claim).given))
+    assert runner.answer(Question("a", claim, ("n >= 1",)), 2).verdict in ("unknown", "refuted")
 
 
 def test_a_given_that_is_added_does_not_say_that_the_conclusion_has_a_value():

@@ -78,6 +78,8 @@ def test_a_declared_constant_is_a_name():
 
 def test_the_limit_of_a_range_is_an_integer():
     assert set(parse_claim(r"\sum_{i=1, i \ne k}^{n-1} x \le \max_{j \in [m]} j").integers) == {"k", "n", "m"}
+    assert set(parse_claim(r"\sum_{1 \le i < j \le n} 1 = \sum_{1 \le i, j \le m} 1").integers) == {"n", "m"}
+    assert not parse_claim(r"\sum_{1 \le i \le n} 1 = \sum_{i=1}^m 1").integers
 
 
 @pytest.mark.parametrize(

@@ -56,10 +56,17 @@ def addition(lower: Lowering, phrase: Phrase) -> Term:
     return lower.use(word, *lower.alike(phrase.parts, [left, right]))
 
 
+def _has_dot(product: Phrase) -> bool:
+    first, second = (part.place for part in product.parts)
+    return any(dot in first.source.text[first.end : second.start] for dot in (r"\cdot", "·", "⋅"))
+
+
 def multiplication(lower: Lowering, phrase: Phrase) -> Term:
     left, right = _operand(lower, phrase.parts[0]), _operand(lower, phrase.parts[1])
     if left.type == right.type == REAL:
         return left * right
+    if left.type == right.type == VECTOR and _has_dot(phrase):
+        return lower.use("inner_product", left, right)
     factor, scaled = (left, right) if left.type == REAL else (right, left)
     if factor.type != REAL:
         meant = "dot(u, v)" if factor.type == VECTOR else "product(P, Q)"

@@ -1,6 +1,5 @@
 """A whole text: both passes, and the variables and givens that its terms bring with them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from symbolic.kernel.claims import Claim
@@ -8,6 +7,7 @@ from symbolic.kernel.definitions import DEFINITIONS
 from symbolic.kernel.terms import TRUE, Term, make, subterms, var
 from symbolic.kernel.types import REAL, Type
 from symbolic.language.lowering.core import NAMES, Lowering
+from symbolic.language.lowering.idle import check_idle
 from symbolic.language.lowering.members import among_named
 from symbolic.language.lowering.names import from_outside
 from symbolic.language.lowering.scopes import Scope
@@ -62,22 +62,6 @@ def lowered(phrase: Phrase, scope: Scope, wanted: Type | None = None) -> Term:
     return _passes(Survey(Text(phrase, (), {}, {}, {}), scope), False, wanted)[1]
 
 
-def _check_idle_indices(survey: Survey, conclusion: Term, givens: Sequence[Term]) -> None:
-    """The given `a[i] > 0` is about one i, which is seldom meant if the conclusion is not about that i."""
-    for symbol in survey.free.values():
-        if not symbol.indexes or symbol.kind not in ("plain", "integer") or symbol.indices:
-            continue
-        variable = survey.variable(symbol)
-        about = [given for given in givens if variable in given.free]
-        alone = len(about) == 1 or any(other.name == symbol.name for other in survey.bound.values())
-        shared = (x for given in about for x in given.free & conclusion.free if x.type != REAL)
-        if alone and variable not in conclusion.free and any(x not in survey.weights for x in shared):
-            symbol.place.refuse(
-                f"this can be read in two ways, for one {symbol.name} or for all; type `forall {symbol.name}: ...`, "
-                f"or for one of them a new name with a given of its own, such as `1 <= j <= n`"
-            )
-
-
 def _own_variables(survey: Survey, scalar: bool) -> dict[Term, list[Term]]:
     """The variables of the text in the order of their names, each with what its kind says about it."""
     text, found = survey.text, {}
@@ -108,7 +92,7 @@ def _reading(text: Text, scope: Scope, formula: bool) -> tuple[Reading, bool]:
     with within_limits(text.claim.place.source):
         needs = [] if scope.explicit else [lower.space.closed(need) for need in lower.needs]
         if not scope.explicit:
-            _check_idle_indices(survey, term, givens)
+            check_idle(survey, term, givens)
             givens = [among_named(given, [*givens, term], lower.is_integer) for given in givens]
         own = _own_variables(survey, scalar)
         integers = [x for x, known in own.items() if x.type == REAL and known]

@@ -60,6 +60,8 @@ class Lowering:
         """What is taken to be finite, so far."""
         self.finiteness: dict[Term, Term] = {}
         """For a mean, a divergence or a supremum, the formula which says that it is finite."""
+        self.may_be_empty: list[Phrase] = []
+        """The suprema and infima whose sets are only taken to have a member."""
         self.in_conclusion = False
         self.within = ""
         """`mean` inside one. Else `entropy` inside any other word about random things, or `index` in an index there."""

@@ -1,13 +1,13 @@
 """Sums, products, suprema and infima."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from symbolic.kernel.terms import RELATIONS, TRUE, Term, fn, make, var
 from symbolic.kernel.types import REAL
 from symbolic.kernel.vocabulary import VECTOR
 from symbolic.language.functions import choose, product
 from symbolic.language.lowering.binders import Binder, binding, counting, tuple_of
-from symbolic.language.lowering.core import Lowering
+from symbolic.language.lowering.core import NAMES, Lowering
 from symbolic.language.lowering.evidence import has_few_values, has_some_value
 from symbolic.language.lowering.forms import misused
 from symbolic.language.lowering.inference import described
@@ -104,12 +104,37 @@ def total(lower: Lowering, phrase: Phrase) -> Term:
     return _where(lower, phrase, *_head(phrase))[0]
 
 
+def _extremes(phrase: Phrase, rising: bool = True) -> Iterator[tuple[Phrase, bool]]:
+    """Each supremum and infimum in a term, and whether it is added rather than subtracted."""
+    if phrase.op == "call" and phrase.value in ("sup", "inf"):
+        yield phrase, rising
+    for k, part in enumerate(phrase.parts):
+        yield from _extremes(part, rising != ((phrase.op, k) in (("neg", 0), ("-", 1), ("/", 1))))
+
+
+def _check_inner_sets(lower: Lowering, outer: Phrase) -> None:
+    """A supremum may pass over the values at which one inside it is over nothing. So there may be such values."""
+    term, binders, _ = _head(outer)
+    names = {part.value for binder in binders for part in binder.walk() if part.op in NAMES}
+    for inner, rising in _extremes(term):
+        if inner in lower.may_be_empty and rising == (inner.value == outer.value):
+            _, own, condition = _head(inner)
+            held = {part.value for part in condition.walk() if part.op in NAMES} if condition else set()
+            if shared := sorted(names & held - {part.value for binder in own for part in binder.walk()}):
+                inner.refuse(
+                    f"this may be over nothing at some {shared[0]}, which may or may not be left out; "
+                    f"type one sign for all the variables, as in `{outer.value}(x, i, j: C)`"
+                )
+
+
 def extreme(lower: Lowering, phrase: Phrase) -> Term:
     term, binders, condition = _head(phrase)
     with binding(lower, tuple_of(binders)) as binder:
         guard = TRUE if condition is None else lower.condition(condition)
         with lower.guarded(guard):
             body = lower.number(term)
+    if lower.may_be_empty and not lower.scope.explicit:
+        _check_inner_sets(lower, phrase)
     function, within = binder.function(body), binder.function(restricted(binder.guards, guard))
     word, bounded = ("sup", "bounded_above") if phrase.value == "sup" else ("infimum", "bounded_below")
     value, need = lower.use(word, function, within), lower.use(bounded, function, within)
@@ -118,4 +143,5 @@ def extreme(lower: Lowering, phrase: Phrase) -> Term:
         lower.need(need)
     if lower.final and not has_some_value(within):  # over no value it would be infinite too
         lower.need(lower.if_defined(some := lower.use("some", within), some))
+        lower.may_be_empty.append(phrase)
     return value

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from symbolic.language.syntax.conditions import Conditions, Fact
 from symbolic.language.syntax.grammar import FORALL, Node
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.shapes import bracket, is_subscript, items, leaves, mentions, unbraced
+from symbolic.language.syntax.shapes import bracket, is_subscript, items, leaves, mentions, unbraced, with_ranges
 from symbolic.language.syntax.vocabulary import ADVICE, CONSTANTS
 
 
@@ -41,6 +41,16 @@ def as_binder(node: Node) -> Binder | None:
     return Binder(pattern, type_) if is_pattern(pattern) and _is_type(type_) else None
 
 
+def _starts(formula: Phrase, index: str) -> bool:
+    """Whether a relation in the formula bounds the index from below, or it is said to be any integer."""
+    for part in formula.walk():
+        above = part.parts[1:] if part.op in ("<", "<=") else part.parts[:1] if part.op in (">", ">=") else ()
+        sides = part.parts if part.op == "=" or (part.op, part.value) == ("call", "integer") else above
+        if any((side.op, side.value) == ("name", index) for side in sides):
+            return True
+    return False
+
+
 class Binders(Conditions):
     def type(self, node: Node) -> Phrase:
         if not _is_type(node):
@@ -67,7 +77,9 @@ class Binders(Conditions):
         parts = [each for part in parts for each in (part.parts if part.kind == "facts" else [part])]
         binders: dict[str, Binder] = {}
         guards: list[Fact] = []
-        for subjects, fact in self.facts(parts, header=True):
+        for subjects, fact in self.facts(with_ranges(parts), header=True):
+            for dots in (subject for subject in subjects if subject.kind == "DOTS"):
+                self.refuse(dots, r"type a range in steps of 1, as in `k = 1, \dots, n`")
             binder = as_binder(fact)
             guards += [] if binder else [(subjects, fact)]
             binder = binder or Binder(self._subject(fact, body, whole))
@@ -82,7 +94,7 @@ class Binders(Conditions):
             indexes = is_subscript(body, sides[1].value)
             ends = [end.value for end in sides[::2] if end.kind == "NAME" and not self.is_fixed(end.value)]
             if whole:
-                ends = [end for end in ends if mentions(body, end) and not self._is_outside(end, whole)]
+                ends = [end for end in ends if mentions(body, end) and not self.is_outside(end, whole)]
             if not any(is_subscript(body, end) if indexes else True for end in ends):
                 sides = sides[1:2]
         names = [leaf for leaf in leaves(sides[0]) if leaf.kind == "NAME" and leaf.value not in CONSTANTS]
@@ -90,7 +102,7 @@ class Binders(Conditions):
             self.refuse(fact, r"name the variable first, as in `\sup_{t: 0 < t < b}`" if whole else FORALL)
         return names[0] if names else sides[0]
 
-    def _is_outside(self, name: str, node: Node) -> bool:
+    def is_outside(self, name: str, node: Node) -> bool:
         return any(
             token.value == name and (scanner.source is not self.source or not node.start <= token.start < node.end)
             for scanner in self.usage.scanners
@@ -129,9 +141,28 @@ class Binders(Conditions):
             if [(each.value, each.parts[0].value) for each in guard] != [("integer", name.value)]:
                 self.usage.quantified.setdefault(name.value, self.place(name))
         formula = self.phrase(node, "=>" if word == "forall" else "and", *guard, formula) if guard else formula
+        for name in (name for binder in binders if not binder.type for name in binder.names):
+            if is_subscript(body, name.value) and not _starts(formula, name.value):
+                self._check_all_integers(word, name)
         for binder in reversed(binders):
             formula = self.phrase(node, word, self.binder(binder), formula)
         return formula
+
+    def _check_all_integers(self, word: str, index: Node) -> None:
+        """An index without a first value may be meant over the range that it has elsewhere.
+
+        That a given holds at all integers is harmless, and in plain text so is a claim that says it.
+        """
+        harmless = word == "forall" and not self.opened and (self.given or not self.source.latex)
+        if harmless or self.context.printed or self.context.setting:
+            return
+        self.usage.consulted = True
+        if (i := index.value) in self.usage.known.ranges:
+            self.refuse(
+                index,
+                f"this can be read in two ways, over all integers or over the range that {i} has elsewhere; "
+                f"type `{word} {i} in [n]: ...` for 1 to n, or `{word} {i} in Integer: ...`",
+            )
 
     def _arrow(self, node: Node) -> Phrase:
         binder = as_binder(node.parts[0])

@@ -8,7 +8,7 @@ from symbolic.language.syntax.dots import Run
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.numerals import SEPARATORS
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.shapes import bracket, items, leaves, unbraced
+from symbolic.language.syntax.shapes import as_sign, bracket, integer_range, is_subscript, items, leaves, unbraced
 from symbolic.language.syntax.vocabulary import ARITY, DEFINITIONS, FUNCTIONS, MEANS, RANDOM
 from symbolic.language.syntax.words import Words
 
@@ -30,6 +30,14 @@ def arguments(call: Node) -> list[Node]:
     """What the brackets of a call hold, with the separators."""
     group = unbraced(call.parts[1])
     return items(group) if group.kind == "group" else [group]
+
+
+def _is_range_of_index(fact: Node, term: Node) -> bool:
+    """As in `\\max\\{a_i : 1 \\le i \\le n\\}`."""
+    sides = fact.parts[::2]
+    if fact.kind == "member":
+        return is_subscript(term, sides[0].value) and integer_range(sides[1]) is not None
+    return fact.kind == "chain" and [is_subscript(term, side.value) for side in sides] == [False, True, False]
 
 
 class Calls(Words):
@@ -94,6 +102,8 @@ class Calls(Words):
         binder = as_binder(args[1]) if args[1:] else None
         if name in ("min", "max") and marks == [",", ":"]:
             return self.word(node, "sup" if name == "max" else "inf", parts)
+        if name in ("min", "max") and marks == [":"] and _is_range_of_index(args[1], args[0]):
+            return self.over(as_sign(node, "sup" if name == "max" else "inf", args[1], args[0]))
         if name in ("sum", "prod") and binder and (binder.type or marks == [","] or marks[-1] == ":"):
             return self.word(node, name, parts)
         fits = len(args) == ARITY[name] if name in ARITY else len(args) > 1

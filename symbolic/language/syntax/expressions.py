@@ -13,7 +13,14 @@ from symbolic.language.syntax.dots import Run
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
 from symbolic.language.syntax.numerals import SEPARATORS
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.products import check_neighbours, doubtful_names, flattened, grouped, is_function
+from symbolic.language.syntax.products import (
+    check_neighbours,
+    doubtful_names,
+    flattened,
+    grouped,
+    is_function,
+    operand_of,
+)
 from symbolic.language.syntax.shapes import (
     bracket,
     is_subscript,
@@ -311,20 +318,32 @@ class Expressions(Calls):
         self._check_braces(body.parts[0], ("sum",))
         if word == "E":
             self.signed[node.end].update(part.parts[0].value for part in self.below(big) if part.kind == "law")
+            self._check_later_means(node)
             return self.function(node, big, [body])
         self.signed[node.end].update(map(self.variable, self.bound_by(node)))
         if word != "sum":
             self._check_tail(node)
         return self.over(node)
 
+    def _check_later_means(self, node: Node) -> None:
+        """A mean that is itself random may be meant inside a mean without brackets, or as a factor beside it."""
+        big, body = node.parts
+        for factor in body.parts[1:] if all(part.kind != "law" for part in self.below(big)) else []:
+            if is_function(mean := operand_of(factor), means=True) and self.may_be_conditional(mean):
+                first = self.source.excerpt(body.start, factor.start)
+                name, more = self.typed(big), self.source.excerpt(factor.start, node.end)
+                self.refuse(node, two_ways(f"{name}[{first}] {more}", f"{name}[{first} {more}]"))
+
     def _check_tail(self, node: Node) -> None:
         """A last factor that does not vary may be meant inside or outside. Only in a plain sum is that the same."""
         big, body = node.parts
         tail = body.parts[-1]
         if big.parts[0].value == "E":
-            varies = self.varies(tail, big) and not is_function(tail, means=True)
+            varies = self.varies(tail, big, surely=True)
         else:
-            inner = self.bound_by(tail) if tail.kind == "ranged" and tail.parts[0].parts[0].value != "E" else []
+            self.usage.consulted = True
+            sign = operand_of(tail) if self.usage.known.typed else tail  # a claim about numbers alone keeps its reading
+            inner = self.bound_by(sign) if sign.kind == "ranged" and sign.parts[0].parts[0].value != "E" else []
             names = {self.variable(name) for name in self.bound_by(node)} - {self.variable(name) for name in inner}
             varies = any(mentions(tail, name) or is_subscript(tail, name) for name in names)
         if len(body.parts) > 1 and not varies:

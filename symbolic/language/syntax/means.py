@@ -6,23 +6,42 @@ from dataclasses import replace
 from symbolic.language.syntax.binders import Binder, is_pattern
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.phrases import LOGIC, Phrase
+from symbolic.language.syntax.products import flattened
 from symbolic.language.syntax.ranges import Ranges
 from symbolic.language.syntax.shapes import leaves, spelled_out
 from symbolic.language.syntax.vocabulary import MEANS, RISKS, SETTING
 
 _DRAW = r"type a draw under the sign, as in `\mathbb{E}_{x \sim P}[f(x)]`, or what is given, as in `E(X | Y)`"
+_SUMMARIES = (*MEANS, "H", "I", "KL", "chi2", "renyi", "TV", "hellinger2")
 
 
 def _family(phrase: Phrase) -> str:
     return str(_family(phrase.parts[0]) if phrase.op == "index" else phrase.value)
 
 
+def _unaveraged(node: Node) -> Iterator[Node]:
+    """The leaves that no mean, information or divergence may reach."""
+    if not node.parts:
+        yield node
+    for part in flattened(node) if node.kind in ("product", "signed", "run") else node.parts:
+        if part.kind in ("head", "big") and part.parts[0].value in _SUMMARIES:
+            return
+        yield from _unaveraged(part)
+
+
 class Means(Ranges):
-    def varies(self, node: Node, head: Node) -> bool:
-        """Whether a factor holds something that the mean with this head may be over."""
+    def varies(self, node: Node, head: Node, surely: bool = False) -> bool:
+        """Whether a factor holds something that the mean with this head may be over; `surely`, outside other means."""
         drawn = {leaf.value for part in self.below(head) for leaf in leaves(part) if leaf.kind == "NAME"}
-        names = [leaf for leaf in leaves(node) if leaf.kind == "NAME"]
+        names = [leaf for leaf in (_unaveraged(node) if surely else leaves(node)) if leaf.kind == "NAME"]
         return any(name.value in drawn or self.may_be_random(name.value, name.stem) for name in names)
+
+    def may_be_conditional(self, mean: Node) -> bool:
+        """Whether a mean, perhaps raised, has a bar, or a script that is no draw."""
+        mean = mean.parts[0] if mean.kind == "power" else mean
+        head = mean.parts[0]
+        scripted = bool(head.parts[1:]) and all(part.kind != "law" for part in self.below(head))
+        return scripted or any(leaf.kind == "SEPARATOR" and leaf.value in ("|", "@") for leaf in leaves(mean))
 
     def subscripted(self, node: Node, head: Node, read: Callable[[], Phrase]) -> Phrase:
         """The call that `read` gives, under the subscript of its head."""
@@ -113,7 +132,14 @@ class Means(Ranges):
             rest = ", ".join(dict.fromkeys(thing.typed for thing in others))
             cause = f"this can be read in two ways, as a mean over {rest} too or as one that holds it fixed"
             return self.defer(node, f"{cause}; type `E(x)`, or `E(x | A)` with what is given")
+        if self.context.setting and "W" in map(_family, others) and not self._is_averaged():
+            cause = "this can be read in two ways, as a mean over W too or as one given W, which the sample made"
+            return self.defer(node, rf"{cause}; type `\mathbb{{E}}_{{S,W}}` or `E(x)`, or else `E(x | W)`")
         return self._with(call, "," if own else "|", [*(thing for listed in more for thing in listed), *others])
+
+    def _is_averaged(self) -> bool:
+        """Whether this is inside a mean that is over more than a draw."""
+        return sum(word in MEANS for word in self.opened) > len(self.drawn)
 
     def _held(self, phrase: Phrase) -> list[Phrase]:
         """The random things that a phrase depends on."""

@@ -48,6 +48,13 @@ def is_function(node: Node, means: bool = False) -> bool:
     return word in MEANS if means else word not in ("", "√", "sqrt")
 
 
+def operand_of(node: Node) -> Node:
+    """A factor without the functions that take it with no brackets."""
+    while node.kind == "applied" and not is_function(node, means=True):
+        node = node.parts[1]
+    return node
+
+
 def _check_reach(source: Source, head: Node, operand: Node, rest: list[Node]) -> None:
     """A function takes one factor. But people read `log 2x` and `log x/2` in two ways."""
     name, root = source.excerpt(head.start, head.end), head.parts[0].value == "√"

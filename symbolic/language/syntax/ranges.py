@@ -1,6 +1,7 @@
 """Signs with a range under them: sums, products, suprema, unions."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from symbolic.language.syntax.conditions import Fact
@@ -8,11 +9,21 @@ from symbolic.language.syntax.dots import Dots
 from symbolic.language.syntax.glued import holds_index
 from symbolic.language.syntax.grammar import Node
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.shapes import bracket, integer_range, is_subscript, items, leaves, mentions, unbraced
+from symbolic.language.syntax.shapes import (
+    bracket,
+    integer_range,
+    is_subscript,
+    items,
+    leaves,
+    mentions,
+    unbraced,
+    with_ranges,
+)
 from symbolic.language.syntax.source import two_ways
-from symbolic.language.syntax.vocabulary import INDEXED
+from symbolic.language.syntax.vocabulary import CONSTANTS, INDEXED
 
 _LIMITS = r"type both limits, as in `\sum_{k=1}^{n}`"
+_EXTREMES = ("sup", "inf")
 
 
 class Range(NamedTuple):
@@ -78,7 +89,7 @@ class Ranges(Dots):
 
     def _ranges(self, big: Node, body: Node) -> tuple[list[Range], list[Fact]] | None:
         """The integer ranges under a sign, and the conditions on them. None if it has some other variable."""
-        parts, above = self.below(big), self.scripts(big)[1]
+        parts, above = with_ranges(self.below(big)), self.scripts(big)[1]
         count = 0
         while parts[count + 1 :] and (parts[count].kind, parts[count + 1].kind) == ("NAME", "COMMA"):
             count += 2
@@ -144,7 +155,7 @@ class Ranges(Dots):
     def _set_builder(self, big: Node, body: Node) -> tuple[list[Node], Node] | None:
         """For `\\sup\\{q : C\\}`: what a subscript would hold, and the term."""
         group = body.parts[0] if len(body.parts) == 1 else body
-        parts = items(group) if big.parts[0].value in ("sup", "inf") and bracket(group) == "\\{" else []
+        parts = items(group) if big.parts[0].value in _EXTREMES and bracket(group) == "\\{" else []
         if big.parts[1:] or not parts[2:] or parts[1].kind != "COLON":
             return None
         variable = parts[0].parts[0] if parts[0].kind == "member" else parts[0]
@@ -152,7 +163,18 @@ class Ranges(Dots):
             return None
         if "_" in variable.value or not _constrains(group, variable):
             self.refuse(group, r"put what varies under the sign, as in `\sup_{1 \le i \le n} x_i`")
+        self._check_parameters(group, variable)
         return parts, variable
+
+    def _check_parameters(self, group: Node, variable: Node) -> None:
+        """In {y : 0 <= y <= x <= 1} x may be meant to vary too, unless it stands elsewhere."""
+        for name in [] if self.context.setting else leaves(group):
+            x = name.value
+            if name.kind != "NAME" or name.stem or x in (variable.value, *CONSTANTS, *self.usage.known.bound):
+                continue
+            if not (self.is_fixed(x) or self.may_be_random(x) or self.is_outside(x, group)):
+                cause = f"{x} stands only here, and may or may not be meant to vary too"
+                self.defer(name, f"{cause}; put all that varies under the sign, or type the given `real {x}`")
 
     def bound_by(self, node: Node) -> list[Node]:
         """The variables of a sign with its term."""
@@ -167,7 +189,8 @@ class Ranges(Dots):
         big, body = node.parts
         word = big.parts[0].value
         if not (built := self._set_builder(big, body)) and (found := self._ranges(big, body)):
-            return self.counted(node, word, body, *found)
+            read = self._extreme_of if word in _EXTREMES and found[0][1:] else self.counted
+            return read(node, word, body, *found)
         parts, body = built or (self.below(big), body)
         cut = next((k for k, part in enumerate(parts) if part.kind == "COLON"), len(parts))
         binders, guards = self.header(parts[:cut], body, node)
@@ -175,12 +198,37 @@ class Ranges(Dots):
             name = fact.parts[2].value if len(fact.parts) == 5 else ""
             if name and name in "ijklmn" and not self.context.kind(name) and not self.context.is_integer(name):
                 self.refuse(fact, two_ways(rf"{name} \in \{{a, \dots, b\}}", rf"{name} \in [a, b]"))
+        if parts[2:cut] and parts[cut - 1].kind == "NAME" and _relations(parts[cut - 3]) == ["="]:
+            self.refuse(parts[cut - 1], r"this may be a variable or a value; type a range such as `k = 1, \dots, n`")
         guards += self.facts(parts[cut + 1 :]) if parts[cut:] else []
         with self.inside(word), self.binding(name for binder in binders for name in binder.names):
             inside = self.condition(body) if word in ("forall", "exists") else self.number(body)
             guard = self.guard(big, guards)
+        if word in _EXTREMES and guard:
+            return self._jointly(node, word, inside, [*map(self.binder, binders)], *guard)
         for binder in reversed(binders):
             inside, guard = self.ranging(node, word, inside, self.binder(binder), guard), []
+        return inside
+
+    def _jointly(self, node: Node, word: str, body: Phrase, binders: list[Phrase], condition: Phrase) -> Phrase:
+        """One sign for all the variables. Of nested ones, the inner would be taken to have a value at each outer."""
+        self.usage.found.typed = True
+        return self.call(node, word, body, *binders, condition, marks="," * len(binders) + ":")
+
+    def _extreme_of(self, node: Node, word: str, body: Node, ranges: list[Range], guards: list[Fact]) -> Phrase:
+        """Over several indices."""
+        indices, bounds = [self.named(each.variable) for each in ranges], []
+        with ExitStack() as stack:
+            for k, (index, limits, whole) in zip(indices, ranges, strict=True):
+                first, last = limits()
+                self.limiting(*(first, last) * whole)
+                bounds.append(self.within(node, first, k, last))
+                stack.enter_context(self.binding([index]))
+            inside, guard = self.number(body), self.guard(node, guards)
+        if guard or any(k in bound.walk() for j, k in enumerate(indices) for bound in bounds[j + 1 :]):
+            return self._jointly(node, word, inside, indices, self.joined(node, [*bounds, *guard]))
+        for k, bound in zip(reversed(indices), reversed(bounds), strict=True):
+            inside = self.ranging(node, word, inside, k, [bound])
         return inside
 
     def ranging(self, node: Node, word: str, body: Phrase, binder: Phrase, guard: list[Phrase]) -> Phrase:
@@ -189,6 +237,11 @@ class Ranges(Dots):
             return self.call(node, word, body, binder, *guard, marks=",:"[: 1 + len(guard)])
         body = self.phrase(node, "=>" if word == "forall" else "and", *guard, body) if guard else body
         return self.phrase(node, word, binder, body)
+
+    def _has_plain_limits(self, big: Node) -> bool:
+        """As in `\\sum_{k=1}^n` and `\\sum_{1 \\le k \\le n}`, which in a claim about numbers alone leave n real."""
+        first, *rest = self.below(big)
+        return not rest and _relations(first) in (["="], ["<=", "<="])
 
     def counted(self, node: Node, word: str, body: Node, ranges: list[Range], guards: list[Fact]) -> Phrase:
         (index, limits, whole), *rest = ranges
@@ -207,6 +260,7 @@ class Ranges(Dots):
             *(side for each in guard if each.op == "!=" and k in each.parts for side in each.parts if side != k)
         )
         if word in ("sum", "prod") and not guard:
+            self.limiting(*(first, last) * (node.kind == "ranged" and not self._has_plain_limits(node.parts[0])))
             return self.call(node, word, inside, k, first, last)
         self.limiting(*(first, last) * (whole or word in ("sum", "prod")))
         condition = self.joined(node, [self.within(node, first, k, last), *guard])

@@ -187,6 +187,10 @@ class Reader:
         if below := self.indices(node):
             family = node._replace(value=node.stem, indices=frozenset())
             return self.indexed(node, self._use(family), below)
+        if "vector" in self.context.kinds.get(node.stem, "") and not self.is_fixed(node.value):
+            name = self.typed(node)
+            cause = f"this may be a coordinate of the vector {node.stem}, and those are not read"
+            self.defer(node, f"{cause}; for another name declare it, as in `vector {name}` or `real {name}`")
         return self._use(node)
 
     def _use(self, node: Node) -> Phrase:

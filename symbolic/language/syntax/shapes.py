@@ -87,9 +87,33 @@ def integer_range(node: Node) -> tuple[Node | None, Node] | None:
     return (inside[0], inside[-1]) if by_one else None
 
 
+def with_ranges(parts: list[Node]) -> list[Node]:
+    """A list with its separators, in which `k = 1, \\dots, n` is one item: `k \\in \\{1, \\dots, n\\}`."""
+    for dots in (k for k, part in enumerate(parts[:-2]) if part.kind == "DOTS"):
+        start = next((k for k in range(dots - 2, -1, -2) if parts[k].kind == "chain"), None)
+        if start is None or [part.value for part in parts[start].parts[1::2]] != ["="]:
+            continue
+        (name, sign, first), last = parts[start].parts, parts[dots + 2]
+        brace = Node("OPEN", [], first.start, first.start, "\\{")
+        rest = [part._replace(kind="COMMA") if part.value == "," else part for part in parts[start + 1 : dots + 3]]
+        listed = Node("items", [first, *rest], first.start, last.end)
+        values = Node("group", [brace, listed, brace], first.start, last.end)
+        if name.kind == "NAME" and integer_range(values):
+            member = Node("member", [name, sign, values], name.start, last.end)
+            return [*parts[:start], member, *with_ranges(parts[dots + 3 :])]
+    return parts
+
+
 def as_call(node: Node, word: str, parts: list[Node]) -> Node:
     """What the node would be if it were typed as a word with brackets. `parts` has the separators too."""
     head = Node("head", [Node("FUNCTION", [], node.start, node.start, word)], node.start, node.start)
     opening = Node("OPEN", [], node.start, node.start, "(")
     inside = Node("items", parts, parts[0].start, parts[-1].end)
     return Node("call", [head, Node("group", [opening, inside, opening], node.start, node.end)], node.start, node.end)
+
+
+def as_sign(node: Node, word: str, below: Node, body: Node) -> Node:
+    """What the node would be if it were typed as a sign with a subscript."""
+    script = Node("script", [Node("SUB", [], below.start, below.start), below], below.start, below.end)
+    big = Node("big", [Node("BIG", [], node.start, node.start, word), script], node.start, node.end)
+    return Node("ranged", [big, body], node.start, node.end)

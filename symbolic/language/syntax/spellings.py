@@ -44,6 +44,7 @@ _INSIDE = re.compile(r"\\[{}]|\\[lr]brac[ek]|\\.|[][()]", re.DOTALL)
 _AGAINST = re.compile(r"\\\||\|\s*\||[‖∥]|\\(?:[lr]?Vert|parallel)")
 _LIST = re.compile(rf"{_AGAINST.pattern}|(?<!\\)[,;]")
 _CONDITION = re.compile(r"[<>=≤≥≠∈]|\\(?:[lg]e(?:q(?:slant)?)?|neq?|[lg]t|in)(?![A-Za-z])")
+_AFTER_EVENT = re.compile(r"[∪∩|]|\\(?:cup|cap|mid)(?![A-Za-z])|\^\{?c")
 _DRAW = re.compile(r"\\sim(?![A-Za-z])|∼")
 _ANYTHING = re.compile("")
 _BEFORE_BRACKETS = [
@@ -96,6 +97,11 @@ def is_indicator(text: str, end: int, context: Context) -> bool:
     return opening in ("[", "\\{") and bool(condition)
 
 
+def _is_event(text: str, context: Context) -> bool:
+    """Whether it is a declared event, or starts with one and a union, an intersection or a bar."""
+    return context.kind(_AFTER_EVENT.split(text)[0].strip()) == "event"
+
+
 def spelled(text: str, at: int, context: Context) -> Token | None:
     """The word that starts here in another spelling than its plain one."""
     if context.printed or context.declaring:
@@ -110,7 +116,7 @@ def spelled(text: str, at: int, context: Context) -> Token | None:
     for word, pattern, inside in _BEFORE_BRACKETS:
         if (found := pattern.match(text, at)) and not context.kind(found[0]):
             opening, held = bracketed(text, found.end())
-            if opening and (inside.search(held) or (word == "Pr" and context.kind(held.strip()) == "event")):
+            if opening and (inside.search(held) or (word == "Pr" and _is_event(held, context))):
                 return Token("FUNCTION", word, at, found.end())
     if _DISINTEGRATED.match(text, at):
         return Token("FUNCTION", "I", at, at + 1)

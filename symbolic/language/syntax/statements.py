@@ -7,7 +7,7 @@ from symbolic.language.syntax.calls import arguments
 from symbolic.language.syntax.expressions import Expressions, outside
 from symbolic.language.syntax.grammar import UNEXPECTED, Node
 from symbolic.language.syntax.phrases import Phrase
-from symbolic.language.syntax.shapes import as_call, unbraced
+from symbolic.language.syntax.shapes import as_call, unbraced, with_ranges
 
 
 class Formula(NamedTuple):
@@ -45,10 +45,21 @@ class Statements(Expressions):
             self.refuse(node, "a claim is a relation; type `x = floor(x)` to say that x is an integer")
         return self._checked(self.condition(node) if relation else self.term(node))
 
+    def _for_each(self, node: Node) -> Node:
+        """The given `a_i \\le 1, i = 1, \\dots, n` is about each i."""
+        parts = with_ranges(node.parts) if node.kind == "facts" else []
+        if len(parts) != 3 or len(node.parts) == 3 or parts[1].value != "," or parts[2].kind != "member":
+            return node
+        body, comma, member = parts
+        if (i := member.parts[0].value) in self.usage.numbers:
+            self.refuse(member, f"{i} is also free elsewhere; type `forall {i}: ...`, and a given for the free one")
+        header = Node("header", [member], member.start, member.end)
+        return Node("trailing", [body, comma._replace(kind="TRAILING", value="forall"), header], node.start, node.end)
+
     def givens(self, tree: Node) -> tuple[list[Formula], list[Phrase]]:
         """The formulas, and the variables that are said to be large."""
         self.given = True
-        node = self._whole(tree)
+        node = self._for_each(self._whole(tree))
         formulas, large = [], []
         for subjects, fact in self.facts(node.parts if node.kind == "facts" and not self.context.printed else [node]):
             if subjects or fact.kind != "call" or [part.value for part in fact.parts[0].parts] != ["large"]:
