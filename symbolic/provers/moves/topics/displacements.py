@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from symbolic.kernel.enclosure import is_comparison
-from symbolic.kernel.terms import ONE, Term, eq, fn, subterms
+from symbolic.kernel.terms import ONE, ZERO, Term, eq, fn, subterms
 from symbolic.kernel.theorem import Theorem
 from symbolic.kernel.types import REAL, arrow
 from symbolic.numerics.polynomials import plus, times
@@ -18,6 +18,7 @@ from symbolic.provers.moves.topics.members import (
     offsets_in,
     recurrences,
     restated,
+    stated,
     tidy,
     with_tidy_indices,
 )
@@ -28,9 +29,10 @@ from symbolic.provers.moves.topics.vectors import DIM, VECTOR, parts_of
 from symbolic.provers.steps import rewriting
 
 
-def _is_summed(family: Term, goal: Term) -> bool:
-    """Whether the goal has its coordinates at a running index, as a regret has."""
-    vectors = (part.args[0] for part in subterms([goal]) if part.op == "@" and part.args[1].type == DIM)
+def _is_followed(place: Place, family: Term, goal: Term) -> bool:
+    """Whether the goal or a given bound has it at a running index. Then the proof goes step by step."""
+    bounds = [f for f in map(stated, place.facts) if f.op in ("<", "<=") and f.args[0] is not ZERO]
+    vectors = (part.args[0] for part in subterms([goal, *bounds]) if part.op == "@" and part.args[1].type == DIM)
     return any(u.op == "@" and u.args[0] is family and u.args[1].loose for u in vectors)
 
 
@@ -63,7 +65,7 @@ def _moved(place: Place, recurrence: Theorem, w: Term, m: Term, n: Term) -> Plac
 def _ends(place: Place, goal: Term, w: Term) -> Iterator[tuple[Term, Term]]:
     """An index that the goal has, after an earlier one that the goal or a fact has."""
     own, told = ([at for t in terms for family, at in members(t) if family is w] for terms in ([goal], place.facts))
-    for n in own:
+    for n in (n for n in own if n.free.isdisjoint(place.points)):
         yield from ((m, n) for m in dict.fromkeys(own + told) if offset(n, m) is None and place.prove(m <= n))
 
 
@@ -71,7 +73,7 @@ def _ends(place: Place, goal: Term, w: Term) -> Iterator[tuple[Term, Term]]:
 def as_a_sum_of_steps(place: Place, goal: Term, effort: int) -> Theorem | None:
     for recurrence in recurrences(place) if is_comparison(goal) else ():
         for w in offsets_in(recurrence.conclusion):
-            if not isinstance(w, Term) or w.type != arrow(REAL, VECTOR) or _is_summed(w, goal):
+            if not isinstance(w, Term) or w.type != arrow(REAL, VECTOR) or _is_followed(place, w, goal):
                 continue
             for m, n in _ends(place, goal, w):
                 if inner := place.remembered(("moved", recurrence, m, n), partial(_moved, place, recurrence, w, m, n)):
