@@ -145,7 +145,8 @@ def symbols(text):
     """The names and numbers, apart from those that the layout replaces or adds."""
     text = text.replace("ℓ", "loss").replace("ℝ", "Real").replace("ℤ", "Integer").replace("ℙ", "law")
     text = re.sub("[α-ωΓ-Ω]", lambda m: unicodedata.name(m[0]).split()[-1].replace("LAMDA", "lambda"), text)
-    signs = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "≪": "<<", "⟹": "", "⟺": "", "<=>": "", "=>": "", "->": "", "ell": "loss"}
+    signs = {"≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "≪": "<<", "ell": "loss"}
+    signs |= dict.fromkeys(["⟹", "⟺", "<=>", "=>", "->"], "")
     for sign, typed in signs.items():
         text = text.replace(sign, typed)
     gone = "sum prod pairs sqrt abs size ind floor ceil factorial binomial"
