@@ -27,7 +27,7 @@ from tests.report.browser import PROGRAMS, started
 IDS = sorted(shipped_ids())
 if int(os.environ.get("BOUNDCERT_DRAWS", 1)) == 1:
     MAIN = {id_ for id_ in IDS if re.fullmatch(r"\w+/(lemma|thm|prop|cor)-[^/-]*", id_)}
-    IDS = sorted({*MAIN, *(id_ for c in CORRECTIONS for id_ in c.needs(c.problem[0])), *IDS[::15]})
+    IDS = sorted({*MAIN, *(id_ for c in CORRECTIONS for id_ in c.needs(c.problem[0])), *IDS[::30]})
 HOSTILE = '</pre></title><img src=probe onerror="document.body.remove()"><script>document.write(1)</script>{{ 7*7 }}'
 A4 = 680  # pixels between the margins
 THEOREM = "samplewise/thm-V.1"

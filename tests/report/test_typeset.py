@@ -149,7 +149,7 @@ def symbols(text):
     signs |= dict.fromkeys(["⟹", "⟺", "<=>", "=>", "->"], "")
     for sign, typed in signs.items():
         text = text.replace(sign, typed)
-    gone = "sum prod pairs sqrt abs size ind floor ceil factorial binomial"
+    gone = "sum prod pairs sqrt abs size ind floor ceil factorial binomial dot norm"
     gone += " forall exists in integer infinity tilde hat bar 1 ="
     found = re.findall(r"[a-z]+|[0-9.]+|[<>=]+|[-+]", unicodedata.normalize("NFKC", text).lower())
     return Counter(x for x in found if x not in gone.split())

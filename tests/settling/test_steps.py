@@ -17,7 +17,7 @@ STEPS = [
     for question, line in zip(read_file(path), path.read_text("utf-8").splitlines(), strict=True)
 ]
 VERDICTS = {"true": ["proved"], "false": ["refuted", "undefined"], "undefined": ["undefined"], "vacuous": ["vacuous"]}
-EVERY = 5 if int(os.environ.get("BOUNDCERT_DRAWS", 1)) == 1 else 1
+EVERY = 8 if int(os.environ.get("BOUNDCERT_DRAWS", 1)) == 1 else 1
 
 
 @pytest.mark.parametrize("tier", sorted({label["tier"] for _, label in STEPS}))

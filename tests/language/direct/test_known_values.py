@@ -233,7 +233,8 @@ def length(u):
     ],
 )
 def test_a_shape_of_functions(text, use, holds, fails):
-    given = ["vector function f" if "norm" in use else "function f", f"{use} < 1000", *["vector u"] * ("(u)" in use)]
+    given = ["vector function f" if "norm" in use else "function f", f"{use} < 1000"]
+    given.append("vector u" if "(u)" in use else "real s")
     assert numerically(text, given, model_with(f=holds)) == TRUE
     assert numerically(text, given, model_with(f=fails)) == FALSE
 
