@@ -50,7 +50,7 @@ def bound_name(type_: Type, taken: Iterable[str], counter: bool = False) -> str:
 
 
 def named(name: str, quoted: bool = False) -> Printed:
-    return leaf("name", f'"{name}"' if quoted or name in (*_KEYWORDS.split(), "pi", "e") else name)
+    return leaf("name", f'"{name}"' if quoted or name in (*_KEYWORDS.split(), "pi", "e", "finite") else name)
 
 
 class Printer:

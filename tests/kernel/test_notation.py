@@ -161,3 +161,9 @@ def test_a_long_chain_of_definitions_is_refused_in_the_replay():
     claim = {"conclusion": "(= (d599) (d599))", "definitions": chain, "defined": False}
     with pytest.raises(Rejected, match="nested too deeply"), metered():
         statement(read_claim(claim)[0])
+
+
+def test_a_variable_named_finite_does_not_look_like_the_given():
+    data = {"variables": ["(: finite Bool)", "(: a A)"], "defined": True, "conclusion": "finite"}
+    printed = statement(read_claim(data)[0]).splitlines()
+    assert "given finite" in printed and printed[-1] == '"finite"'
