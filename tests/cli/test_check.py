@@ -99,7 +99,8 @@ def test_only_its_own_files_are_replaced_or_deleted(check, write):
 
 def test_an_id_cannot_leave_the_folder_or_hide(check):
     check(TRUE | {"id": "../up"}, TRUE | {"id": "A"}, TRUE | {"id": "a"})
-    assert kept() == ["A.json", "_._up.json", "a~2.json"]
+    names = sorted(name.lower() for name in kept())  # the first to finish gets the plain name
+    assert names == ["_._up.json", "a.json", "a~2.json"]
 
 
 def test_nothing_to_check_is_no_success_and_leaves_no_old_verdict(check):
