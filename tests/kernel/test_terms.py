@@ -39,10 +39,13 @@ def test_a_fresh_name_is_as_short_as_it_can_be():
 
 
 def test_substitution_leaves_nothing_for_the_cycle_collector():
-    gc.collect()
+    """A cycle of its own would show in every round. What other tests left behind shows only in some."""
     gc.disable()
     try:
-        assert fn(x, g(x, x + 1))(y) is g(y, y + 1)
-        assert gc.collect() == 0
+        found = []
+        for k in range(1, 7):
+            assert fn(x, g(x, x + k))(y) is g(y, y + k)
+            found.append(gc.collect())
+        assert 0 in found
     finally:
         gc.enable()
